@@ -1,0 +1,6 @@
+//! Line drawings from 3D meshes.
+
+mod error;
+pub mod mesh;
+
+pub use error::{Error, Result};
