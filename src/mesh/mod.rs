@@ -1,6 +1,24 @@
 //! Triangle meshes. Triangles wind counter-clockwise seen from outside.
 
+mod adjacency;
+mod read;
+pub mod shapes;
+mod subdivide;
+
 use nalgebra::Vector3;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use adjacency::{Across, Adjacency};
+pub use read::EXTENSIONS;
+
+use crate::{Error, Result, limits};
+
+/// Stands for no vertex, triangle or half-edge.
+const NONE: u32 = u32::MAX;
+
+/// Items in one parallel job. Sums are taken block by block, so they do not depend on the thread count.
+const BLOCK: usize = 1 << 14;
 
 /// Where model space lies in the file's coordinates: `file = centre + radius * model`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +34,36 @@ impl Placement {
     pub fn to_file(&self, point: Vector3<f32>) -> Vector3<f64> {
         self.centre + point.cast() * self.radius
     }
+
+    /// The placement that puts finite `points` in the unit sphere.
+    fn around(points: &[[f64; 3]]) -> Result<Self> {
+        let [low, high] = box_around(points.par_iter().map(|&point| point.into()));
+        // Halving first, and measuring in units of the box, keeps squares from overflowing or vanishing.
+        let centre = low / 2.0 + high / 2.0;
+        let unit = (high / 2.0 - low / 2.0).max();
+        if unit < f64::MIN_POSITIVE {
+            return Err(Error::Mesh("all its vertices lie at one point; check the scale of the export".into()));
+        }
+        let squares = points.par_iter().map(|&point| ((Vector3::from(point) - centre) / unit).norm_squared());
+        let radius = unit * squares.reduce(|| 0.0, f64::max).sqrt();
+        if radius.is_infinite() {
+            return Err(Error::Mesh("its coordinates are too large to measure; scale it down".into()));
+        }
+        Ok(Self { centre, radius })
+    }
+}
+
+/// What the file held, and what was left out as it was read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct SourceCounts {
+    /// Vertices in the file.
+    pub vertices: usize,
+    /// Triangles in the file, once its polygons were split.
+    pub triangles: usize,
+    /// Triangles dropped for a corner that is infinite or not a number.
+    pub non_finite_triangles: usize,
+    /// Vertices dropped because no remaining triangle uses them.
+    pub unused_vertices: usize,
 }
 
 /// A mesh in model space, where its bounding sphere, as read, is the unit sphere.
@@ -28,4 +76,185 @@ pub struct Mesh {
     /// The sharp edges, each once.
     pub(crate) creases: Vec<[u32; 2]>,
     pub(crate) placement: Placement,
+    pub(crate) source: SourceCounts,
+}
+
+impl Mesh {
+    /// Builds a mesh from positions in any units, and triangles that count vertices from 0.
+    ///
+    /// Triangles with a non-finite corner and vertices that no triangle uses are dropped; the rest keep their order.
+    pub fn new(mut positions: Vec<[f64; 3]>, mut triangles: Vec<[u32; 3]>) -> Result<Self> {
+        let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
+        check_size(source.vertices as u64, source.triangles as u64).map_err(Error::Mesh)?;
+        let Some(&highest) = triangles.as_flattened().iter().max() else {
+            let cause = "it has no faces; export it as a surface, since points and curves cannot be drawn";
+            return Err(Error::Mesh(cause.into()));
+        };
+        if highest as usize >= positions.len() {
+            return Err(Error::Mesh(index_out_of_range(highest, positions.len())));
+        }
+
+        let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
+        if !positions.par_iter().all(is_finite) {
+            triangles.retain(|triangle| triangle.iter().all(|&v| is_finite(&positions[v as usize])));
+            source.non_finite_triangles = source.triangles - triangles.len();
+        }
+        if triangles.is_empty() {
+            let cause = "every face has a corner that is infinite or not a number; export it again";
+            return Err(Error::Mesh(cause.into()));
+        }
+        drop_unused(&mut positions, &mut triangles);
+        source.unused_vertices = source.vertices - positions.len();
+
+        let placement = Placement::around(&positions)?;
+        let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
+        let positions = positions.par_iter().map(to_model).collect();
+        Ok(Self { positions, triangles, creases: Vec::new(), placement, source })
+    }
+
+    /// The vertices, in model space.
+    pub fn positions(&self) -> &[Vector3<f32>] {
+        &self.positions
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The two vertices of each sharp edge.
+    pub fn creases(&self) -> &[[u32; 2]] {
+        &self.creases
+    }
+
+    /// Where model space lies in the file's coordinates.
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    /// What the file held.
+    pub fn source(&self) -> &SourceCounts {
+        &self.source
+    }
+
+    /// The area of all triangles, in the file's units.
+    pub fn area(&self) -> f64 {
+        let blocks = self.triangles.par_chunks(BLOCK);
+        let sums: Vec<f64> = blocks.map(|block| block.iter().map(|&t| self.area_vector(t).norm()).sum()).collect();
+        sums.iter().sum::<f64>() * self.placement.radius * self.placement.radius
+    }
+
+    /// The lowest and highest corners of the box around the vertices, in the file's coordinates.
+    pub fn bounds(&self) -> [Vector3<f64>; 2] {
+        box_around(self.positions.par_iter().map(|&point| self.placement.to_file(point)))
+    }
+
+    /// A vertex in model space, in double precision.
+    fn point(&self, vertex: u32) -> Vector3<f64> {
+        self.positions[vertex as usize].cast()
+    }
+
+    /// The normal of a triangle, as long as its area.
+    fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
+        let [a, b, c] = triangle.map(|v| self.point(v));
+        (b - a).cross(&(c - a)) / 2.0
+    }
+
+    /// For each half-edge, whether it lies on a crease.
+    fn crease_flags(&self) -> Vec<bool> {
+        let mut flags = vec![false; 3 * self.triangles.len()];
+        let mut on_crease = vec![false; self.positions.len()];
+        self.creases.as_flattened().iter().for_each(|&v| on_crease[v as usize] = true);
+        let mut creases: Vec<_> = self.creases.iter().map(|&edge| ordered(edge)).collect();
+        creases.par_sort_unstable();
+        if !creases.is_empty() {
+            flags.par_iter_mut().enumerate().with_min_len(BLOCK).for_each(|(half_edge, flag)| {
+                let edge = ordered(ends(&self.triangles, half_edge as u32));
+                *flag = edge.iter().all(|&v| on_crease[v as usize]) && creases.binary_search(&edge).is_ok();
+            });
+        }
+        flags
+    }
+
+    /// Restores the rule that every vertex is in use, after triangles were removed or renumbered.
+    fn drop_unused_vertices(&mut self) {
+        if let Some(numbers) = drop_unused(&mut self.positions, &mut self.triangles) {
+            self.renumber_creases(&numbers);
+        }
+    }
+
+    /// Moves creases to their vertices' new numbers, and drops those that vanish or coincide.
+    fn renumber_creases(&mut self, numbers: &[u32]) {
+        self.creases.iter_mut().for_each(|edge| *edge = ordered(edge.map(|v| numbers[v as usize])));
+        self.creases.retain(|&[low, high]| low != high && high != NONE);
+        self.creases.sort_unstable();
+        self.creases.dedup();
+    }
+}
+
+/// The half-edge, or corner, that follows in the same triangle.
+fn next(half_edge: u32) -> u32 {
+    if half_edge % 3 == 2 { half_edge - 2 } else { half_edge + 1 }
+}
+
+/// The vertices that a half-edge runs from and to.
+fn ends(triangles: &[[u32; 3]], half_edge: u32) -> [u32; 2] {
+    [half_edge, next(half_edge)].map(|corner| triangles.as_flattened()[corner as usize])
+}
+
+/// The vertex that faces a half-edge in its triangle.
+fn apex(triangles: &[[u32; 3]], half_edge: u32) -> u32 {
+    triangles.as_flattened()[next(next(half_edge)) as usize]
+}
+
+fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
+    a == b || b == c || c == a
+}
+
+fn box_around(points: impl ParallelIterator<Item = Vector3<f64>>) -> [Vector3<f64>; 2] {
+    let empty = || [Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY)];
+    points.map(|point| [point, point]).reduce(empty, |a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
+}
+
+/// Drops the vertices that no triangle uses. If there were any, returns each old vertex's new number or [`NONE`].
+fn drop_unused<T>(positions: &mut Vec<T>, triangles: &mut [[u32; 3]]) -> Option<Vec<u32>> {
+    let mut used = vec![false; positions.len()];
+    triangles.as_flattened().iter().for_each(|&v| used[v as usize] = true);
+    if !used.contains(&false) {
+        return None;
+    }
+    let mut free = 0..;
+    let numbers: Vec<u32> = used.iter().map(|&used| if used { free.next().unwrap_or(NONE) } else { NONE }).collect();
+    retain_flagged(positions, &used);
+    renumber(triangles, &numbers);
+    Some(numbers)
+}
+
+fn retain_flagged<T>(items: &mut Vec<T>, keep: &[bool]) {
+    let mut keep = keep.iter();
+    items.retain(|_| keep.next() == Some(&true));
+    items.shrink_to_fit();
+}
+
+fn renumber(triangles: &mut [[u32; 3]], numbers: &[u32]) {
+    triangles.as_flattened_mut().par_iter_mut().with_min_len(BLOCK).for_each(|v| *v = numbers[*v as usize]);
+}
+
+/// Refuses counts past the limits.
+fn check_size(vertices: u64, triangles: u64) -> std::result::Result<(), String> {
+    for (count, limit, what) in [(triangles, limits::TRIANGLES, "triangles"), (vertices, limits::VERTICES, "vertices")]
+    {
+        if count > limit as u64 {
+            return Err(format!("it has {count} {what}, past the limit of {limit}; simplify it or split it up"));
+        }
+    }
+    Ok(())
+}
+
+fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> String {
+    format!("vertex index {index} is out of range, since there are {vertices} vertices; export the mesh again")
 }

@@ -1,0 +1,13 @@
+//! The largest inputs that are accepted. Past one of these, a job is refused before memory is set aside for it.
+
+/// Triangles in a mesh, as read or after subdivision.
+pub const TRIANGLES: usize = 200_000_000;
+
+/// Vertices in a file: enough for [`TRIANGLES`] triangles that share none.
+pub const VERTICES: usize = 3 * TRIANGLES;
+
+/// Steps of subdivision. Each makes four triangles of one.
+pub const SUBDIVISIONS: u32 = 10;
+
+/// Pixels along either side of a picture.
+pub const PICTURE_SIDE: u32 = 32_768;

@@ -1,0 +1,110 @@
+//! Which triangle lies across each edge.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::{BLOCK, NONE, ordered, repeats_a_vertex};
+
+const RIM: u32 = NONE;
+const MANY: u32 = NONE - 1;
+
+/// What lies across a half-edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Across {
+    /// Nothing: the surface ends here.
+    Rim,
+    /// One other half-edge, which may run either way.
+    One(u32),
+    /// Two or more other half-edges: the edge is not manifold.
+    Many,
+}
+
+/// The neighbours of every half-edge. Half-edge `3 * t + k` runs from corner `k` to corner `k + 1` of triangle `t`.
+///
+/// A triangle that repeats a vertex is nobody's neighbour, and all its half-edges are rims.
+#[derive(Clone, Debug)]
+pub struct Adjacency {
+    across: Vec<u32>,
+    /// The half-edges of each non-manifold edge, in rising order.
+    bundles: Vec<Vec<u32>>,
+}
+
+impl Adjacency {
+    /// Matches up the half-edges of `triangles`, whose indices are below `vertex_count`, in linear time.
+    pub fn new(triangles: &[[u32; 3]], vertex_count: usize) -> Self {
+        let across: Vec<_> = (0..3 * triangles.len()).into_par_iter().map(|_| AtomicU32::new(RIM)).collect();
+        // Every job reads all the triangles, so more than a few jobs gain nothing.
+        let jobs = (triangles.len() / BLOCK).clamp(1, rayon::current_num_threads().min(8));
+        let start = |job: usize| (vertex_count * job / jobs) as u32;
+        let match_job = |job| match_edges(triangles, start(job)..start(job + 1), &across);
+        let bundles = (0..jobs).into_par_iter().flat_map_iter(match_job).collect();
+        Self { across: across.into_iter().map(AtomicU32::into_inner).collect(), bundles }
+    }
+
+    /// What lies across `half_edge`.
+    #[inline]
+    pub fn across(&self, half_edge: u32) -> Across {
+        match self.across[half_edge as usize] {
+            RIM => Across::Rim,
+            MANY => Across::Many,
+            other => Across::One(other),
+        }
+    }
+
+    /// The half-edges of each non-manifold edge, in rising order.
+    pub fn bundles(&self) -> &[Vec<u32>] {
+        &self.bundles
+    }
+}
+
+/// Fills in `across` for the edges whose lower vertex is among `vertices`, and returns their bundles.
+fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32]) -> Vec<Vec<u32>> {
+    // A counting sort by the lower vertex leaves a handful of half-edges in each bucket.
+    let mut cursors = vec![0_u32; vertices.len()];
+    for_each_half_edge(triangles, &vertices, |bucket, _, _| cursors[bucket] += 1);
+    let mut total = 0;
+    for cursor in &mut cursors {
+        total += std::mem::replace(cursor, total);
+    }
+    let mut entries = vec![0_u64; total as usize];
+    for_each_half_edge(triangles, &vertices, |bucket, high, half_edge| {
+        entries[cursors[bucket] as usize] = u64::from(high) << 32 | u64::from(half_edge);
+        cursors[bucket] += 1;
+    });
+
+    let set = |entry: u64, value: u32| across[entry as u32 as usize].store(value, Relaxed);
+    let (mut bundles, mut start) = (Vec::new(), 0);
+    for end in cursors {
+        let bucket = &mut entries[start as usize..end as usize];
+        start = end;
+        bucket.sort_unstable();
+        for edge in bucket.chunk_by(|a, b| a >> 32 == b >> 32) {
+            match *edge {
+                [_] => {}
+                [a, b] => {
+                    set(a, b as u32);
+                    set(b, a as u32);
+                }
+                _ => {
+                    edge.iter().for_each(|&entry| set(entry, MANY));
+                    bundles.push(edge.iter().map(|&entry| entry as u32).collect());
+                }
+            }
+        }
+    }
+    bundles
+}
+
+/// Calls `visit(place of the lower vertex in the range, higher vertex, half-edge)`.
+fn for_each_half_edge(triangles: &[[u32; 3]], vertices: &Range<u32>, mut visit: impl FnMut(usize, u32, u32)) {
+    for (t, triangle) in triangles.iter().enumerate().filter(|(_, triangle)| !repeats_a_vertex(triangle)) {
+        for k in 0..3 {
+            let [low, high] = ordered([triangle[k], triangle[(k + 1) % 3]]);
+            if vertices.contains(&low) {
+                visit((low - vertices.start) as usize, high, (3 * t + k) as u32);
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The vertices and faces that a reader finds, and the splitting of polygons and strips into triangles.
+
+use std::ops::Range;
+
+use earcut::Earcut;
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::Parsed;
+use crate::mesh::{Mesh, NONE, repeats_a_vertex};
+
+/// A file's contents, or a stretch of them, in its own coordinates and with vertices counted from 0.
+#[derive(Default)]
+pub(super) struct Geometry {
+    pub positions: Vec<[f64; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The triangles of each larger polygon. They form a fan until all the positions are known.
+    fans: Vec<Range<usize>>,
+}
+
+impl Geometry {
+    /// Adds a face. One with fewer than three corners is a point or a line, and is left out.
+    #[inline]
+    pub fn add_polygon(&mut self, corners: &[u32]) {
+        match *corners {
+            [a, b, c] => self.triangles.push([a, b, c]),
+            [_, _, _, ..] => {
+                let start = self.triangles.len();
+                self.add_fan(corners);
+                self.fans.push(start..self.triangles.len());
+            }
+            _ => {}
+        }
+    }
+
+    pub fn add_fan(&mut self, corners: &[u32]) {
+        self.triangles.extend(corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]]));
+    }
+
+    /// Adds a triangle strip, less the triangles that repeat a vertex only to turn it or to join it to another.
+    pub fn add_strip(&mut self, strip: &[u32]) {
+        let wound = |(i, t): (usize, &[u32])| if i % 2 == 0 { [t[0], t[1], t[2]] } else { [t[1], t[0], t[2]] };
+        self.triangles.extend(strip.windows(3).enumerate().map(wound).filter(|t| !repeats_a_vertex(t)));
+    }
+
+    /// Joins stretches of one file, in order. The first error among them wins.
+    pub fn join(parts: Vec<Parsed<Self>>) -> Parsed<Self> {
+        let parts = parts.into_iter().collect::<Parsed<Vec<_>>>()?;
+        let mut whole = Self::default();
+        whole.positions.reserve_exact(parts.iter().map(|part| part.positions.len()).sum());
+        whole.triangles.reserve_exact(parts.iter().map(|part| part.triangles.len()).sum());
+        for part in parts {
+            let shift = whole.triangles.len();
+            whole.fans.extend(part.fans.iter().map(|fan| fan.start + shift..fan.end + shift));
+            whole.positions.extend(part.positions);
+            whole.triangles.extend(part.triangles);
+        }
+        Ok(whole)
+    }
+
+    pub fn into_mesh(mut self) -> Parsed<Mesh> {
+        let split = |fan: &Range<usize>| Some((fan.clone(), self.split_concave(&self.triangles[fan.clone()])?));
+        let concave: Vec<_> = self.fans.par_iter().filter_map(split).collect();
+        if !concave.is_empty() {
+            // A polygon that touches itself needs fewer triangles than its fan has.
+            for (fan, mut triangles) in concave {
+                triangles.resize(fan.len(), [NONE; 3]);
+                self.triangles[fan].copy_from_slice(&triangles);
+            }
+            self.triangles.retain(|&triangle| triangle != [NONE; 3]);
+        }
+        Mesh::new(self.positions, self.triangles).map_err(|error| error.to_string())
+    }
+
+    /// Triangulates a polygon by clipping ears, unless its fan already covers it without folding over.
+    fn split_concave(&self, fan: &[[u32; 3]]) -> Option<Vec<[u32; 3]>> {
+        let point = |vertex: u32| self.positions.get(vertex as usize).map(|&point| Vector3::from(point));
+        let corners = || fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2]));
+        let origin = point(fan[0][0])?;
+        let size = corners().try_fold(0.0, |size, v| Some((point(v)? - origin).amax().max(size)))?;
+        let local = |vertex: u32| (Vector3::from(self.positions[vertex as usize]) - origin) / size;
+        let normals = || fan.iter().map(|&[_, b, c]| local(b).cross(&local(c)));
+        let normal: Vector3<f64> = normals().sum();
+        if !normal.norm().is_normal() || normals().all(|part| part.dot(&normal) > 1e-9 * normal.norm()) {
+            return None;
+        }
+
+        // Seen along the axis nearest its normal, the polygon runs counter-clockwise, as the ears will.
+        let axis = normal.iamax();
+        let flat = corners().map(local).map(|p| [p[(axis + 1) % 3] * normal[axis].signum(), p[(axis + 2) % 3]]);
+        let mut ears: Vec<u32> = Vec::new();
+        Earcut::new().earcut(flat, &[], &mut ears);
+        let corners: Vec<u32> = corners().collect();
+        let triangles: Vec<_> = ears.as_chunks().0.iter().map(|ear| ear.map(|i| corners[i as usize])).collect();
+        (!triangles.is_empty()).then_some(triangles)
+    }
+}

@@ -1,0 +1,157 @@
+//! Wavefront OBJ.
+//!
+//! obj-rs parses the faces and resolves their indices. It reads positions in single precision, refuses much that
+//! exporters write and panics on free-form statements, so a filter stands in front. The filter reads the positions
+//! itself, and passes on only placeholders for them and faces without their texture and normal indices.
+
+use std::borrow::Cow;
+
+use obj::raw::{object::Polygon, parse_obj};
+use rayon::prelude::*;
+
+use super::text::{self, Line, Lines, Words};
+use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
+use crate::mesh::check_size;
+
+const PLACEHOLDER: &[u8] = b"v 0 0 0\n";
+
+/// Each parser must first be told of every earlier vertex, so more of them gain little.
+const MOST_PARSERS: usize = 4;
+
+/// obj-rs holds 80 bytes a face. Beyond this many faces, only half are in its hands at a time.
+const MANY_FACES: usize = 4_000_000;
+
+/// A stretch of the file after filtering.
+#[derive(Default)]
+struct Filtered {
+    positions: Vec<[f64; 3]>,
+    /// The `f` statements, in groups with no vertex between them, each with the number of vertices before it.
+    groups: Vec<(usize, Vec<u8>)>,
+    /// The line of each face.
+    face_lines: Vec<u32>,
+    /// Whether an index counts back from the latest vertex.
+    counts_back: bool,
+}
+
+pub(super) fn parse(bytes: Vec<u8>) -> Parsed<Geometry> {
+    let mut pieces = filter_file(text::decode(&bytes).as_bytes())?;
+    drop(bytes);
+    let mut vertices = Geometry::default();
+    for piece in &mut pieces {
+        piece.groups.iter_mut().for_each(|(before, _)| *before += vertices.positions.len());
+        vertices.positions.extend(std::mem::take(&mut piece.positions));
+    }
+    pieces.retain(|piece| !piece.face_lines.is_empty());
+    let (vertex_count, face_count) = (vertices.positions.len(), pieces.iter().map(|p| p.face_lines.len()).sum());
+    check_size(vertex_count as u64, face_count as u64)?;
+    // Where no index counts back, a face may come before its vertices.
+    if !pieces.iter().any(|piece| piece.counts_back) {
+        pieces.iter_mut().flat_map(|piece| &mut piece.groups).for_each(|(before, _)| *before = vertex_count);
+    }
+
+    let (parsers, in_turn) = match face_count {
+        MANY_FACES.. => (MOST_PARSERS, 2),
+        _ => (rayon::current_num_threads().min(MOST_PARSERS), 1),
+    };
+    let shares = pieces.par_chunks(pieces.len().div_ceil(parsers).max(1)).with_min_len(in_turn);
+    let parts = shares.map(|share| parse_faces(share, vertex_count)).collect();
+    drop(pieces);
+    let mut geometry = Geometry::join(parts)?;
+    geometry.positions = vertices.positions;
+    Ok(geometry)
+}
+
+fn filter_file(text: &[u8]) -> Parsed<Vec<Filtered>> {
+    let pieces = Lines::new(text).pieces();
+    // A cut leaves a last line with no ending, and often a face with too few corners.
+    if let Some(last) = pieces.last().and_then(|piece| statements(piece.clone()).last()) {
+        let mut words = Words(&last.1);
+        if !matches!(text.last(), Some(b'\n' | b'\r')) && words.next() == Some(b"f") && words.count() < 3 {
+            return Err(text::at_line(last.0, cut_off("in a face")));
+        }
+    }
+    pieces.into_par_iter().map(filter).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Each statement and its first line, with continued lines joined. A comment may end in a backslash and join nothing.
+fn statements(mut lines: Lines<'_>) -> impl Iterator<Item = (usize, Cow<'_, [u8]>)> {
+    std::iter::from_fn(move || {
+        let Line { text, number } = lines.next()?;
+        let mut statement = Cow::Borrowed(text);
+        if text::continued(text).is_some() && !text.contains(&b'#') {
+            while let Some(length) = text::continued(&statement).map(<[u8]>::len) {
+                let joined = statement.to_mut();
+                joined.truncate(length);
+                joined.push(b' ');
+                joined.extend(lines.next().map_or(&[][..], |line| line.text));
+            }
+        }
+        Some((number, statement))
+    })
+}
+
+fn filter(lines: Lines) -> Parsed<Filtered> {
+    let mut filtered = Filtered::default();
+    for (number, statement) in statements(lines) {
+        let mut words = Words(&statement);
+        match words.next() {
+            Some(b"v" | b"V") => filtered.positions.push(words.point().map_err(|cause| text::at_line(number, cause))?),
+            Some(b"f" | b"F" | b"fo") => filtered.add_face(words, number),
+            _ => {}
+        }
+    }
+    Ok(filtered)
+}
+
+impl Filtered {
+    fn add_face(&mut self, corners: Words, line: usize) {
+        if self.groups.last().is_none_or(|group| group.0 != self.positions.len()) {
+            self.groups.push((self.positions.len(), Vec::new()));
+        }
+        let Some((_, script)) = self.groups.last_mut() else { return };
+        let (start, mut count) = (script.len(), 0);
+        script.push(b'f');
+        for corner in corners {
+            let index = corner.split(|&byte| byte == b'/').next().unwrap_or_default();
+            self.counts_back |= index.starts_with(b"-");
+            // Anything but a number must fail in obj-rs, and not pass there as a blank or a continuation.
+            let is_plain = !index.is_empty() && index.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
+            script.push(b' ');
+            script.extend_from_slice(if is_plain { index } else { b"?" });
+            count += 1;
+        }
+        script.push(b'\n');
+        if count < 3 { script.truncate(start) } else { self.face_lines.push(line as u32) }
+    }
+}
+
+fn parse_faces(pieces: &[Filtered], vertex_count: usize) -> Parsed<Geometry> {
+    let (mut script, mut declared) = (Vec::new(), 0);
+    for (before, faces) in pieces.iter().flat_map(|piece| &piece.groups) {
+        (declared..*before).for_each(|_| script.extend_from_slice(PLACEHOLDER));
+        declared = *before;
+        script.extend_from_slice(faces);
+    }
+
+    let mut unread = script.as_slice();
+    let parsed = parse_obj(&mut unread).map_err(|error| {
+        let faces_read = memchr::memchr_iter(b'f', &script[..script.len() - unread.len()]).count();
+        let line = pieces.iter().flat_map(|piece| &piece.face_lines).take(faces_read).last();
+        let cause = match error {
+            obj::ObjError::Load(_) => format!("is out of range: the file has {vertex_count} vertices, counted from 1"),
+            _ => "is not a whole number".into(),
+        };
+        text::at_line(line.map_or(1, |&line| line as usize), format!("a vertex index {cause}; {EXPORT_AGAIN}"))
+    })?;
+    drop(script);
+
+    let (mut geometry, mut corners) = (Geometry::default(), Vec::new());
+    for polygon in parsed.polygons {
+        if let Polygon::P(indices) = polygon {
+            corners.clear();
+            corners.extend(indices.iter().map(|&index| index as u32));
+            geometry.add_polygon(&corners);
+        }
+    }
+    Ok(geometry)
+}

@@ -1,0 +1,52 @@
+//! Generated models, so that there is something to draw without a file. The y axis is up.
+
+mod grids;
+mod polyhedra;
+
+use nalgebra::Vector3;
+
+pub use grids::{cylinder, torus};
+pub use polyhedra::{cube, sphere};
+
+use super::Mesh;
+
+/// A built-in model.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// One word in lower case.
+    pub name: &'static str,
+    /// What it is, in a phrase.
+    pub about: &'static str,
+    /// Generates it.
+    pub build: fn() -> Mesh,
+}
+
+/// Every built-in model.
+pub const BUILT_IN: &[Shape] = &[
+    Shape { name: "golfball", about: "a ball with 482 dimples", build: polyhedra::golf_ball },
+    Shape { name: "torus", about: "a ring around the y axis", build: || torus(1.0, 0.4, 192, 96) },
+    Shape { name: "roundedcube", about: "a cube with soft edges", build: polyhedra::rounded_cube },
+    Shape { name: "sphere", about: "a split icosahedron", build: || sphere(5) },
+    Shape { name: "cube", about: "twelve triangles", build: cube },
+    Shape { name: "cylinder", about: "an upright cylinder with flat ends", build: grids::closed_cylinder },
+    Shape { name: "klein", about: "the Klein bottle, which has one side", build: grids::klein_bottle },
+    Shape { name: "tablecloth", about: "a square cloth over a round table", build: grids::tablecloth },
+    Shape { name: "column", about: "a fluted column with base and capital", build: grids::column },
+];
+
+/// The built-in model of this name.
+pub fn named(name: &str) -> Option<&'static Shape> {
+    BUILT_IN.iter().find(|shape| shape.name == name)
+}
+
+type Point = Vector3<f64>;
+
+fn finish(points: Vec<Point>, triangles: Vec<[u32; 3]>) -> Mesh {
+    Mesh::new(points.into_iter().map(Into::into).collect(), triangles).expect("a shape has a finite size and faces")
+}
+
+/// `max(x, 0)` with its corner rounded over `0..width`, so that the second derivative is continuous.
+fn soft_ramp(x: f64, width: f64) -> f64 {
+    let t = (x / width).clamp(0.0, 1.0);
+    width * t.powi(3) * (1.0 - t / 2.0) + (x - width).max(0.0)
+}

@@ -1,0 +1,155 @@
+//! Loop subdivision: Loop, "Smooth Subdivision Surfaces Based on Triangles", 1987, with his weights.
+//!
+//! Rims, creases and non-manifold edges are *sharp*. They follow the cubic B-spline rule of Hoppe et al., "Piecewise
+//! Smooth Surface Reconstruction", 1994. No rule depends on the winding of the triangles.
+
+use std::f64::consts::TAU;
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::{Across, Adjacency, BLOCK, Mesh, apex, ends, repeats_a_vertex};
+use crate::{Error, Result, limits};
+
+/// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.
+const CORNER_COSINE: f64 = 0.4226;
+
+/// The edges of a mesh, numbered.
+pub(super) struct Edges {
+    /// The lowest half-edge of each edge.
+    pub(super) first_half: Vec<u32>,
+    /// The edge of each half-edge.
+    of_half: Vec<u32>,
+}
+
+impl Edges {
+    pub(super) fn new(adjacency: &Adjacency, triangle_count: usize) -> Self {
+        let mut edges = Self { first_half: Vec::new(), of_half: vec![0; 3 * triangle_count] };
+        for half_edge in 0..3 * triangle_count as u32 {
+            match adjacency.across(half_edge) {
+                Across::Rim => edges.add(&[half_edge]),
+                Across::One(other) if half_edge < other => edges.add(&[half_edge, other]),
+                _ => {}
+            }
+        }
+        adjacency.bundles().iter().for_each(|bundle| edges.add(bundle));
+        edges
+    }
+
+    fn add(&mut self, halves: &[u32]) {
+        halves.iter().for_each(|&half| self.of_half[half as usize] = self.first_half.len() as u32);
+        self.first_half.push(halves[0]);
+    }
+
+    /// Makes triangles `4t..4t + 4` of each triangle `t`. Edge `e` gets the new vertex `vertex_count + e`.
+    pub(super) fn split(&self, triangles: &[[u32; 3]], vertex_count: usize) -> Vec<[u32; 3]> {
+        let parents = triangles.par_iter().zip(self.of_half.as_chunks::<3>().0).with_min_len(BLOCK);
+        let children = parents.map(|(&[a, b, c], edges)| {
+            let [ab, bc, ca] = edges.map(|edge| vertex_count as u32 + edge);
+            [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
+        });
+        children.collect::<Vec<_>>().into_flattened()
+    }
+}
+
+/// What the rule for an old vertex needs of its neighbours.
+#[derive(Clone, Copy, Default)]
+struct Ring {
+    sum: Vector3<f64>,
+    valence: u32,
+    sharp_edges: u32,
+    /// The far ends of the last two sharp edges.
+    along_sharp: [u32; 2],
+}
+
+impl Mesh {
+    /// The mesh after `steps` rounds of Loop subdivision, each of which makes four triangles of one.
+    ///
+    /// Rims and creases stay sharp, and their corners stay put. Triangles that repeat a vertex are dropped.
+    pub fn subdivided(&self, steps: u32) -> Result<Mesh> {
+        if steps > limits::SUBDIVISIONS {
+            let limit = limits::SUBDIVISIONS;
+            return Err(Error::Mesh(format!("{steps} steps of subdivision are past the limit of {limit}; use fewer")));
+        }
+        let count = (self.triangles.len() as u64) << (2 * steps);
+        if count > limits::TRIANGLES as u64 {
+            return Err(Error::Mesh(format!(
+                "{steps} steps of subdivision would make {count} triangles, past the limit of {}; use fewer",
+                limits::TRIANGLES
+            )));
+        }
+        let mut mesh = self.clone();
+        if steps > 0 {
+            mesh.triangles.retain(|triangle| !repeats_a_vertex(triangle));
+            if mesh.triangles.is_empty() {
+                return Err(Error::Mesh("every face repeats a vertex, so there is no surface to subdivide".into()));
+            }
+            mesh.drop_unused_vertices();
+        }
+        // Corners are found once, so that the surface does not depend on the number of steps.
+        let mut corners = None;
+        for _ in 0..steps {
+            mesh = mesh.loop_step(&mut corners);
+        }
+        Ok(mesh)
+    }
+
+    fn loop_step(&self, corners: &mut Option<Vec<bool>>) -> Mesh {
+        let adjacency = Adjacency::new(&self.triangles, self.positions.len());
+        let edges = Edges::new(&adjacency, self.triangles.len());
+        let on_crease = self.crease_flags();
+        let smooth_twin = |half_edge: u32| match adjacency.across(half_edge) {
+            Across::One(other) if !on_crease[half_edge as usize] => Some(other),
+            _ => None,
+        };
+
+        let mut rings = vec![Ring::default(); self.positions.len()];
+        let mut creases = Vec::with_capacity(2 * self.creases.len());
+        for (middle, &half_edge) in (self.positions.len() as u32..).zip(&edges.first_half) {
+            let [a, b] = ends(&self.triangles, half_edge);
+            for (vertex, neighbour) in [(a, b), (b, a)] {
+                let ring = &mut rings[vertex as usize];
+                ring.sum += self.point(neighbour);
+                ring.valence += 1;
+                if smooth_twin(half_edge).is_none() {
+                    ring.sharp_edges += 1;
+                    ring.along_sharp = [ring.along_sharp[1], neighbour];
+                }
+            }
+            if on_crease[half_edge as usize] {
+                creases.extend([[a, middle], [b, middle]]);
+            }
+        }
+        let corners = corners.get_or_insert_with(|| (0..).zip(&rings).map(|(v, r)| self.is_corner(v, r)).collect());
+
+        let moved = rings.par_iter().enumerate().map(|(vertex, ring)| {
+            let point = self.point(vertex as u32);
+            if corners.get(vertex) == Some(&true) || ring.sharp_edges > 2 {
+                point
+            } else if ring.sharp_edges == 2 {
+                point * 0.75 + (self.point(ring.along_sharp[0]) + self.point(ring.along_sharp[1])) / 8.0
+            } else {
+                let valence = f64::from(ring.valence);
+                let pull = 5.0 / 8.0 - (3.0 / 8.0 + (TAU / valence).cos() / 4.0).powi(2);
+                point.lerp(&(ring.sum / valence), pull)
+            }
+        });
+        let inserted = edges.first_half.par_iter().map(|&half_edge| {
+            let [a, b] = ends(&self.triangles, half_edge).map(|v| self.point(v));
+            smooth_twin(half_edge).map_or((a + b) / 2.0, |other| {
+                let [c, d] = [half_edge, other].map(|half| self.point(apex(&self.triangles, half)));
+                (a + b) * (3.0 / 8.0) + (c + d) / 8.0
+            })
+        });
+        let positions = moved.chain(inserted).with_min_len(BLOCK).map(|point| point.cast()).collect();
+        Mesh { positions, triangles: edges.split(&self.triangles, self.positions.len()), creases, ..*self }
+    }
+
+    fn is_corner(&self, vertex: u32, ring: &Ring) -> bool {
+        ring.sharp_edges == 2 && {
+            let [before, point, after] = [ring.along_sharp[0], vertex, ring.along_sharp[1]].map(|v| self.point(v));
+            let (incoming, outgoing) = (point - before, after - point);
+            incoming.dot(&outgoing) < CORNER_COSINE * incoming.norm() * outgoing.norm()
+        }
+    }
+}
