@@ -27,8 +27,8 @@ pub enum Across {
 #[derive(Clone, Debug)]
 pub struct Adjacency {
     across: Vec<u32>,
-    /// The half-edges of each non-manifold edge, in rising order.
-    bundles: Vec<Vec<u32>>,
+    /// The half-edges of each non-manifold edge, each run closed by [`NONE`].
+    bundles: Vec<u32>,
 }
 
 impl Adjacency {
@@ -54,13 +54,42 @@ impl Adjacency {
     }
 
     /// The half-edges of each non-manifold edge, in rising order.
-    pub fn bundles(&self) -> &[Vec<u32>] {
-        &self.bundles
+    pub fn bundles(&self) -> impl Iterator<Item = &[u32]> {
+        self.bundles.split(|&half_edge| half_edge == NONE).filter(|bundle| !bundle.is_empty())
+    }
+
+    /// The two half-edges of each manifold edge, the lower first.
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
+        (0..).zip(&self.across).filter(|&(half, &other)| half < other && other < MANY).map(|(a, &b)| [a, b])
+    }
+
+    /// The half-edges with nothing across them.
+    pub fn rims(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.across).filter(|&(_, &other)| other == RIM).map(|(half_edge, _)| half_edge)
+    }
+
+    /// Whether any half-edge is a rim.
+    pub fn is_open(&self) -> bool {
+        self.across.contains(&RIM)
+    }
+
+    /// The one half-edge across `half_edge`, if its edge is manifold and no rim.
+    #[inline]
+    pub fn twin(&self, half_edge: u32) -> Option<u32> {
+        Some(self.across[half_edge as usize]).filter(|&other| other < MANY)
+    }
+
+    /// Puts `twin` across `half_edge`, or makes it a rim.
+    pub(super) fn link(&mut self, half_edge: u32, twin: Option<u32>) {
+        self.across[half_edge as usize] = twin.unwrap_or(RIM);
+        if let Some(twin) = twin {
+            self.across[twin as usize] = half_edge;
+        }
     }
 }
 
 /// Fills in `across` for the edges whose lower vertex is among `vertices`, and returns their bundles.
-fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32]) -> Vec<Vec<u32>> {
+fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32]) -> Vec<u32> {
     // A counting sort by the lower vertex leaves a handful of half-edges in each bucket.
     let mut cursors = vec![0_u32; vertices.len()];
     for_each_half_edge(triangles, &vertices, |bucket, _, _| cursors[bucket] += 1);
@@ -89,7 +118,7 @@ fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32
                 }
                 _ => {
                     edge.iter().for_each(|&entry| set(entry, MANY));
-                    bundles.push(edge.iter().map(|&entry| entry as u32).collect());
+                    bundles.extend(edge.iter().map(|&entry| entry as u32).chain([NONE]));
                 }
             }
         }

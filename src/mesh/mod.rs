@@ -1,9 +1,13 @@
 //! Triangle meshes. Triangles wind counter-clockwise seen from outside.
 
 mod adjacency;
+mod cut;
+mod groups;
 mod read;
+mod repair;
 pub mod shapes;
 mod subdivide;
+mod weld;
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
@@ -11,6 +15,7 @@ use serde::Serialize;
 
 pub use adjacency::{Across, Adjacency};
 pub use read::EXTENSIONS;
+pub use repair::Repairs;
 
 use crate::{Error, Result, limits};
 
@@ -205,6 +210,16 @@ fn ends(triangles: &[[u32; 3]], half_edge: u32) -> [u32; 2] {
 /// The vertex that faces a half-edge in its triangle.
 fn apex(triangles: &[[u32; 3]], half_edge: u32) -> u32 {
     triangles.as_flattened()[next(next(half_edge)) as usize]
+}
+
+/// Whether two half-edges of one edge run the same way, so that their triangles are wound against each other.
+fn clash(triangles: &[[u32; 3]], [a, b]: [u32; 2]) -> bool {
+    triangles.as_flattened()[a as usize] == triangles.as_flattened()[b as usize]
+}
+
+/// The same triangle wound the other way. Its half-edge `k` lies on half-edge `2 - k` of the original.
+fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
+    [a, c, b]
 }
 
 fn ordered([a, b]: [u32; 2]) -> [u32; 2] {

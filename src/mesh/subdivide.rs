@@ -32,7 +32,7 @@ impl Edges {
                 _ => {}
             }
         }
-        adjacency.bundles().iter().for_each(|bundle| edges.add(bundle));
+        adjacency.bundles().for_each(|bundle| edges.add(bundle));
         edges
     }
 
@@ -98,10 +98,7 @@ impl Mesh {
         let adjacency = Adjacency::new(&self.triangles, self.positions.len());
         let edges = Edges::new(&adjacency, self.triangles.len());
         let on_crease = self.crease_flags();
-        let smooth_twin = |half_edge: u32| match adjacency.across(half_edge) {
-            Across::One(other) if !on_crease[half_edge as usize] => Some(other),
-            _ => None,
-        };
+        let smooth_twin = |half_edge: u32| adjacency.twin(half_edge).filter(|_| !on_crease[half_edge as usize]);
 
         let mut rings = vec![Ring::default(); self.positions.len()];
         let mut creases = Vec::with_capacity(2 * self.creases.len());

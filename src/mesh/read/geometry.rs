@@ -92,6 +92,8 @@ impl Geometry {
         Earcut::new().earcut(flat, &[], &mut ears);
         let corners: Vec<u32> = corners().collect();
         let triangles: Vec<_> = ears.as_chunks().0.iter().map(|ear| ear.map(|i| corners[i as usize])).collect();
-        (!triangles.is_empty()).then_some(triangles)
+        // A warped polygon can hide one of its triangles edge-on, and the ears would leave a hole there.
+        let is_flat = || corners.iter().all(|&v| local(v).dot(&normal).abs() < 1e-3 * normal.norm());
+        (triangles.len() == fan.len() || (!triangles.is_empty() && is_flat())).then_some(triangles)
     }
 }

@@ -41,13 +41,6 @@ impl Polyhedron {
         Self::hull(points, 0.8)
     }
 
-    fn cube() -> Self {
-        let side = |v: u32, axis: u32| if v >> axis & 1 == 1 { 1.0 } else { -1.0 };
-        let points = (0..8).map(|v| Point::new(side(v, 0), side(v, 1), side(v, 2))).collect();
-        let faces = [[0, 4, 6, 2], [3, 7, 5, 1], [0, 1, 5, 4], [6, 7, 3, 2], [0, 2, 3, 1], [5, 7, 6, 4]];
-        Self { points, triangles: faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
-    }
-
     /// Splits every triangle in four, `times` over. `place` moves the midpoint of each edge. Old points keep their numbers.
     fn split(mut self, times: u32, place: fn(Point) -> Point) -> Self {
         for _ in 0..times {
@@ -75,13 +68,19 @@ pub fn sphere(splits: u32) -> Mesh {
 
 /// The cube from −1 to 1, in twelve triangles.
 pub fn cube() -> Mesh {
-    let Polyhedron { points, triangles } = Polyhedron::cube();
-    finish(points, triangles)
+    let side = |v: u32, axis: u32| if v >> axis & 1 == 1 { 1.0 } else { -1.0 };
+    let points = (0..8).map(|v| Point::new(side(v, 0), side(v, 1), side(v, 2))).collect();
+    let faces = [[0, 4, 6, 2], [3, 7, 5, 1], [0, 1, 5, 4], [6, 7, 3, 2], [0, 2, 3, 1], [5, 7, 6, 4]];
+    finish(points, faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect())
 }
 
 /// The surface x⁶ + y⁶ + z⁶ = 1.
 pub(super) fn rounded_cube() -> Mesh {
-    let Polyhedron { points, triangles } = Polyhedron::cube().split(4, |point| point);
+    // Eight triangles a face, meeting at its centre, treat every corner of the cube alike.
+    let lattice = (0..27).map(|i| Point::from([i % 3, i / 3 % 3, i / 9].map(|step| f64::from(step - 1))));
+    let mut cube = Polyhedron::hull(lattice.filter_map(|point| point.try_normalize(0.0)).collect(), 0.95);
+    cube.points.iter_mut().for_each(|point| *point /= point.amax());
+    let Polyhedron { points, triangles } = cube.split(3, |point| point);
     finish(points.par_iter().map(|point| point / point.map(|x| x.powi(6)).sum().powf(1.0 / 6.0)).collect(), triangles)
 }
 
