@@ -11,3 +11,9 @@ pub const SUBDIVISIONS: u32 = 10;
 
 /// Pixels along either side of a picture.
 pub const PICTURE_SIDE: u32 = 32_768;
+
+/// Levels of nodes within nodes in a glTF scene.
+pub const GLTF_DEPTH: usize = 512;
+
+/// Nodes and instances in a glTF scene, each counted as often as it appears.
+pub const GLTF_INSTANCES: usize = 10_000_000;

@@ -19,6 +19,10 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
+    pub fn new(positions: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { positions, triangles, fans: Vec::new() }
+    }
+
     /// Adds a face. One with fewer than three corners is a point or a line, and is left out.
     #[inline]
     pub fn add_polygon(&mut self, corners: &[u32]) {

@@ -1,9 +1,11 @@
 //! Readers. Each turns the bytes of one format into [`Geometry`], or says what is wrong with them.
 
 mod geometry;
+mod gltf;
 mod obj;
+mod off;
 mod ply;
-mod ply_header;
+mod stl;
 mod text;
 
 use std::io::ErrorKind;
@@ -15,7 +17,7 @@ use super::Mesh;
 use crate::{Error, Result};
 
 /// The file name extensions that [`Mesh::read`] knows, in lower case.
-pub const EXTENSIONS: &[&str] = &["obj", "ply"];
+pub const EXTENSIONS: &[&str] = &["obj", "ply", "stl", "off", "gltf", "glb"];
 
 /// A value, or the cause and remedy that follow the file's name in an error.
 type Parsed<T> = std::result::Result<T, String>;
@@ -25,6 +27,8 @@ const EXPORT_AGAIN: &str = "export or copy the file again";
 
 impl Mesh {
     /// Reads a mesh as the file has it, in the format that its extension names: one of [`EXTENSIONS`], in any case.
+    ///
+    /// STL has no shared vertices, so its corners are welded where they are equal.
     pub fn read(path: impl AsRef<Path>) -> Result<Mesh> {
         let path = path.as_ref();
         read_mesh(path).map_err(|cause| Error::file(path, cause))
@@ -37,6 +41,9 @@ fn read_mesh(path: &Path) -> Parsed<Mesh> {
     let geometry = match extension.as_str() {
         "obj" => obj::parse(load(path)?),
         "ply" => ply::parse(&load(path)?),
+        "stl" => stl::parse(&load(path)?),
+        "off" => off::parse(&load(path)?),
+        "gltf" | "glb" => gltf::parse(&load(path)?, path),
         _ => Err(format!("its extension names no known format; convert it to one of {}", EXTENSIONS.join(", "))),
     }?;
     geometry.into_mesh()

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use rayon::prelude::*;
 
 use super::Parsed;
+use crate::mesh::index_out_of_range;
 
 /// Bytes in one parallel job.
 const PIECE_SIZE: usize = 1 << 18;
@@ -160,6 +161,15 @@ pub(super) fn whole(number: f64) -> Parsed<u64> {
     match number as u64 {
         whole if whole as f64 == number => Ok(whole),
         _ => Err(format!("{number} is not a count; correct it, or export the file again")),
+    }
+}
+
+/// An index from 0 into `vertex_count` vertices.
+#[inline]
+pub(super) fn index(number: f64, vertex_count: usize) -> Parsed<u32> {
+    match number as u32 {
+        index if f64::from(index) == number && (index as usize) < vertex_count => Ok(index),
+        _ => Err(index_out_of_range(number, vertex_count)),
     }
 }
 

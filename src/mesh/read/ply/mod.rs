@@ -1,11 +1,13 @@
 //! The body of a PLY file: ASCII or binary, with polygons, triangle strips or a range grid.
 
+mod header;
+
+use header::{Element, Format, Header, Role, Scalar};
 use rayon::prelude::*;
 
-use super::ply_header::{Element, Format, Header, Role, Scalar};
 use super::text::{self, Line, Lines, Words};
-use super::{Geometry, Parsed, cut_off};
-use crate::mesh::{NONE, check_size, index_out_of_range};
+use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
+use crate::mesh::{NONE, check_size};
 
 pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
     let mut body = Lines::new(bytes);
@@ -112,13 +114,10 @@ impl Body {
             self.list.clear();
             for _ in 0..text::whole(values.next(length)?)? {
                 let value = values.next(property.scalar)?;
-                match (property.role, value as u32) {
-                    (Role::Ignored, _) => {}
-                    (_, index) if f64::from(index) == value && (index as usize) < self.vertex_count => {
-                        self.list.push(index);
-                    }
-                    (Role::Strips, _) if value == -1.0 || value == f64::from(NONE) => self.list.push(NONE),
-                    _ => return Err(index_out_of_range(value, self.vertex_count)),
+                match property.role {
+                    Role::Ignored => {}
+                    Role::Strips if value == -1.0 || value == f64::from(NONE) => self.list.push(NONE),
+                    _ => self.list.push(text::index(value, self.vertex_count)?),
                 }
             }
             match property.role {
@@ -182,7 +181,7 @@ fn parse_ascii(text: &[u8]) -> Parsed<Geometry> {
     let mut lines = Lines::new(text);
     let header = Header::parse(&mut lines)?;
     if header.format != Format::Ascii {
-        return Err("it is binary, but was saved as text; export or copy the file again".into());
+        return Err(format!("it is binary, but was saved as text; {EXPORT_AGAIN}"));
     }
     check_claims(&header, lines.rest.len())?;
     let (pieces, records) = lines.record_pieces();
