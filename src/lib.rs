@@ -1,7 +1,43 @@
 //! Line drawings from 3D meshes.
+//!
+//! A [`Model`] is a mesh made ready to draw. A [`Shot`] joins it with [`Settings`], and a [`Renderer`] draws that:
+//!
+//! ```
+//! use drypoint::{Model, Renderer, Settings, Shot};
+//!
+//! let settings = Settings::default().with("style", "gray")?.with("size", "400x300")?;
+//! let model = Model::open("torus", &settings.preparation)?;
+//! let picture = Renderer::headless()?.picture(&Shot::new(&model, &settings)?)?;
+//! assert_eq!(picture.size(), [400, 300]);
+//! # Ok::<(), drypoint::Error>(())
+//! ```
 
+pub mod bench;
+pub mod camera;
+pub mod compare;
 mod error;
+mod family;
+mod framing;
+pub mod gl;
 pub mod limits;
+pub mod lines;
+pub mod look;
 pub mod mesh;
+pub mod model;
+pub mod output;
+pub mod picture;
+pub mod render;
+pub mod settings;
+pub mod sheet;
+mod shot;
+pub mod surface;
 
 pub use error::{Error, Result};
+pub use family::Family;
+pub use gl::Gpu;
+pub use mesh::Mesh;
+pub use model::Model;
+pub use picture::Picture;
+pub use render::Renderer;
+pub use settings::Settings;
+pub use shot::Shot;

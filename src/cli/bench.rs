@@ -1,0 +1,58 @@
+//! `drypoint bench`
+
+use std::path::PathBuf;
+
+use drypoint::bench::{self, Timings};
+use drypoint::{Result, model};
+
+use super::common::{self, Device};
+use super::flags::Flags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Mesh files, or names of built-in models
+    #[arg(required = true, value_name = "MESH")]
+    meshes: Vec<PathBuf>,
+    /// The number of views around the model
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    mesh: String,
+    #[serde(flatten)]
+    timings: Timings,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let (settings, mut renderer) = (self.flags.settings()?, self.device.renderer()?);
+        let mut rows = Vec::new();
+        for mesh in &self.meshes {
+            let timings = bench::measure(&mut renderer, &model::load_mesh(mesh)?, &settings, self.frames)?;
+            rows.push(Row { mesh: mesh.display().to_string(), timings });
+        }
+        if self.json {
+            return common::print_json(&rows);
+        }
+        common::print(format!("Median milliseconds on {}", renderer.gpu().driver().renderer))?;
+        common::print("method   triangles   prepare   extract     frame  mesh (GPU passes)")?;
+        rows.iter().try_for_each(|Row { mesh, timings }| {
+            let extract = timings.extract_ms.map_or("-".into(), |time| format!("{time:.2}"));
+            let passes: Vec<_> = timings.passes_ms.iter().map(|(pass, time)| format!("{pass} {time:.2}")).collect();
+            let (method, passes) = (timings.method.name(), passes.join(", "));
+            let Timings { triangles, prepare_ms, frame_ms, .. } = timings;
+            common::print(format!(
+                "{method:8}{triangles:10}{prepare_ms:10.2}{extract:>10}{frame_ms:10.2}  {mesh} ({passes})"
+            ))
+        })
+    }
+}

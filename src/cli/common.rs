@@ -1,0 +1,70 @@
+//! What several commands share.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use clap::Args;
+use drypoint::output::Pending;
+use drypoint::{Error, Gpu, Model, Renderer, Result, Settings};
+
+#[derive(Args, Clone, Copy)]
+pub struct Device {
+    /// Draw on this device, by its number in `drypoint info`
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    gpu: Option<usize>,
+}
+
+impl Device {
+    pub fn open(self) -> Result<Gpu> {
+        self.gpu.map_or_else(Gpu::headless, Gpu::headless_on)
+    }
+
+    pub fn renderer(self) -> Result<Renderer> {
+        Renderer::new(&self.open()?)
+    }
+
+    /// Starts OpenGL on this thread while another prepares the mesh.
+    pub fn renderer_and_model(self, mesh: &Path, settings: &Settings) -> Result<(Renderer, Model)> {
+        settings.drawing.method_and_families(settings.preparation.as_is)?;
+        std::thread::scope(|scope| {
+            let model = scope.spawn(|| open_model(mesh, settings));
+            let renderer = self.renderer();
+            let model = model.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            Ok((renderer?, model))
+        })
+    }
+}
+
+/// Says in one line what repair changed, if anything.
+pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
+    let model = Model::open(mesh, &settings.preparation)?;
+    if let Some(repairs) = model.report().repairs.as_ref().filter(|repairs| !repairs.is_empty()) {
+        let _ = writeln!(std::io::stderr(), "{}: repaired: {repairs}", mesh.display());
+    }
+    Ok(model)
+}
+
+/// Checks that `path` ends in one of `formats`, can be written, and is not the input. Returns the format too.
+pub fn output(path: &Path, formats: &[&'static str], input: &Path) -> Result<(Pending, &'static str)> {
+    let extension = path.extension().unwrap_or_default();
+    let format = formats.iter().find(|&format| extension.eq_ignore_ascii_case(format)).ok_or_else(|| {
+        Error::Setting(format!("{}: unknown format; end the name in .{}", path.display(), formats.join(" or .")))
+    })?;
+    if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path)) {
+        return Err(Error::Setting(format!("{}: it is the input too; choose another name", path.display())));
+    }
+    Ok((Pending::create(path)?, format))
+}
+
+/// Prints a line. A reader that has stopped listening is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value).map_err(|error| Error::file("standard output", error))?)
+}

@@ -1,0 +1,44 @@
+//! `drypoint compare`
+
+use std::path::PathBuf;
+
+use drypoint::compare::Comparison;
+use drypoint::{Result, Shot};
+
+use super::common::{self, Device};
+use super::flags::Flags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A mesh file, or the name of a built-in model
+    mesh: PathBuf,
+    /// The sheet to write: .png
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Search for the τ and λ that bring the hybrid method closest to the object method
+    #[arg(long)]
+    fit: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let settings = self.flags.settings()?;
+        let (output, _) = common::output(&self.output, &["png"], &self.mesh)?;
+        let (mut renderer, model) = self.device.renderer_and_model(&self.mesh, &settings)?;
+        Shot::new(&model, &settings)?.require_model_in_view()?;
+        let comparison = Comparison::new(&mut renderer, &model, &settings, self.fit)?;
+        let name = self.mesh.file_name().unwrap_or_default().display();
+        let triangles = model.surface().triangles().len();
+        let sheet =
+            comparison.sheet(&format!("{name}: {triangles} triangles, on {}", renderer.gpu().driver().renderer));
+        output.finish(|out| sheet.write_png(out))?;
+        comparison
+            .entries
+            .iter()
+            .try_for_each(|entry| common::print(format!("{}: {}", entry.method.name(), entry.summary())))
+    }
+}

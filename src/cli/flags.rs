@@ -1,0 +1,113 @@
+//! A flag for every setting.
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use drypoint::settings::{Group, Kind, Setting, Value};
+use drypoint::{Family, Result, Settings};
+
+/// The settings that the command line names, with their text, in its order.
+#[derive(Clone, Default)]
+pub struct Flags(Vec<(&'static Setting, String)>);
+
+impl Flags {
+    /// The default settings, changed by the flags.
+    pub fn settings(&self) -> Result<Settings> {
+        self.over(Settings::default())
+    }
+
+    /// These settings, changed by the flags.
+    pub fn over(&self, mut settings: Settings) -> Result<Settings> {
+        // An angle from the command line must not be silently outranked by a stored camera.
+        if self.0.iter().any(|(setting, _)| matches!(&*setting.name, "azimuth" | "elevation" | "frame")) {
+            settings.framing.camera = None;
+        }
+        self.0.iter().try_for_each(|(setting, text)| setting.set_text(&mut settings, text))?;
+        Ok(settings)
+    }
+}
+
+fn arguments(setting: &'static Setting) -> Vec<Arg> {
+    let help = setting.help.trim_end_matches('.');
+    // `-h` keeps to the settings that most drawings need.
+    let common = [
+        "method",
+        "lines",
+        "detail",
+        "style",
+        "weight",
+        "size",
+        "azimuth",
+        "elevation",
+        "up",
+        "camera",
+        "as-is",
+        "subdivide",
+    ];
+    let flag = |name: String| {
+        Arg::new(&name)
+            .long(name)
+            .help_heading(setting.group.title())
+            .hide_short_help(!common.contains(&&*setting.name))
+    };
+    let default = setting.default_value();
+    if matches!(setting.kind, Kind::Switch) {
+        let on = default == Some(Value::Boolean(true));
+        let (name, negated) = (setting.name.clone(), format!("no-{}", setting.name));
+        let switch = |name, value| flag(name).action(ArgAction::Append).num_args(0).default_missing_value(value);
+        let hint = if on { " (on by default)" } else { "" };
+        return vec![
+            switch(name.clone(), "true").help(format!("{help}{hint}")),
+            switch(negated, "false").help(format!("The opposite of --{name}")).hide(default.is_some() && !on),
+        ];
+    }
+    let default = default.map(|value| setting.kind.text(&value)).filter(|text| !text.is_empty() && text != "none");
+    let help = format!("{help}{}", default.map_or(String::new(), |text| format!(" [default: {text}]")));
+    let argument = flag(setting.name.clone())
+        .help(&help)
+        .value_name(setting.kind.placeholder())
+        .action(ArgAction::Append)
+        .allow_hyphen_values(matches!(
+            setting.kind,
+            Kind::Number(..) | Kind::Scale(..) | Kind::Count(..) | Kind::Matrix
+        ));
+    vec![match setting.kind {
+        Kind::Choice(words) => {
+            let words = words.iter().map(|&(word, about)| PossibleValue::new(word).help(about));
+            argument.value_parser(PossibleValuesParser::new(words.chain([PossibleValue::new("auto").hide(true)])))
+        }
+        Kind::Families if setting.name == "lines" => {
+            let families = Family::ALL.iter().map(|family| format!("\n- {}: {}", family.name(), family.about()));
+            let aliases: Vec<_> = Family::ALIASES.iter().map(|(alias, _)| *alias).collect();
+            argument.long_help(format!("{help}\n{}\n\nAlso: {}", families.collect::<String>(), aliases.join(", ")))
+        }
+        _ => argument,
+    }]
+}
+
+impl Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        let in_group = |group| Setting::all().iter().filter(move |setting| setting.group == group);
+        command.args(Group::ALL.into_iter().flat_map(in_group).flat_map(arguments))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for id in matches.ids().map(clap::Id::as_str) {
+            let Ok(setting) = Setting::named(id.strip_prefix("no-").unwrap_or(id)) else { continue };
+            let texts = matches.get_many::<String>(id).into_iter().flatten();
+            given.extend(matches.indices_of(id).into_iter().flatten().zip(texts.map(|text| (setting, text.clone()))));
+        }
+        given.sort_by_key(|&(place, _)| place);
+        Ok(Self(given.into_iter().map(|(_, flag)| flag).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| self.0.extend(flags.0))
+    }
+}

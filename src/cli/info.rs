@@ -1,0 +1,83 @@
+//! `drypoint info`
+
+use std::path::PathBuf;
+
+use drypoint::model::Report;
+use drypoint::{Model, Result, gl, limits};
+use serde_json::json;
+
+use super::common::{self, Device};
+use super::flags::Flags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A mesh file, or the name of a built-in model
+    mesh: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let Some(mesh) = &self.mesh else { return self.describe_driver() };
+        let model = Model::open(mesh, &self.flags.settings()?.preparation)?;
+        if self.json { common::print_json(model.report()) } else { common::print(describe(model.report())) }
+    }
+
+    fn describe_driver(&self) -> Result<()> {
+        let (driver, devices) = (self.device.open()?.driver().clone(), gl::device_names());
+        if self.json {
+            let limits = json!({ "triangles": limits::TRIANGLES, "picture_side": limits::PICTURE_SIDE });
+            return common::print_json(&json!({ "driver": driver, "devices": devices, "limits": limits }));
+        }
+        let mut rows = vec![
+            ("renderer".to_owned(), driver.renderer),
+            ("version".to_owned(), driver.version),
+            (
+                "largest side".to_owned(),
+                format!("{} pixels; up to {} in tiles", driver.largest_side, limits::PICTURE_SIDE),
+            ),
+            ("most triangles".to_owned(), limits::TRIANGLES.to_string()),
+        ];
+        rows.extend(devices.into_iter().enumerate().map(|(index, name)| (format!("--gpu {index}"), name)));
+        common::print(table(&rows))
+    }
+}
+
+fn describe(report: &Report) -> String {
+    let (file, chosen, smoothing) = (&report.file, &report.chosen, &report.chosen.smoothing);
+    let point = |point: [f64; 3]| point.map(|coordinate| format!("{:?}", coordinate as f32)).join(" ");
+    let repairs = match &report.repairs {
+        None => "not tried".into(),
+        Some(repairs) if repairs.is_empty() => "none needed".into(),
+        Some(repairs) => repairs.to_string(),
+    };
+    table(&[
+        ("file", format!("{} vertices, {} triangles", file.vertices, file.triangles)),
+        (
+            "left out",
+            format!("{} unused vertices, {} non-finite triangles", file.unused_vertices, file.non_finite_triangles),
+        ),
+        ("repairs", repairs),
+        ("mesh", format!("{} vertices, {} triangles", report.vertices, report.triangles)),
+        ("area", format!("{:?}", report.area as f32)),
+        ("bounds", format!("{} to {}", point(report.min), point(report.max))),
+        ("creases", format!("{} edges", chosen.creases)),
+        ("--two-sided", if chosen.two_sided { "yes" } else { "no" }.into()),
+        ("--subdivide", format!("{} ({} triangles drawn)", chosen.subdivide, chosen.drawn_triangles)),
+        ("--smooth-positions", smoothing.positions.to_string()),
+        ("--smooth-normals", smoothing.normals.to_string()),
+        ("--smooth-curvature", smoothing.curvature.to_string()),
+        ("--smooth-derivative", smoothing.derivative.to_string()),
+        ("--feature-size", format!("{:?}", chosen.feature_size as f32)),
+    ])
+}
+
+fn table(rows: &[(impl AsRef<str>, String)]) -> String {
+    rows.iter().map(|(name, value)| format!("{:21}{value}", name.as_ref())).collect::<Vec<_>>().join("\n")
+}

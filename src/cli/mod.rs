@@ -1,0 +1,76 @@
+//! The command line: one file for each command.
+
+mod bench;
+mod common;
+mod compare;
+mod flags;
+mod info;
+mod lines;
+mod render;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use drypoint::output::Pending;
+use drypoint::{Error, Result};
+
+/// Line drawings from 3D meshes.
+#[derive(Parser)]
+#[command(name = "drypoint", version, max_term_width = 120, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  drypoint render scan.ply -o scan.png
+  drypoint render golfball --style black-white -o ball.png
+  drypoint compare scan.ply --fit -o side-by-side.png";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw one picture, with no display
+    Render(render::Arguments),
+    /// Draw methods side by side, with their agreement and frame times
+    Compare(compare::Arguments),
+    /// Write the object-space segments in 3D, before any visibility test
+    Lines(lines::Arguments),
+    /// Say what was read, repaired and chosen; with no mesh, describe the OpenGL driver
+    Info(info::Arguments),
+    /// Time preparation, extraction and frames
+    Bench(bench::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write every shader into a folder, as the driver gets it
+    #[command(hide = true)]
+    Shaders { folder: PathBuf },
+}
+
+pub fn run() -> ExitCode {
+    let Err(error) = Arguments::parse().command.run() else { return ExitCode::SUCCESS };
+    let _ = writeln!(std::io::stderr(), "drypoint: {error}");
+    ExitCode::from(if matches!(error, Error::Setting(_)) { 2 } else { 1 })
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Render(arguments) => arguments.run(),
+            Self::Compare(arguments) => arguments.run(),
+            Self::Lines(arguments) => arguments.run(),
+            Self::Info(arguments) => arguments.run(),
+            Self::Bench(arguments) => arguments.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "drypoint", &mut script);
+                common::print(String::from_utf8_lossy(&script))
+            }
+            Self::Shaders { folder } => drypoint::render::shader_sources().iter().try_for_each(|(name, source)| {
+                Pending::create(folder.join(name))?.finish(|out| out.write_all(source.as_bytes()))
+            }),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Turns camera settings into a camera.
+
+use std::f64::consts::FRAC_PI_2;
+
+use nalgebra::{UnitQuaternion, Vector3};
+
+use crate::camera::{Camera, RTSC_DIAGONAL, orbit};
+use crate::settings::xf::{self, Xf};
+use crate::settings::{Axis, Frame, Framing, Projection};
+use crate::surface::Surface;
+
+/// The share of the picture that a tightly framed model spans.
+const TIGHT_FILL: f64 = 0.92;
+/// The same for the bounding sphere, which leaves room for the outline's width.
+const SPHERE_FILL: f64 = 0.97;
+
+impl Axis {
+    /// Turns this axis to y.
+    pub fn upright(self) -> UnitQuaternion<f64> {
+        match self {
+            Self::X => UnitQuaternion::from_axis_angle(&Vector3::z_axis(), FRAC_PI_2),
+            Self::Y => UnitQuaternion::identity(),
+            Self::Z => UnitQuaternion::from_axis_angle(&Vector3::x_axis(), -FRAC_PI_2),
+        }
+    }
+}
+
+impl Framing {
+    /// The camera that these settings give for a surface.
+    pub fn view(&self, surface: &Surface) -> Camera {
+        self.through(self.camera.as_ref(), surface)
+    }
+
+    /// The camera that the lines are found for, if it is another.
+    pub fn lines_view(&self, surface: &Surface) -> Option<Camera> {
+        self.lines_camera.as_ref().map(|xf| self.through(Some(xf), surface))
+    }
+
+    fn through(&self, xf: Option<&Xf>, surface: &Surface) -> Camera {
+        let diagonal = self.fov.map_or(RTSC_DIAGONAL, |degrees| 2.0 * (degrees.to_radians() / 2.0).tan());
+        let rotation = orbit(self.azimuth, self.elevation) * self.up.upright();
+        let orthographic = self.projection == Projection::Orthographic;
+        let mut camera = Camera::around_sphere(rotation, diagonal, orthographic, self.size, SPHERE_FILL);
+        if let Some(xf) = xf {
+            camera.pose = Camera::pose_of_xf(&xf::matrix(xf), surface.placement());
+        } else if self.frame == Frame::Tight {
+            camera = camera.fitted_to(surface.positions(), self.size, TIGHT_FILL);
+        }
+        Camera { diagonal: diagonal / self.zoom, ..camera }
+    }
+}

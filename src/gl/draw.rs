@@ -1,0 +1,114 @@
+//! One draw call, with all the state that it depends on.
+
+use glow::HasContext;
+
+use super::{Buffer, Gpu, Program, Target, Uniform, VertexArray};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    Ignore,
+    /// Tested but not written.
+    Test,
+    /// Tested and written, pushed back by the depth that the triangle spans in this many pixels.
+    Write(f32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Blend {
+    /// Colour is not written at all.
+    Keep,
+    Replace,
+    /// Premultiplied alpha.
+    Over,
+    /// The greater of the two, in each channel.
+    Max,
+    /// Towards the negative of what is there, by the fragment's value.
+    Invert,
+}
+
+/// Which vertices make the triangles.
+#[derive(Clone)]
+pub(crate) enum Range<'a> {
+    /// The first so many, in order.
+    Vertices(usize),
+    /// These triangles of an index buffer.
+    Triangles(&'a Buffer, std::ops::Range<usize>),
+}
+
+pub(crate) struct Draw<'a> {
+    pub target: &'a Target,
+    pub program: &'a Program,
+    pub uniforms: &'a [(&'static str, Uniform<'a>)],
+    pub vertices: &'a VertexArray,
+    pub range: Range<'a>,
+    pub depth: Depth,
+    pub blend: Blend,
+    pub cull_back_faces: bool,
+}
+
+impl Gpu {
+    pub(crate) fn draw(&self, draw: Draw) {
+        draw.target.bind();
+        draw.program.bind(draw.uniforms);
+        let gl = self.gl();
+        // SAFETY: every index that this crate stores lies within its vertex buffers.
+        unsafe {
+            let switch = |capability, on| if on { gl.enable(capability) } else { gl.disable(capability) };
+            switch(glow::CULL_FACE, draw.cull_back_faces);
+            gl.cull_face(glow::BACK);
+            gl.front_face(glow::CCW);
+
+            switch(glow::DEPTH_TEST, draw.depth != Depth::Ignore);
+            gl.depth_func(glow::LEQUAL);
+            gl.depth_mask(matches!(draw.depth, Depth::Write(_)));
+            let offset = if let Depth::Write(pixels) = draw.depth { pixels } else { 0.0 };
+            switch(glow::POLYGON_OFFSET_FILL, offset > 0.0);
+            gl.polygon_offset(offset, 0.0);
+
+            let coloured = draw.blend != Blend::Keep;
+            gl.color_mask(coloured, coloured, coloured, coloured);
+            switch(glow::BLEND, !matches!(draw.blend, Blend::Keep | Blend::Replace));
+            gl.blend_equation(if draw.blend == Blend::Max { glow::MAX } else { glow::FUNC_ADD });
+            let source = if draw.blend == Blend::Invert { glow::ONE_MINUS_DST_COLOR } else { glow::ONE };
+            gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+
+            gl.bind_vertex_array(Some(draw.vertices.name));
+            match draw.range {
+                Range::Vertices(count) => gl.draw_arrays(glow::TRIANGLES, 0, count as i32),
+                Range::Triangles(indices, range) => {
+                    gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
+                    gl.draw_elements(
+                        glow::TRIANGLES,
+                        3 * range.len() as i32,
+                        glow::UNSIGNED_INT,
+                        12 * range.start as i32,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Runs the vertex shader on the first `count` vertices, and returns the `N` floats that it captures for each.
+    #[cfg(test)]
+    pub(crate) fn capture<const N: usize>(&self, draw: Draw, count: usize) -> crate::Result<Vec<[f32; N]>> {
+        let (gl, buffer) = (self.gl(), Buffer::new(self)?);
+        let mut values = vec![[0.0; N]; count];
+        buffer.stream(values.as_flattened());
+        draw.target.bind();
+        draw.program.bind(draw.uniforms);
+        // SAFETY: the buffer has room for every vertex.
+        unsafe {
+            gl.bind_vertex_array(Some(draw.vertices.name));
+            gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(buffer.name));
+            gl.begin_transform_feedback(glow::POINTS);
+            gl.draw_arrays(glow::POINTS, 0, count as i32);
+            gl.end_transform_feedback();
+            gl.get_buffer_sub_data(
+                glow::TRANSFORM_FEEDBACK_BUFFER,
+                0,
+                bytemuck::cast_slice_mut(values.as_flattened_mut()),
+            );
+        }
+        self.check("capturing vertices").map(|()| values)
+    }
+}

@@ -1,0 +1,80 @@
+//! Lines that run along the mesh's own edges.
+
+use rayon::prelude::*;
+
+use super::criteria::Rule;
+use super::segment::{End, Joint, Segment};
+use super::sweep::{Sweep, Within};
+use crate::mesh::Across;
+use crate::surface::{Edges, PATCH_TRIANGLES, Surface};
+
+pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
+    half_edges.iter().map(|&half_edge| segment(surface, half_edge)).collect()
+}
+
+pub(super) fn wireframe(surface: &Surface) -> Vec<Segment> {
+    let adjacency = &surface.edges().adjacency;
+    (0..3 * surface.triangles().len() as u32)
+        .filter(|&half_edge| !matches!(adjacency.across(half_edge), Across::One(other) if other < half_edge))
+        .map(|half_edge| segment(surface, half_edge))
+        .collect()
+}
+
+/// The edges between a front face and a back face. With the rims, they hold the whole outline of the mesh as it is
+/// drawn, so unlike the zeros of the interpolated n·v they neither break nor hide behind a facet.
+pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
+    let (surface, eye) = (sweep.surface, &sweep.sight.eye);
+    let (triangles, adjacency, names) = (surface.triangles(), &surface.edges().adjacency, surface.mesh_vertices());
+    let face_normal = |triangle: [u32; 3]| {
+        let [a, b, c] = surface.corners(triangle);
+        (a, (b - a).cross(&(c - a)))
+    };
+    let mut front = vec![false; triangles.len()];
+    let patches = (front.par_chunks_mut(PATCH_TRIANGLES), triangles.par_chunks(PATCH_TRIANGLES), &sweep.facing);
+    patches.into_par_iter().with_min_len(256).for_each(|(front, triangles, &facing)| {
+        if facing != 0.0 {
+            return front.fill(facing > 0.0);
+        }
+        for (front, &triangle) in front.iter_mut().zip(triangles) {
+            let (corner, normal) = face_normal(triangle);
+            *front = normal.dot(&eye.from(corner)) > 0.0;
+        }
+    });
+    let two_sided = surface.two_sided();
+    sweep.triangles(if two_sided { Within::Anywhere } else { Within::StrictlyFront }, |triangle, found| {
+        let is_front = front[triangle.index as usize];
+        for half_edge in 3 * triangle.index..3 * triangle.index + 3 {
+            let Across::One(other) = adjacency.across(half_edge) else { continue };
+            let differs = is_front != front[other as usize / 3];
+            let start = |half_edge| names[Edges::ends(triangles, half_edge)[0] as usize];
+            let folds = if two_sided {
+                // Across the seam of a non-orientable surface, the two windings disagree.
+                half_edge < other && differs != (start(half_edge) == start(other))
+            } else {
+                // The surface hides a concave fold.
+                let is_convex = || {
+                    let (corner, normal) = face_normal(triangle.vertices);
+                    let opposite = triangles[other as usize / 3][(other as usize + 2) % 3];
+                    normal.dot(&(surface.positions()[opposite as usize] - corner)) <= 0.0
+                };
+                is_front && differs && (!rule.trim || is_convex())
+            };
+            if folds {
+                found.push(segment(surface, half_edge));
+            }
+        }
+    })
+}
+
+/// Every edge that can lie on the outline. The mesh is drawn over them, which leaves the exterior ones.
+pub(super) fn silhouette(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
+    [contours(sweep, rule), along(sweep.surface, &sweep.surface.edges().rims)].concat()
+}
+
+fn segment(surface: &Surface, half_edge: u32) -> Segment {
+    let ends = Edges::ends(surface.triangles(), half_edge).map(|vertex| {
+        let name = surface.mesh_vertices()[vertex as usize];
+        End { position: surface.positions()[vertex as usize], opacity: 1.0, joint: Joint::on_edge(name, name) }
+    });
+    Segment { ends, triangle: half_edge / 3 }
+}

@@ -1,0 +1,68 @@
+//! The one routine for lines along which a quantity is extreme (after Ohtake, Belyaev and Seidel 2004).
+//!
+//! A slope is known only up to its sign, so each family says for itself which edges are crossed.
+
+use nalgebra::Vector3;
+
+use super::segment::{End, Joint, Segment, Triangle, along_edge, next};
+
+pub(super) struct Extremum {
+    pub crossed: [bool; 3],
+    /// The line crosses an edge where these magnitudes, given opposite signs, would interpolate to zero.
+    pub slopes: [f32; 3],
+    pub strengths: [f32; 3],
+    /// Whether a negative strength counts by its magnitude, or fails.
+    pub unsigned: bool,
+    pub threshold: f32,
+    pub fade: bool,
+}
+
+impl Extremum {
+    /// Two crossed edges give a segment, and three give one from each to the centroid. `keep(corner, run)` judges the
+    /// segment that cuts off `corner`, which lies to the right of `run`.
+    #[inline(always)]
+    pub fn trace(&self, triangle: Triangle, keep: impl Fn(usize, Vector3<f32>) -> bool, found: &mut Vec<Segment>) {
+        let crossing = |edge: usize| {
+            let (from, to) = (self.slopes[edge].abs(), self.slopes[next(edge)].abs());
+            let fraction = if from + to > 0.0 { from / (from + to) } else { 0.5 };
+            triangle.on_edge(edge, fraction, self.opacity(along_edge(self.strengths, edge, fraction)))
+        };
+        let mut add = |edge: usize, end: End| {
+            let mut ends = [crossing(edge), end];
+            if (ends[0].opacity > 0.0 || ends[1].opacity > 0.0) && keep(next(edge), ends[1].position - ends[0].position)
+            {
+                if !self.fade {
+                    ends.iter_mut().for_each(|end| end.opacity = 1.0);
+                }
+                found.push(Segment { ends, triangle: triangle.index });
+            }
+        };
+        match self.crossed {
+            [true, true, true] => {
+                let centroid = End {
+                    position: triangle.corners().iter().sum::<Vector3<f32>>() / 3.0,
+                    opacity: self.opacity(self.strengths.iter().sum::<f32>() / 3.0),
+                    joint: Joint::in_triangle(triangle.index),
+                };
+                (0..3).for_each(|edge| add(edge, centroid));
+            }
+            [a, b, c] if u8::from(a) + u8::from(b) + u8::from(c) == 2 => {
+                let first = usize::from(!a) + 2 * usize::from(!b);
+                add(first, crossing(next(first)));
+            }
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn opacity(&self, strength: f32) -> f32 {
+        let strength = if self.unsigned { strength.abs() } else { strength };
+        if strength > self.threshold { (strength - self.threshold) / strength } else { 0.0 }
+    }
+}
+
+/// The edges whose ends have uphill vectors that oppose each other.
+#[inline(always)]
+pub(super) fn opposed([a, b, c]: [Vector3<f32>; 3]) -> [bool; 3] {
+    [a.dot(&b) <= 0.0, b.dot(&c) <= 0.0, c.dot(&a) <= 0.0]
+}

@@ -1,0 +1,91 @@
+//! Object-space lines: from a surface, a view and thresholds to 3D segments, before any visibility test.
+//!
+//! Extraction runs on all cores, and its result does not depend on their number.
+
+mod apparent;
+mod criteria;
+mod edges;
+mod extremum;
+mod glyphs;
+mod levels;
+mod ply;
+mod principal;
+mod radial;
+mod ridges;
+mod segment;
+mod sweep;
+mod zero_set;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::family::Family;
+use crate::surface::Surface;
+pub use apparent::{GRAZING, ViewCurvature, view_curvature};
+pub use criteria::{Criteria, Reach, Rule, Sight};
+pub use ply::write_ply;
+pub use radial::SUGGESTIVE_FADE;
+pub use segment::{End, Joint, Lines, Segment};
+use sweep::Sweep;
+
+/// Extracts lines view after view. It keeps its working memory, and the lines that do not depend on the view.
+#[derive(Default)]
+pub struct Extractor {
+    apparent: apparent::Fields,
+    radial: radial::Fields,
+    fixed: HashMap<Family, Arc<Vec<Segment>>>,
+    /// Ridges and valleys as they are seen from the back of a two-sided surface.
+    from_behind: HashMap<Family, Arc<Vec<Segment>>>,
+    /// The surface and criteria that those two hold for.
+    fixed_for: Option<(u64, Criteria)>,
+}
+
+impl Extractor {
+    /// The segments of each family in `criteria`, in that order.
+    pub fn extract(&mut self, surface: &Surface, sight: &Sight, criteria: &Criteria) -> Vec<Lines> {
+        if !matches!(&self.fixed_for, Some((id, fixed)) if *id == surface.id() && fixed == criteria) {
+            self.fixed.clear();
+            self.from_behind.clear();
+            self.fixed_for = Some((surface.id(), criteria.clone()));
+        }
+        let sweep = Sweep::new(surface, sight, criteria);
+        self.radial.forget();
+        criteria.rules.iter().map(|rule| Lines { family: rule.family, segments: self.family(&sweep, rule) }).collect()
+    }
+
+    fn family(&mut self, sweep: &Sweep, rule: &Rule) -> Arc<Vec<Segment>> {
+        let mut once = |family, extract: &dyn Fn() -> Vec<Segment>| {
+            Arc::clone(self.fixed.entry(family).or_insert_with(|| Arc::new(extract())))
+        };
+        let (surface, family) = (sweep.surface, rule.family);
+        Arc::new(match family {
+            Family::ApparentRidges => self.apparent.ridges(sweep, rule),
+            Family::Contours if sweep.criteria.exact_contours => edges::contours(sweep, rule),
+            Family::Contours => radial::contours(sweep, rule),
+            Family::SuggestiveContours | Family::SuggestiveHighlights => self.radial.suggestive(sweep, rule),
+            Family::SuggestiveLimit => radial::suggestive_limit(sweep, rule),
+            Family::TorsionZeros => radial::torsion_zeros(sweep),
+            Family::PrincipalRidges | Family::PrincipalValleys => self.radial.principal(sweep, rule),
+            Family::Ridges | Family::Valleys => {
+                let outside = once(family, &|| ridges::extract(sweep, rule, family == Family::Ridges));
+                // Seen from behind, a valley is a ridge.
+                let inside = surface.two_sided().then(|| {
+                    let from_behind = || Arc::new(ridges::extract(sweep, rule, family != Family::Ridges));
+                    Arc::clone(self.from_behind.entry(family).or_insert_with(from_behind))
+                });
+                ridges::facing_the_eye(sweep, &outside, inside.as_deref().map(Vec::as_slice))
+            }
+            Family::Silhouette => edges::silhouette(sweep, rule),
+            Family::Isophotes => levels::isophotes(sweep),
+            Family::Topographic => levels::topographic(sweep),
+            Family::Parabolic => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 * k.k2)),
+            Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
+            Family::Creases => return once(family, &|| edges::along(surface, &surface.edges().creases)),
+            Family::Boundaries => return once(family, &|| edges::along(surface, &surface.edges().rims)),
+            Family::Wireframe => return once(family, &|| edges::wireframe(surface)),
+            Family::Normals | Family::FirstDirections | Family::SecondDirections | Family::AsymptoticDirections => {
+                return once(family, &|| glyphs::extract(surface, family));
+            }
+        })
+    }
+}

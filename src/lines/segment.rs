@@ -1,0 +1,102 @@
+//! Segments on a surface, and where they join.
+
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+
+use crate::family::Family;
+use crate::surface::{Surface, at_corners};
+
+/// Names the place where a segment ends. Ends of one family that have the same joint continue each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Joint([u32; 2]);
+
+impl Joint {
+    /// An end that nothing continues.
+    pub const LOOSE: Self = Self([u32::MAX; 2]);
+
+    /// On the edge between two vertices of the mesh, or at a vertex if they are the same.
+    pub(super) fn on_edge(a: u32, b: u32) -> Self {
+        Self([a.min(b), a.max(b)])
+    }
+
+    pub(super) fn in_triangle(triangle: u32) -> Self {
+        Self([u32::MAX, triangle])
+    }
+}
+
+/// One end of a segment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct End {
+    /// In model space.
+    pub position: Vector3<f32>,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Where it lies on the mesh. Isophotes and topographic lines may cross one edge at several levels.
+    pub joint: Joint,
+}
+
+/// A straight piece of a line. Opacity varies linearly along it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    /// Its ends.
+    pub ends: [End; 2],
+    /// The surface's triangle that it lies in, or touches.
+    pub triangle: u32,
+}
+
+/// The segments of one family.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lines {
+    /// The family.
+    pub family: Family,
+    /// Shared, since lines that do not depend on the view serve every view.
+    pub segments: Arc<Vec<Segment>>,
+}
+
+/// A triangle of a surface. Edge k runs from corner k to corner k + 1.
+#[derive(Clone, Copy)]
+pub(super) struct Triangle<'a> {
+    pub surface: &'a Surface,
+    pub index: u32,
+    pub vertices: [u32; 3],
+}
+
+impl Triangle<'_> {
+    #[inline(always)]
+    pub fn gather<T: Copy>(&self, values: &[T]) -> [T; 3] {
+        at_corners(values, self.vertices)
+    }
+
+    /// A function of the vertex, at each corner.
+    #[inline(always)]
+    pub fn each<T>(&self, mut value: impl FnMut(usize) -> T) -> [T; 3] {
+        let [a, b, c] = self.vertices;
+        [value(a as usize), value(b as usize), value(c as usize)]
+    }
+
+    #[inline(always)]
+    pub fn corners(&self) -> [Vector3<f32>; 3] {
+        self.surface.corners(self.vertices)
+    }
+
+    /// The point at `fraction` of the way along an edge.
+    #[inline(always)]
+    pub fn on_edge(&self, edge: usize, fraction: f32, opacity: f32) -> End {
+        let (from, to) = (self.vertices[edge] as usize, self.vertices[next(edge)] as usize);
+        let (positions, names) = (self.surface.positions(), self.surface.mesh_vertices());
+        let position = positions[from] + (positions[to] - positions[from]) * fraction;
+        End { position, opacity, joint: Joint::on_edge(names[from], names[to]) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn next(corner: usize) -> usize {
+    if corner == 2 { 0 } else { corner + 1 }
+}
+
+/// A corner quantity at `fraction` of the way along an edge.
+#[inline(always)]
+pub(super) fn along_edge(values: [f32; 3], edge: usize, fraction: f32) -> f32 {
+    values[edge] + (values[next(edge)] - values[edge]) * fraction
+}

@@ -1,0 +1,51 @@
+//! Which method draws which families.
+
+use crate::family::Family::{self, *};
+use crate::settings::{Drawing, Method, Style};
+use crate::{Error, Result};
+
+impl Method {
+    /// Whether it can draw a family.
+    pub fn draws(self, family: Family) -> bool {
+        match self {
+            Self::Object => true,
+            Self::Hybrid => family == ApparentRidges,
+            // Valleys of intensity stand for contours and suggestive contours, and ridges for highlights.
+            Self::Image => matches!(family, Contours | SuggestiveContours) || family.is_highlight(),
+        }
+    }
+}
+
+impl Drawing {
+    /// The method and the families, with what is not set filled in. Fails if the method cannot draw what is asked.
+    pub fn method_and_families(&self, as_is: bool) -> Result<(Method, Vec<Family>)> {
+        let mut families = self.lines.clone().unwrap_or_else(|| self.default_families(as_is));
+        families.sort();
+        families.dedup();
+        let method = self.method.unwrap_or(Method::Object);
+        if let Some(&family) = families.iter().find(|&&family| !method.draws(family)) {
+            let able: Vec<_> =
+                Method::ALL.iter().filter(|other| other.draws(family)).map(|other| other.name()).collect();
+            let (method, family, able) = (method.name(), family.name(), able.join(" or "));
+            return Err(Error::Setting(format!("--method {method} cannot draw {family}; --method {able} can")));
+        }
+        if self.hidden > 0.0 && method != Method::Object {
+            return Err(Error::Setting(format!(
+                "--method {} cannot draw hidden lines; --method object can",
+                method.name()
+            )));
+        }
+        Ok((method, families))
+    }
+
+    fn default_families(&self, as_is: bool) -> Vec<Family> {
+        let own = self.style.preset().families;
+        match self.method {
+            Some(Method::Hybrid) => vec![ApparentRidges],
+            Some(Method::Image) if self.style == Style::Ink => vec![Contours, SuggestiveContours],
+            Some(Method::Image) => own.to_vec(),
+            _ if as_is || own.is_empty() => own.to_vec(),
+            _ => [own, &[Contours, Creases, Boundaries]].concat(),
+        }
+    }
+}

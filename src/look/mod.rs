@@ -1,0 +1,161 @@
+//! Settings resolved against a model: plain numbers in model space, with nothing left to choose.
+
+mod methods;
+mod style;
+
+use nalgebra::UnitQuaternion;
+
+use crate::Result;
+use crate::camera::{Camera, Size, Viewpoint, orbit};
+use crate::family::Family;
+use crate::lines::{Criteria, Reach, Rule, Sight};
+use crate::model::Model;
+use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage};
+pub use style::Ramp;
+
+/// How a model is drawn, whatever the view.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    /// How lines are found.
+    pub method: Method,
+    /// Which lines.
+    pub criteria: Criteria,
+    /// One for each of the criteria's rules, in the order in which they are laid down: light before dark.
+    pub pens: Vec<Pen>,
+    /// The opacity of hidden lines.
+    pub hidden: f32,
+    /// How the surface is lit.
+    pub shading: Shading,
+    /// What colours the surface.
+    pub map: Map,
+    /// The surface's colour.
+    pub surface: Rgb,
+    /// `None` if transparent.
+    pub background: Option<Rgb>,
+    /// The light.
+    pub light: Light,
+    /// The hybrid method's parameters.
+    pub filter: Filter,
+    /// The image method's radius, in pixels of an 800-pixel picture.
+    pub radius: f32,
+    /// The image method's least difference in intensity.
+    pub contrast: f32,
+}
+
+/// How one family is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    /// The family.
+    pub family: Family,
+    /// In pixels of an 800-pixel picture.
+    pub width: f32,
+    /// A colour, or the inverse of the ground.
+    pub paint: Paint,
+}
+
+/// A light as far from the model's centre as the eye is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Its azimuth and elevation in degrees.
+    pub angles: [f64; 2],
+    /// For a light fixed to the model, the rotation that stands the model upright.
+    upright: Option<UnitQuaternion<f64>>,
+}
+
+/// The parameters of the hybrid method.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Filter {
+    /// τ, for curvature in the file's units.
+    pub tau: f64,
+    /// λ.
+    pub lambda: f64,
+    /// Responses under this are dropped.
+    pub clamp: f64,
+    /// What is shown.
+    pub stage: Stage,
+}
+
+/// The factor from pixels of an 800-pixel picture to those of one this size.
+pub fn picture_scale([width, height]: Size) -> f32 {
+    width.min(height) as f32 / 800.0
+}
+
+impl Pen {
+    /// Its width in a picture of this size. A small picture does not thin it below one pixel.
+    pub fn pixels(&self, size: Size) -> f32 {
+        (self.width * picture_scale(size)).max(self.width.min(1.0))
+    }
+}
+
+impl Look {
+    /// Checks the settings and fills in all that they leave open. Their preparation is ignored: the model has its own.
+    pub fn new(settings: &Settings, model: &Model) -> Result<Self> {
+        settings.check()?;
+        let (drawing, choices) = (&settings.drawing, &model.report().chosen);
+        let (method, families) = drawing.method_and_families(choices.as_is)?;
+        let preset = drawing.style.preset();
+        let feature_size = drawing.feature_size.unwrap_or(choices.feature_size) * drawing.detail;
+
+        let pen = |family: Family| {
+            let plain = if drawing.color_by_family { Paint::Solid(family.tint()) } else { drawing.style.paint(family) };
+            let width = drawing.width.get(&family).copied().unwrap_or(family.width()) * drawing.weight;
+            Pen { family, width: width as f32, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
+        };
+        let mut pens: Vec<_> = families.into_iter().map(pen).collect();
+        let brightness = |pen: &Pen| pen.paint.rgb().map_or(1.5, |rgb| rgb.iter().sum());
+        pens.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
+        let rule = |&Pen { family, .. }: &Pen| Rule {
+            family,
+            threshold: drawing.threshold.get(&family).copied().or(family.threshold()).unwrap_or(0.0) as f32,
+            trim: !drawing.untrimmed.contains(&family),
+        };
+        let criteria = Criteria {
+            rules: pens.iter().map(rule).collect(),
+            feature_size: (feature_size / model.surface().placement().radius).clamp(1e-9, 1e9) as f32,
+            fade: drawing.fade,
+            hermite: drawing.hermite,
+            exact_contours: drawing.exact_contours.unwrap_or(!choices.as_is),
+            highlight_test: drawing.highlight_test,
+            from_light: drawing.from_light,
+            levels: drawing.levels,
+            reach: if drawing.hidden > 0.0 { Reach::Everything } else { Reach::FrontFacing },
+        };
+        Ok(Self {
+            method,
+            criteria,
+            pens,
+            hidden: drawing.hidden as f32,
+            shading: drawing.shading.unwrap_or(preset.shading),
+            map: drawing.map,
+            surface: drawing.surface.unwrap_or(preset.surface).rgb().unwrap_or_default(),
+            background: drawing.background.unwrap_or(preset.background).rgb(),
+            light: Light {
+                angles: [
+                    drawing.light_azimuth.unwrap_or(preset.light[0]),
+                    drawing.light_elevation.unwrap_or(preset.light[1]),
+                ],
+                upright: (drawing.light_frame == LightFrame::Model).then(|| settings.framing.up.upright()),
+            },
+            filter: Filter {
+                tau: drawing.tau.unwrap_or(feature_size.log2() - 1.0),
+                lambda: drawing.lambda,
+                clamp: drawing.clamp,
+                stage: drawing.stage,
+            },
+            radius: drawing.radius as f32,
+            contrast: (drawing.contrast * drawing.radius / drawing.detail) as f32,
+        })
+    }
+
+    /// The eye and the light of one view.
+    pub fn sight(&self, camera: &Camera) -> Sight {
+        let (eye, to_model) = (camera.viewpoint(), camera.pose.rotation.inverse());
+        let swing = orbit(self.light.angles[0], self.light.angles[1]).inverse();
+        let place = match self.light.upright {
+            Some(upright) => (upright.inverse() * swing * nalgebra::Vector3::z()).cast() * eye.place.norm(),
+            None if self.light.angles == [0.0; 2] => eye.place,
+            None => (to_model * swing * camera.pose.rotation).cast() * eye.place,
+        };
+        Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * nalgebra::Vector3::z()).cast() }
+    }
+}

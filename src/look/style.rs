@@ -1,0 +1,84 @@
+//! What each style and each shading stands for.
+
+use crate::family::Family::{self, *};
+use crate::settings::{Paint, Rgb, Shading, Style};
+
+/// A style's defaults.
+pub(super) struct Preset {
+    pub families: &'static [Family],
+    pub shading: Shading,
+    pub surface: Paint,
+    pub background: Paint,
+    /// The light's azimuth and elevation.
+    pub light: [f64; 2],
+}
+
+impl Style {
+    pub(super) fn preset(self) -> Preset {
+        let paper = Preset {
+            families: &[ApparentRidges],
+            shading: Shading::None,
+            surface: Paint::WHITE,
+            background: Paint::WHITE,
+            light: [0.0, 0.0],
+        };
+        let gray = Preset {
+            families: &[Contours, SuggestiveContours, SuggestiveHighlights, PrincipalRidges, PrincipalValleys],
+            surface: Paint::Solid(0xa6_a6a6),
+            background: Paint::Solid(0xcc_cccc),
+            ..paper
+        };
+        let two_tone = Preset { shading: Shading::Toon, light: [-62.0, 38.0], ..paper };
+        match self {
+            Self::Ink => paper,
+            Self::Gray => gray,
+            Self::GrayToon => Preset { shading: Shading::SoftToon, ..gray },
+            Self::BlackWhite => Preset { families: &[Contours, SuggestiveContours, SuggestiveHighlights], ..two_tone },
+            Self::Inverse => Preset { families: &[Contours, SuggestiveContours], ..two_tone },
+            Self::Shaded => Preset {
+                families: &[],
+                shading: Shading::Lambert,
+                surface: Paint::Solid(0xe6_e6e6),
+                light: [-14.0, 18.0],
+                ..paper
+            },
+        }
+    }
+
+    pub(super) fn paint(self, family: Family) -> Paint {
+        match self {
+            Self::Inverse if family == SuggestiveContours => Paint::Inverse,
+            _ if self != Self::Ink && family.is_highlight() => Paint::WHITE,
+            _ => Paint::BLACK,
+        }
+    }
+}
+
+/// The factor on the surface's colour: `slope · z + offset` for z = n·l, kept between `floor` and 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ramp {
+    /// For each channel.
+    pub slope: Rgb,
+    /// For each channel.
+    pub offset: Rgb,
+    /// The least value.
+    pub floor: f32,
+    /// Take the square root at the end.
+    pub gamma: bool,
+}
+
+impl Shading {
+    /// rtsc's ramp.
+    pub fn ramp(self) -> Ramp {
+        let gray = |slope, offset| Ramp { slope: [slope; 3], offset: [offset; 3], floor: 0.0, gamma: false };
+        match self {
+            Self::None => gray(0.0, 1.0),
+            Self::Lambert => gray(1.0, 0.0),
+            Self::LambertGamma => Ramp { gamma: true, ..gray(1.0, 0.0) },
+            Self::Hemisphere => gray(0.5, 0.5),
+            Self::SoftToon => Ramp { floor: 0.82, ..gray(2.0, -0.39) },
+            Self::Toon => gray(25.0, -1.96),
+            Self::Gooch => Ramp { slope: [0.25, 0.25, -0.1], offset: [0.75, 0.75, 0.9], floor: 0.0, gamma: false },
+        }
+    }
+}

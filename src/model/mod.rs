@@ -1,0 +1,132 @@
+//! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was done.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::mesh::{Mesh, Repairs, SourceCounts, shapes};
+use crate::settings::{Preparation, Settings};
+use crate::surface::{Smoothing, Surface, SurfaceOptions};
+use crate::{Error, Result};
+
+/// A surface, and how it came to be.
+pub struct Model {
+    surface: Surface,
+    report: Report,
+}
+
+/// What was read, repaired and chosen. Lengths are in the file's units.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// After repair, and after any subdivision that was asked for.
+    pub vertices: usize,
+    /// Likewise.
+    pub triangles: usize,
+    /// The area before any subdivision.
+    pub area: f64,
+    /// The low corner of the box around the vertices in use.
+    pub min: [f64; 3],
+    /// Its high corner.
+    pub max: [f64; 3],
+    /// What the file held.
+    pub file: SourceCounts,
+    /// What repair changed, if it ran.
+    pub repairs: Option<Repairs>,
+    /// What was done then.
+    pub chosen: Choices,
+}
+
+/// The mesh operations that were applied, whether they were asked for or chosen.
+#[derive(Clone, Debug, Serialize)]
+pub struct Choices {
+    /// Nothing was chosen automatically.
+    pub as_is: bool,
+    /// Back faces are drawn.
+    pub two_sided: bool,
+    /// The number of sharp edges, before subdivision.
+    pub creases: usize,
+    /// Steps of Loop subdivision.
+    pub subdivide: u32,
+    /// The widths of smoothing.
+    pub smoothing: Smoothing,
+    /// The length that makes thresholds dimensionless.
+    pub feature_size: f64,
+    /// The triangles that are drawn in the end.
+    pub drawn_triangles: usize,
+}
+
+/// Reads a mesh file or, if there is none at that path, builds the built-in model of that name.
+pub fn load_mesh(source: impl AsRef<Path>) -> Result<Mesh> {
+    let source = source.as_ref();
+    match source.to_str().and_then(shapes::named) {
+        Some(shape) if !source.is_file() => Ok((shape.build)()),
+        None if source.extension().is_none() && !source.exists() => {
+            let names: Vec<_> = shapes::BUILT_IN.iter().map(|shape| shape.name).collect();
+            Err(Error::file(source, format!("no such file or model; the built-in models are {}", names.join(", "))))
+        }
+        _ => Mesh::read(source),
+    }
+}
+
+impl Model {
+    /// Loads a mesh, as [`load_mesh`] does, and prepares it.
+    pub fn open(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Self> {
+        Self::new(load_mesh(&source)?, preparation).map_err(|error| match error {
+            Error::Mesh(cause) => Error::file(source, cause),
+            other => other,
+        })
+    }
+
+    /// Prepares a mesh.
+    pub fn new(mesh: Mesh, preparation: &Preparation) -> Result<Self> {
+        Self::with_progress(mesh, preparation, |_| {})
+    }
+
+    /// The same, naming each step as it starts.
+    pub fn with_progress(mut mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
+        Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
+        let as_is = preparation.as_is;
+        let mut repairs = None;
+        if preparation.repair.unwrap_or(!as_is) {
+            progress("Repairing");
+            let repaired = mesh.repaired()?;
+            (mesh, repairs) = (repaired.0, Some(repaired.1));
+        } else if preparation.weld {
+            progress("Welding");
+            mesh = mesh.welded();
+        }
+        let (area, [min, max], file) = (mesh.area(), mesh.bounds(), *mesh.source());
+        let two_sided =
+            preparation.two_sided.unwrap_or(!as_is && repairs.as_ref().is_some_and(|r| r.open || !r.orientable));
+        let subdivide = preparation.subdivide.unwrap_or(0);
+        if subdivide > 0 {
+            progress("Subdividing");
+            mesh = mesh.subdivided(subdivide)?;
+        }
+        let (vertices, triangles) = (mesh.positions().len(), mesh.triangles().len());
+        let width = |asked: Option<f64>| asked.unwrap_or(0.0) as f32;
+        let smoothing = Smoothing {
+            positions: width(preparation.smooth_positions),
+            normals: width(preparation.smooth_normals),
+            curvature: width(preparation.smooth_curvature),
+            derivative: width(preparation.smooth_derivative),
+        };
+        progress("Computing curvature");
+        let surface = Surface::new(&mesh, SurfaceOptions { cut: !as_is || two_sided, two_sided, smoothing });
+        let feature_size = f64::from(surface.feature_size()) * mesh.placement().radius;
+        let drawn_triangles = surface.triangles().len();
+        let chosen = Choices { as_is, two_sided, creases: 0, subdivide, smoothing, feature_size, drawn_triangles };
+        let report = Report { vertices, triangles, area, min: min.into(), max: max.into(), file, repairs, chosen };
+        Ok(Self { surface, report })
+    }
+
+    /// Its surface.
+    pub fn surface(&self) -> &Surface {
+        &self.surface
+    }
+
+    /// What was read, repaired and chosen.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}

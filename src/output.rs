@@ -1,0 +1,59 @@
+//! Files that are written whole or not at all.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// A file that is known to be writable, but is not yet written. Dropping it leaves the path as it was.
+pub struct Pending {
+    path: PathBuf,
+}
+
+impl Pending {
+    /// Fails now, before any long work, if the file could not be written.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let pending = Self { path: path.as_ref().to_owned() };
+        match std::fs::metadata(&pending.path) {
+            Ok(existing) if !existing.is_file() => Err(pending.blame("it is not a plain file")),
+            Ok(existing) if existing.permissions().readonly() => Err(pending.blame("it is read-only")),
+            _ => pending.temporary().map(drop).map_err(|error| pending.blame(error.kind())),
+        }?;
+        Ok(pending)
+    }
+
+    /// Writes the contents beside the file, then puts them in its place.
+    pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let replace = || {
+            let mut out = BufWriter::new(self.temporary()?);
+            write(&mut out)?;
+            out.into_inner()?.persist(self.target())?;
+            Ok(())
+        };
+        replace().map_err(|error: io::Error| self.blame(error))
+    }
+
+    /// The file that the path leads to, so that a link stays a link.
+    fn target(&self) -> PathBuf {
+        self.path.canonicalize().unwrap_or_else(|_| Path::new(".").join(&self.path))
+    }
+
+    fn temporary(&self) -> io::Result<tempfile::NamedTempFile> {
+        let target = self.target();
+        let mut builder = tempfile::Builder::new();
+        let file = builder
+            .prefix(".drypoint-")
+            .make_in(target.parent().unwrap_or(&target), |path| std::fs::File::create_new(path))?;
+        if let Ok(existing) = target.metadata() {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(file)
+    }
+
+    fn blame(&self, cause: impl std::fmt::Display) -> Error {
+        Error::file(
+            &self.path,
+            format!("cannot write it: {cause}; choose a file in a folder that exists and is writable"),
+        )
+    }
+}

@@ -1,0 +1,46 @@
+//! Jardim and de Figueiredo's method: pack q1 and t1 in a vertex shader, then find their ridges with a 3×3 filter.
+
+use super::canvas::Layer;
+use super::cells::Cells;
+use super::frame::{Frame, Pass};
+use super::geometry::Reads;
+use super::shaders::Shader;
+use super::{ground, ink};
+use crate::Result;
+use crate::gl::{Depth, Uniform};
+use crate::settings::Stage;
+
+pub(super) fn draw(frame: &Frame) -> Result<()> {
+    let filter = frame.shot.look.filter;
+    ground::draw(frame, None)?;
+    frame.canvas.layer(Layer::Work)?.clear([0.0; 4], true);
+    // τ applies to curvature in the file's units.
+    let scale = (filter.tau - frame.shot.surface.placement().radius.log2()).clamp(-60.0, 60.0).exp2();
+    let uniforms = [("scale", Uniform::Float(scale as f32))];
+    frame.mesh(
+        Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::HybridPack, Layer::Work, &uniforms) },
+        Reads::Curvatures,
+    )?;
+    run_filter(frame)
+}
+
+pub(super) fn run_filter(frame: &Frame) -> Result<()> {
+    let (filter, pen) = (frame.shot.look.filter, frame.shot.look.pens.first());
+    let uniforms = [
+        ("packed_buffer", frame.texture(Layer::Work)?),
+        ("lambda", Uniform::Float(filter.lambda as f32)),
+        ("least_response", Uniform::Float(filter.clamp as f32)),
+        ("stage", Uniform::Int(filter.stage as i32)),
+        ("paint", Uniform::Vec3(pen.map_or([0.0; 3], |pen| ink::source_colour(pen.paint)))),
+    ];
+    match (filter.stage, pen) {
+        (Stage::Drawing, None) => Ok(()),
+        (Stage::Drawing, Some(pen)) => {
+            let pass = Pass::new(Shader::HybridRidges, Layer::Picture, &uniforms);
+            frame.screen(Pass { blend: ink::blend(pen.paint), ..pass }, &frame.footprint)
+        }
+        _ => {
+            frame.screen(Pass::new(Shader::HybridStage, Layer::Picture, &uniforms), &Cells::new(frame.tile.size, true))
+        }
+    }
+}

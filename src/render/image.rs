@@ -1,0 +1,56 @@
+//! Ridges and valleys of the picture ½ + ½ n·l (section 6 of the highlight paper).
+
+use super::Shot;
+use super::canvas::Layer;
+use super::frame::{Frame, Pass};
+use super::geometry::Reads;
+use super::ground;
+use super::ink::Palette;
+use super::shaders::Shader;
+use crate::Result;
+use crate::gl::{Depth, Uniform};
+use crate::look::picture_scale;
+use crate::settings::Shading;
+
+/// The pixels between samples. A larger picture spreads the same samples, so its cost grows only with its area.
+fn spacing(shot: &Shot) -> f32 {
+    picture_scale(shot.size).max(1.0)
+}
+
+/// How far a pixel's result depends on others.
+pub(super) fn margin(shot: &Shot) -> f32 {
+    shot.look.radius * spacing(shot) + 2.0
+}
+
+pub(super) fn draw(frame: &Frame) -> Result<()> {
+    let look = &frame.shot.look;
+    ground::draw(frame, None)?;
+    frame.canvas.layer(Layer::Intensity)?.clear([-1.0; 4], true);
+    let uniforms = ground::shading_uniforms(Shading::Hemisphere, [1.0; 3]);
+    frame.mesh(
+        Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::Shaded, Layer::Intensity, &uniforms) },
+        Reads::Normals,
+    )?;
+    for palette in Palette::covering(&look.pens) {
+        let channel = |highlight: bool| {
+            let pen = look.pens.iter().find(|pen| pen.family.is_highlight() == highlight);
+            Uniform::Vec4(pen.and_then(|pen| palette.channel(pen)).unwrap_or_default())
+        };
+        let uniforms = [
+            ("intensities", frame.texture(Layer::Intensity)?),
+            ("radius", Uniform::Float(look.radius)),
+            ("spacing", Uniform::Float(spacing(frame.shot))),
+            ("contrast", Uniform::Float(look.contrast)),
+            ("valley_channel", channel(false)),
+            ("ridge_channel", channel(true)),
+        ];
+        frame.canvas.layer(Layer::Work)?.clear([0.0; 4], false);
+        frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), &frame.footprint)?;
+        frame.screen(
+            Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]),
+            &frame.footprint,
+        )?;
+        palette.lay_down(frame, &frame.footprint)?;
+    }
+    Ok(())
+}

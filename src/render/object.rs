@@ -1,0 +1,42 @@
+//! Object-space lines: the CPU extracts them while the driver draws the surface that hides some.
+
+use super::canvas::Layer;
+use super::frame::Frame;
+use super::ink::Palette;
+use super::strokes::{self, Strokes};
+use super::{Shot, ground};
+use crate::Result;
+use crate::lines::{Extractor, Lines};
+
+/// The lines of one picture, which all its tiles share.
+#[derive(Default)]
+pub(super) struct Extraction {
+    extractor: Extractor,
+    lines: Option<Vec<Lines>>,
+}
+
+impl Extraction {
+    pub fn forget_view(&mut self) {
+        self.lines = None;
+    }
+
+    pub fn lines(&mut self, shot: &Shot) -> &[Lines] {
+        self.lines.get_or_insert_with(|| shot.extract(&mut self.extractor))
+    }
+}
+
+pub(super) fn draw(frame: &Frame, extraction: &mut Extraction) -> Result<()> {
+    let (shot, tile) = (frame.shot, &frame.tile);
+    let mut strokes = None;
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| strokes = Some(Strokes::new(shot, tile, extraction.lines(shot))));
+        ground::draw(frame, Some(strokes::depth_offset(shot)))
+    })?;
+    let strokes = strokes.expect("the scope waits for its job");
+    for palette in Palette::covering(&shot.look.pens) {
+        frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], false);
+        strokes.draw(frame, &palette)?;
+        palette.lay_down(frame, &strokes.inked)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! The settings that take one of a few words.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! choices {
+    ($($(#[$about:meta])* $name:ident { $($variant:ident $word:literal $help:literal,)* })*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum $name {
+            $(#[doc = $help] #[serde(rename = $word)] $variant,)*
+        }
+
+        impl $name {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Each choice's word, and what it means.
+            pub const WORDS: &[(&str, &str)] = &[$(($word, $help)),*];
+
+            /// Its word in flags and files.
+            pub fn name(self) -> &'static str {
+                Self::WORDS[self as usize].0
+            }
+        }
+    )*};
+}
+
+choices! {
+    /// How lines are found.
+    Method {
+        Object "object" "On the mesh, by the CPU, as in rtsc",
+        Hybrid "hybrid" "Jardim and de Figueiredo's two shaders, as published",
+        Image "image" "Ridges and valleys of the shaded picture",
+    }
+    /// A set of defaults for lines, tones and light.
+    Style {
+        Ink "ink" "Black lines on white",
+        Gray "gray" "Black lines and white highlights on gray",
+        GrayToon "gray-toon" "The gray style over a soft toon shader",
+        BlackWhite "black-white" "Black lines in the light, white highlights in the dark",
+        Inverse "inverse" "Black and white, with suggestive contours inverted in the dark",
+        Shaded "shaded" "A diffusely lit surface with no lines",
+    }
+    /// The ramp from n·l to the surface's tone.
+    Shading {
+        None "none" "One flat tone",
+        Lambert "lambert" "Diffuse",
+        LambertGamma "lambert-gamma" "Diffuse, with gamma 2",
+        Hemisphere "hemisphere" "Light from half the sky",
+        SoftToon "soft-toon" "Two light tones with a soft step",
+        Toon "toon" "Black and white",
+        Gooch "gooch" "Cool to warm",
+    }
+    /// What colours the surface.
+    Map {
+        None "none" "One colour",
+        Curvature "curvature" "Red where convex, blue where concave, green on saddles",
+        ViewCurvature "view-curvature" "Darker with view-dependent curvature",
+    }
+    /// The test that trims principal highlights.
+    HighlightTest {
+        Practical "practical" "(k1² − k2²) cos θ, which the paper uses",
+        Equation5 "equation-5" "The derivative of radial torsion across the view",
+        Equation6 "equation-6" "The same, taking the view to run exactly along e2",
+    }
+    /// What the light is fixed to.
+    LightFrame {
+        Camera "camera" "It turns with the camera",
+        Model "model" "It stays put on the model",
+    }
+    /// What the hybrid method shows.
+    Stage {
+        Drawing "drawing" "The lines",
+        Packed "packed" "The first pass's buffer: q in red, t1 in green and blue",
+        Q "q" "The scaled view-dependent curvature alone",
+        Directions "directions" "t1, quantised to four directions",
+        Response "response" "The filter's output: red above zero, blue below",
+    }
+    /// An axis of the file's coordinates.
+    Axis {
+        X "x" "The first",
+        Y "y" "The second",
+        Z "z" "The third",
+    }
+    /// How the eye's frame is flattened.
+    Projection {
+        Perspective "perspective" "Towards the eye",
+        Orthographic "orthographic" "In parallel",
+    }
+    /// What fills the picture.
+    Frame {
+        Tight "tight" "The model as seen in this view",
+        Sphere "sphere" "The bounding sphere, so that all views have one scale",
+    }
+}

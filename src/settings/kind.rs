@@ -1,0 +1,170 @@
+//! The kinds of value that settings take: how each is written, and what is in range.
+
+use toml::Value;
+
+use super::paint::Paint;
+use super::xf;
+use crate::family::Family;
+use crate::limits::PICTURE_SIDE;
+
+/// The values that a setting takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// On or off.
+    Switch,
+    /// A number from the first to the second.
+    Number(f64, f64),
+    /// The same, for a number that is best varied by ratios.
+    Scale(f64, f64),
+    /// A whole number from the first to the second.
+    Count(u32, u32),
+    /// One of these words, each with its meaning.
+    Choice(&'static [(&'static str, &'static str)]),
+    /// A list of families.
+    Families,
+    /// A table from families, of those that pass the filter, to values.
+    PerFamily(&'static Kind, fn(Family) -> bool),
+    /// A colour, or this paint that is not one.
+    Colour(Option<Paint>),
+    /// A width and a height in pixels.
+    Size,
+    /// An `.xf` matrix.
+    Matrix,
+}
+
+type Outcome<T> = Result<T, String>;
+
+impl Kind {
+    /// Stands for a value in the help.
+    pub fn placeholder(self) -> &'static str {
+        match self {
+            Self::Switch => "",
+            Self::Number(..) | Self::Scale(..) => "X",
+            Self::Count(..) => "N",
+            Self::Choice(_) => "NAME",
+            Self::Families => "A,B",
+            Self::PerFamily(..) => "[FAMILY=]VALUE,...",
+            Self::Colour(_) => "COLOR",
+            Self::Size => "WxH",
+            Self::Matrix => "FILE.xf",
+        }
+    }
+
+    /// A value as it is written on the command line.
+    pub fn text(self, value: &Value) -> String {
+        match value {
+            Value::String(word) => word.clone(),
+            Value::Float(number) => number.to_string(),
+            Value::Array(items) if items.is_empty() => "none".into(),
+            Value::Array(items) => {
+                let items: Vec<_> = items.iter().map(|item| self.text(item)).collect();
+                items.join(if matches!(self, Self::Size) { "x" } else { "," })
+            }
+            Value::Table(entries) => {
+                entries.iter().map(|(key, entry)| format!("{key}={}", self.text(entry))).collect::<Vec<_>>().join(",")
+            }
+            other => other.to_string(),
+        }
+    }
+
+    /// Only the syntax; `check` judges the value.
+    pub(super) fn parse(self, text: &str) -> Outcome<Value> {
+        let text = text.trim();
+        let refuse = || self.refusal(text);
+        Ok(match self {
+            Self::Switch => Value::Boolean(text.parse().map_err(|_| refuse())?),
+            Self::Number(..) | Self::Scale(..) => Value::Float(text.parse().map_err(|_| refuse())?),
+            Self::Count(..) => Value::Integer(text.parse().map_err(|_| refuse())?),
+            Self::Choice(_) | Self::Colour(_) | Self::Matrix => text.into(),
+            Self::Families => {
+                let mut names = Vec::new();
+                for name in text.split([',', '+']).filter(|&name| name != "none") {
+                    names.extend(families(name)?.iter().map(|family| family.name()));
+                }
+                names.into()
+            }
+            Self::PerFamily(kind, has_one) => {
+                let mut table = toml::Table::new();
+                for entry in text.split(',') {
+                    let (chosen, text) = match entry.split_once('=') {
+                        Some((name, text)) => (families(name)?.to_vec(), text),
+                        None => (Family::ALL.iter().copied().filter(|&family| has_one(family)).collect(), entry),
+                    };
+                    let value = kind.parse(text)?;
+                    table.extend(chosen.iter().map(|family| (family.name().to_owned(), value.clone())));
+                }
+                table.into()
+            }
+            Self::Size => {
+                let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+                [width, height]
+                    .iter()
+                    .map(|side| side.parse::<i64>().map_err(|_| refuse()))
+                    .collect::<Outcome<Vec<_>>>()?
+                    .into()
+            }
+        })
+    }
+
+    pub(super) fn check(self, value: &Value) -> Outcome<()> {
+        let whole_in = |value: &Value, least: u32, most: u32| {
+            value.as_integer().is_some_and(|count| (least.into()..=most.into()).contains(&count))
+        };
+        let holds = match (self, value) {
+            (Self::Switch, Value::Boolean(_)) => true,
+            (Self::Number(least, most) | Self::Scale(least, most), _) => {
+                value.clone().try_into().is_ok_and(|number: f64| (least..=most).contains(&number))
+            }
+            (Self::Count(least, most), _) => whole_in(value, least, most),
+            (Self::Choice(words), Value::String(word)) => words.iter().any(|(choice, _)| choice == word),
+            (Self::Families, Value::Array(names)) => {
+                return names.iter().try_for_each(|name| families(&self.text(name)).map(drop));
+            }
+            (Self::PerFamily(kind, has_one), Value::Table(entries)) => {
+                return entries.iter().try_for_each(|(name, entry)| {
+                    match families(name)?.iter().all(|&f| has_one(f)) {
+                        true => kind.check(entry),
+                        false => Err(format!("{name} has none")),
+                    }
+                });
+            }
+            (Self::Colour(other), Value::String(word)) => {
+                let paint = Paint::try_from(word.clone())?;
+                paint.rgb().is_some() || Some(paint) == other
+            }
+            (Self::Size, Value::Array(sides)) => {
+                sides.len() == 2 && sides.iter().all(|side| whole_in(side, 1, PICTURE_SIDE))
+            }
+            (Self::Matrix, _) => {
+                return xf::check(&value.clone().try_into().map_err(|_| self.refusal(&self.text(value)))?);
+            }
+            _ => false,
+        };
+        if holds { Ok(()) } else { Err(self.refusal(&self.text(value))) }
+    }
+
+    fn refusal(self, text: &str) -> String {
+        let wanted = match self {
+            Self::Switch => "true or false".into(),
+            Self::Number(least, most) | Self::Scale(least, most) => format!("a number from {least:?} to {most:?}"),
+            Self::Count(least, most) => format!("a whole number from {least} to {most}"),
+            Self::Choice(words) => {
+                format!("one of {}", words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "))
+            }
+            Self::Families => "a list of families".into(),
+            Self::PerFamily(..) => "a table of families and values".into(),
+            Self::Colour(_) => "a colour that fits here; write #RRGGBB".into(),
+            Self::Size => format!("a size such as 800x600, with sides from 1 to {PICTURE_SIDE}"),
+            Self::Matrix => "four rows of four numbers".into(),
+        };
+        format!("'{text}' is not {wanted}")
+    }
+}
+
+fn families(name: &str) -> Outcome<&'static [Family]> {
+    Family::named(name.trim()).ok_or_else(|| {
+        let names =
+            Family::ALL.iter().map(|family| family.name()).chain(Family::ALIASES.iter().map(|(alias, _)| *alias));
+        format!("'{name}' is not a family; choose from {}", names.collect::<Vec<_>>().join(", "))
+    })
+}

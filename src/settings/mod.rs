@@ -1,0 +1,156 @@
+//! Every setting, described once. Flags, scene files and the viewer's panel are all made from [`Setting::all`].
+
+mod choices;
+mod kind;
+mod paint;
+mod sections;
+pub mod xf;
+
+use std::sync::LazyLock;
+
+pub use choices::*;
+pub use kind::Kind;
+pub use paint::{Paint, Rgb};
+pub use sections::{Drawing, Framing, Preparation};
+pub use toml::Value;
+
+use crate::{Error, Result};
+
+/// All that decides a picture, but for the mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// What is done to the mesh.
+    pub preparation: Preparation,
+    /// The camera and the picture's size.
+    pub framing: Framing,
+    /// The lines and their look.
+    pub drawing: Drawing,
+}
+
+/// The heading under which a setting is listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Group {
+    Lines,
+    Style,
+    Camera,
+    Mesh,
+    Hybrid,
+    Image,
+}
+
+impl Group {
+    /// In the order of the help.
+    pub const ALL: [Self; 6] = [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Hybrid, Self::Image];
+
+    /// The heading.
+    pub fn title(self) -> &'static str {
+        ["Lines", "Style", "Camera", "Mesh", "Hybrid method", "Image method"][self as usize]
+    }
+}
+
+/// The description of one setting.
+pub struct Setting {
+    /// Its flag, without the dashes, and its key in a scene file.
+    pub name: String,
+    /// Its heading.
+    pub group: Group,
+    /// What it does.
+    pub help: &'static str,
+    /// The values that it takes.
+    pub kind: Kind,
+    read: fn(&Settings) -> Option<Value>,
+    write: fn(&mut Settings, Option<Value>) -> std::result::Result<(), toml::de::Error>,
+}
+
+impl Setting {
+    /// Every setting.
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Setting>> = LazyLock::new(|| {
+            let mut all: Vec<_> =
+                [Drawing::table(), Framing::table(), Preparation::table()].into_iter().flatten().collect();
+            all.sort_by_key(|setting| setting.group as usize);
+            all
+        });
+        &ALL
+    }
+
+    /// The setting with this name.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = Self::all().iter().find(|setting| setting.name == name);
+        found.ok_or_else(|| {
+            Error::Setting(format!("there is no setting named '{name}'; `drypoint render --help` lists them"))
+        })
+    }
+
+    /// Its value, or `None` where it is left to be chosen automatically.
+    pub fn get(&self, settings: &Settings) -> Option<Value> {
+        (self.read)(settings)
+    }
+
+    /// Its value where nothing sets it.
+    pub fn default_value(&self) -> Option<Value> {
+        self.get(&Settings::default())
+    }
+
+    /// Checks and stores a value. `None` restores the default.
+    pub fn set(&self, settings: &mut Settings, value: Option<Value>) -> Result<()> {
+        value.iter().try_for_each(|value| self.kind.check(value)).map_err(|cause| self.blame(cause))?;
+        (self.write)(settings, value).map_err(|error| self.blame(error.message()))
+    }
+
+    /// Stores a value that is written as on the command line. `auto` restores the default.
+    pub fn set_text(&self, settings: &mut Settings, text: &str) -> Result<()> {
+        let value = match (text, self.kind) {
+            ("auto", _) => None,
+            (_, Kind::Matrix) => Some(xf::parse_argument(text)?),
+            _ => Some(self.kind.parse(text).map_err(|cause| self.blame(cause))?),
+        };
+        // Values for single families add to those that there are.
+        let value = match (self.get(settings), value) {
+            (Some(Value::Table(before)), Some(Value::Table(more))) => {
+                Some(Value::Table(before.into_iter().chain(more).collect()))
+            }
+            (_, value) => value,
+        };
+        self.set(settings, value)
+    }
+
+    fn blame(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Setting(format!("--{}: {cause}", self.name))
+    }
+}
+
+impl Settings {
+    /// These settings with one changed, by its name and as on the command line.
+    pub fn with(mut self, name: &str, text: &str) -> Result<Self> {
+        Setting::named(name)?.set_text(&mut self, text)?;
+        Ok(self)
+    }
+
+    /// Fails on the first value that is out of range.
+    pub fn check(&self) -> Result<()> {
+        self.changed().try_for_each(|(setting, value)| setting.kind.check(&value).map_err(|cause| setting.blame(cause)))
+    }
+
+    /// The settings that differ from their defaults.
+    pub fn changed(&self) -> impl Iterator<Item = (&'static Setting, Value)> {
+        let defaults = Self::default();
+        Setting::all().iter().filter_map(move |setting| {
+            setting
+                .get(self)
+                .filter(|value| setting.get(&defaults).as_ref() != Some(value))
+                .map(|value| (setting, value))
+        })
+    }
+
+    /// The command-line arguments that give these settings.
+    pub fn flags(&self) -> Vec<String> {
+        let flag = |(setting, value): (&Setting, Value)| match value {
+            Value::Boolean(true) => format!("--{}", setting.name),
+            Value::Boolean(false) => format!("--no-{}", setting.name),
+            _ => format!("--{}={}", setting.name, setting.kind.text(&value)),
+        };
+        self.changed().map(flag).collect()
+    }
+}

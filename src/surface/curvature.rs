@@ -1,0 +1,89 @@
+//! Principal curvatures after Rusinkiewicz, "Estimating Curvatures and Their Derivatives on Triangle Meshes" (2004).
+//!
+//! Each triangle fits the tensor II to II·e = Δn over its edges. A vertex takes the mean of its triangles' tensors,
+//! weighted by corner area.
+
+use bytemuck::{Pod, Zeroable};
+use nalgebra::{Vector3, Vector4};
+use rayon::prelude::*;
+
+use super::facet::Facet;
+use super::tensor::{Frame, any_tangent};
+use super::{Surface, at_corners};
+
+/// Sharper than any picture can show, and small enough that its square at a grazing angle fits an f32.
+const SHARPEST: f32 = 1e6;
+
+/// The principal curvatures at a vertex, with |k1| ≥ |k2|.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Curvature {
+    /// The unit direction of `k1`. Its sign is arbitrary, and e2 = n × e1.
+    pub e1: Vector3<f32>,
+    /// The curvature of greater magnitude.
+    pub k1: f32,
+    /// The curvature of lesser magnitude.
+    pub k2: f32,
+}
+
+impl Curvature {
+    /// Diagonalises the tensor (uu, uv, vv).
+    pub(super) fn of_tensor(frame: &Frame, tensor: Vector3<f32>) -> Self {
+        let [uu, uv, vv] = tensor.map(|entry| entry.clamp(-SHARPEST, SHARPEST)).into();
+        let sign = 1f32.copysign(uu + vv);
+        let (k1, [a, b]) = greater_eigenpair(sign * uu, sign * uv, sign * vv);
+        Self { e1: frame.u * a + frame.v * b, k1: sign * k1, k2: uu + vv - sign * k1 }
+    }
+
+    /// The entries (uu, uv, vv) in the (e1, e2) frame.
+    pub(super) fn tensor(&self) -> [f32; 3] {
+        [self.k1, 0.0, self.k2]
+    }
+}
+
+/// The greater eigenvalue of a symmetric 2×2 matrix, and its unit eigenvector: (1, 0) where any would do.
+#[inline(always)]
+pub(crate) fn greater_eigenpair(uu: f32, uv: f32, vv: f32) -> (f32, [f32; 2]) {
+    let half_gap = 0.5 * (uu - vv);
+    let root = (half_gap * half_gap + uv * uv).sqrt();
+    // Of the two expressions for the eigenvector, take the one that does not cancel.
+    let long = half_gap.abs() + root + 1e-15;
+    let scale = (long * long + uv * uv).sqrt().recip();
+    let (long, short) = (long * scale, uv * scale);
+    (0.5 * (uu + vv) + root, if half_gap >= 0.0 { [long, short] } else { [short, long] })
+}
+
+pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
+    let tangents: Vec<_> = surface.normals.par_iter().map(|&normal| any_tangent(normal)).collect();
+    surface.sums.sum(
+        &surface.triangles,
+        |triangle| {
+            let facet = Facet::new(surface.corners(triangle))?;
+            let (normals, tangents) = (at_corners(&surface.normals, triangle), at_corners(&tangents, triangle));
+            let tensor = fit(&facet, normals);
+            let at_corner = |k: usize| {
+                facet.frame.turn_to(normals[k], tangents[k]).quadratic(tensor).push(1.0) * facet.corner_areas[k]
+            };
+            Some([at_corner(0), at_corner(1), at_corner(2)])
+        },
+        |vertex, sum: Vector4<f32>| {
+            let frame = Frame::new(surface.normals[vertex], tangents[vertex]);
+            Curvature::of_tensor(&frame, sum.xyz() / sum.w.max(f32::MIN_POSITIVE))
+        },
+    )
+}
+
+/// Solves the normal equations, which are tridiagonal.
+#[inline(always)]
+fn fit(facet: &Facet, normals: [Vector3<f32>; 3]) -> [f32; 3] {
+    let mut right = [0.0; 3];
+    for (k, [u, v]) in facet.edges.into_iter().enumerate() {
+        let [du, dv] = facet.frame.project(normals[(k + 1) % 3] - normals[k]);
+        right = [right[0] + u * du, right[1] + v * du + u * dv, right[2] + v * dv];
+    }
+    let [a, b, c] = facet.moments;
+    let (over_a, over_c) = (a.recip(), c.recip());
+    // a c − b² is three times the squared height, 3 c / 2; written so, it does not cancel on slivers.
+    let uv = (right[1] - b * (right[0] * over_a + right[2] * over_c)) * a / (1.5 * (a + c));
+    [(right[0] - b * uv) * over_a, uv, (right[2] - b * uv) * over_c].map(|entry| entry * facet.inverse_length)
+}

@@ -1,0 +1,228 @@
+//! What does not depend on the view: normals, curvature, its derivative and the feature size.
+//!
+//! Lengths are in model space. A sphere seen from outside has positive curvature.
+
+mod curvature;
+mod derivative;
+mod edges;
+mod facet;
+mod normals;
+mod order;
+mod patches;
+mod rings;
+mod smooth;
+mod tensor;
+mod vertex_sums;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use crate::mesh::{Mesh, Placement};
+pub use curvature::Curvature;
+pub(crate) use curvature::greater_eigenpair;
+pub(crate) use edges::Edges;
+pub(crate) use patches::{PATCH_TRIANGLES, Patch};
+pub(crate) use rings::Rings;
+use smooth::Neighbourhoods;
+pub use smooth::Smoothing;
+use vertex_sums::VertexSums;
+
+/// How a mesh becomes a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SurfaceOptions {
+    /// Split vertices at creases and where the orientation flips, so that curvature is not smeared across them.
+    pub cut: bool,
+    /// Back faces are drawn too.
+    pub two_sided: bool,
+    /// What is smoothed, and how widely.
+    pub smoothing: Smoothing,
+}
+
+/// A mesh with its differential geometry. It never changes; what few drawings need is computed on first use.
+///
+/// Vertices and triangles are in an order that keeps neighbours close in memory, not in the mesh's.
+pub struct Surface {
+    id: u64,
+    options: SurfaceOptions,
+    placement: Placement,
+    positions: Vec<Vector3<f32>>,
+    /// The drawn triangles, then the reversed twins that complete a non-orientable surface's double cover.
+    triangles: Vec<[u32; 3]>,
+    drawn: usize,
+    mesh_vertices: Vec<u32>,
+    creases: Vec<[u32; 2]>,
+    median_edge: f32,
+    sums: VertexSums,
+    normals: Vec<Vector3<f32>>,
+    curvatures: Vec<Curvature>,
+    derivatives: OnceLock<Vec<[f32; 4]>>,
+    rings: OnceLock<Rings>,
+    patches: OnceLock<Vec<Patch>>,
+    edges: OnceLock<Edges>,
+}
+
+impl Surface {
+    /// Computes normals and curvature.
+    pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let (ordered, drawn) = if options.cut {
+            let cut = mesh.cut();
+            let mut ordered = order::along_z_curve(&cut.mesh, cut.drawn);
+            ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
+            (ordered, cut.drawn)
+        } else {
+            (order::along_z_curve(mesh, mesh.triangles.len()), mesh.triangles.len())
+        };
+        let mut surface = Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            options,
+            placement: mesh.placement,
+            median_edge: median_edge(mesh),
+            sums: VertexSums::new(&ordered.triangles, ordered.positions.len()),
+            positions: ordered.positions,
+            triangles: ordered.triangles,
+            drawn,
+            mesh_vertices: ordered.origins,
+            creases: mesh.creases.clone(),
+            normals: Vec::new(),
+            curvatures: Vec::new(),
+            derivatives: OnceLock::new(),
+            rings: OnceLock::new(),
+            patches: OnceLock::new(),
+            edges: OnceLock::new(),
+        };
+        let smoothing = options.smoothing;
+        surface.normals = normals::at_vertices(&surface);
+        if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
+            surface.positions = around.smooth_positions();
+            surface.normals = normals::at_vertices(&surface);
+        }
+        if let Some(around) = Neighbourhoods::new(&surface, smoothing.normals) {
+            surface.normals = around.smooth_normals();
+        }
+        surface.curvatures = curvature::at_vertices(&surface);
+        if let Some(around) = Neighbourhoods::new(&surface, smoothing.curvature) {
+            surface.curvatures = around.smooth_curvatures();
+        }
+        surface
+    }
+
+    /// Computes now the derivative of curvature and the connectivity that extraction needs.
+    pub fn complete(&self) {
+        self.derivatives();
+        self.rings();
+        self.patches();
+    }
+
+    /// The position of each vertex.
+    pub fn positions(&self) -> &[Vector3<f32>] {
+        &self.positions
+    }
+
+    /// The triangles that are drawn.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles[..self.drawn]
+    }
+
+    /// For each vertex, its index in the mesh. The copies of a split vertex share one.
+    pub fn mesh_vertices(&self) -> &[u32] {
+        &self.mesh_vertices
+    }
+
+    /// The unit normal at each vertex.
+    pub fn normals(&self) -> &[Vector3<f32>] {
+        &self.normals
+    }
+
+    /// The principal curvatures at each vertex.
+    pub fn curvatures(&self) -> &[Curvature] {
+        &self.curvatures
+    }
+
+    /// The derivative of curvature at each vertex: c111, c112, c122 and c222 in its (e1, e2) frame.
+    pub fn derivatives(&self) -> &[[f32; 4]] {
+        computed_once::<Vec<_>>(&self.derivatives, || {
+            let raw = derivative::at_vertices(self);
+            match Neighbourhoods::new(self, self.options.smoothing.derivative) {
+                Some(around) => around.smooth_derivatives(&raw),
+                None => raw,
+            }
+        })
+    }
+
+    /// rtsc's feature size: a hundredth of the radius of curvature of the flattest tenth of the surface, and at most
+    /// a twentieth of the bounding sphere's radius.
+    pub fn feature_size(&self) -> f32 {
+        let mut magnitudes: Vec<f32> = self.curvatures.iter().flat_map(|k| [k.k1.abs(), k.k2.abs()]).collect();
+        let tenth = magnitudes.len() / 10;
+        (0.01 / *magnitudes.select_nth_unstable_by(tenth, f32::total_cmp).1).min(0.05)
+    }
+
+    /// The median length of an edge.
+    pub fn median_edge(&self) -> f32 {
+        self.median_edge
+    }
+
+    /// Where model space lies in the file's coordinates.
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    /// Whether back faces are drawn.
+    pub fn two_sided(&self) -> bool {
+        self.options.two_sided
+    }
+
+    /// Whether every back face lies behind a front face, seen from outside.
+    pub(crate) fn hides_its_back(&self) -> bool {
+        !self.two_sided() && (self.options.cut || self.rings().all_closed())
+    }
+
+    /// Tells surfaces apart, for caches.
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vector3<f32>; 3] {
+        at_corners(&self.positions, triangle)
+    }
+
+    pub(crate) fn rings(&self) -> &Rings {
+        computed_once(&self.rings, || Rings::new(&self.sums, &self.triangles))
+    }
+
+    pub(crate) fn patches(&self) -> &[Patch] {
+        computed_once::<Vec<_>>(&self.patches, || patches::bound(self))
+    }
+
+    pub(crate) fn edges(&self) -> &Edges {
+        computed_once(&self.edges, || Edges::new(self))
+    }
+}
+
+/// The values of a per-vertex quantity at a triangle's corners.
+#[inline(always)]
+pub(crate) fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
+    [values[a as usize], values[b as usize], values[c as usize]]
+}
+
+/// From some thousands of triangles, evenly spread through the mesh's order.
+fn median_edge(mesh: &Mesh) -> f32 {
+    let sample =
+        mesh.triangles.iter().step_by((mesh.triangles.len() / 8192) | 1).map(|&t| at_corners(&mesh.positions, t));
+    let mut squares: Vec<f32> =
+        sample.flat_map(|[a, b, c]| [b - a, c - b, a - c]).map(|edge| edge.norm_squared()).collect();
+    let middle = squares.len() / 2;
+    squares.select_nth_unstable_by(middle, f32::total_cmp).1.sqrt()
+}
+
+/// Computes outside the lock: a rayon worker that held it could steal a job that waits for it.
+fn computed_once<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = compute();
+        cell.get_or_init(|| value)
+    })
+}
