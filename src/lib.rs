@@ -12,6 +12,7 @@
 //! # Ok::<(), drypoint::Error>(())
 //! ```
 
+pub mod batch;
 pub mod bench;
 pub mod camera;
 pub mod compare;
@@ -27,9 +28,11 @@ pub mod model;
 pub mod output;
 pub mod picture;
 pub mod render;
+pub mod scene;
 pub mod settings;
 pub mod sheet;
 mod shot;
+pub mod strokes;
 pub mod surface;
 
 pub use error::{Error, Result};
@@ -39,5 +42,6 @@ pub use mesh::Mesh;
 pub use model::Model;
 pub use picture::Picture;
 pub use render::Renderer;
+pub use scene::Scene;
 pub use settings::Settings;
 pub use shot::Shot;

@@ -34,10 +34,11 @@ struct Row {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let (settings, mut renderer) = (self.flags.settings()?, self.device.renderer()?);
+        let mut renderer = self.device.renderer()?;
         let mut rows = Vec::new();
         for mesh in &self.meshes {
-            let timings = bench::measure(&mut renderer, &model::load_mesh(mesh)?, &settings, self.frames)?;
+            let scene = self.flags.scene(Some(mesh))?;
+            let timings = bench::measure(&mut renderer, &model::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.display().to_string(), timings });
         }
         if self.json {

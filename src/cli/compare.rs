@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::compare::Comparison;
-use drypoint::{Result, Shot};
+use drypoint::{Result, Scene, Shot};
 
 use super::common::{self, Device};
 use super::flags::Flags;
@@ -11,7 +11,7 @@ use super::flags::Flags;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A mesh file, or the name of a built-in model
-    mesh: PathBuf,
+    mesh: Option<PathBuf>,
     /// The sheet to write: .png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -26,12 +26,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let settings = self.flags.settings()?;
-        let (output, _) = common::output(&self.output, &["png"], &self.mesh)?;
-        let (mut renderer, model) = self.device.renderer_and_model(&self.mesh, &settings)?;
+        let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
+        let (output, _) = common::output(&self.output, &["png"], &mesh)?;
+        let (mut renderer, model) = self.device.renderer_and_model(&mesh, &settings)?;
         Shot::new(&model, &settings)?.require_model_in_view()?;
         let comparison = Comparison::new(&mut renderer, &model, &settings, self.fit)?;
-        let name = self.mesh.file_name().unwrap_or_default().display();
+        let name = mesh.file_name().unwrap_or_default().display();
         let triangles = model.surface().triangles().len();
         let sheet =
             comparison.sheet(&format!("{name}: {triangles} triangles, on {}", renderer.gpu().driver().renderer));

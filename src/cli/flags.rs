@@ -1,22 +1,50 @@
 //! A flag for every setting.
 
+use std::path::{Path, PathBuf};
+
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use drypoint::settings::{Group, Kind, Setting, Value};
-use drypoint::{Family, Result, Settings};
+use drypoint::{Error, Family, Result, Scene, Settings};
 
-/// The settings that the command line names, with their text, in its order.
-#[derive(Clone, Default)]
-pub struct Flags(Vec<(&'static Setting, String)>);
+/// Where the settings come from: a scene file, and flags that override it.
+#[derive(Args, Clone)]
+pub struct Flags {
+    /// Start from this scene's mesh and settings
+    #[arg(long, value_name = "FILE.toml")]
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    given: Given,
+}
 
 impl Flags {
-    /// The default settings, changed by the flags.
-    pub fn settings(&self) -> Result<Settings> {
-        self.over(Settings::default())
+    /// The mesh and the settings. `mesh` may be a scene file too.
+    pub fn scene(&self, mesh: Option<&Path>) -> Result<Scene> {
+        let mut scene = match (&self.scene, mesh) {
+            (Some(path), _) => Scene::read(path)?,
+            (None, Some(path)) if Scene::is_scene_file(path) => Scene::read(path)?,
+            (None, Some(mesh)) => Scene::new(mesh),
+            (None, None) => return Err(Error::Setting("name a mesh, or a scene with --scene".into())),
+        };
+        if let (Some(_), Some(mesh)) = (&self.scene, mesh) {
+            scene.mesh = mesh.to_owned();
+        }
+        scene.settings = self.given.over(scene.settings)?;
+        Ok(scene)
     }
 
-    /// These settings, changed by the flags.
-    pub fn over(&self, mut settings: Settings) -> Result<Settings> {
+    /// Whether a scene file is named.
+    pub fn names_scene(&self) -> bool {
+        self.scene.is_some()
+    }
+}
+
+/// The settings that the command line names, with their text, in its order.
+#[derive(Clone)]
+struct Given(Vec<(&'static Setting, String)>);
+
+impl Given {
+    fn over(&self, mut settings: Settings) -> Result<Settings> {
         // An angle from the command line must not be silently outranked by a stored camera.
         if self.0.iter().any(|(setting, _)| matches!(&*setting.name, "azimuth" | "elevation" | "frame")) {
             settings.framing.camera = None;
@@ -84,7 +112,7 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
     }]
 }
 
-impl Args for Flags {
+impl Args for Given {
     fn augment_args(command: Command) -> Command {
         let in_group = |group| Setting::all().iter().filter(move |setting| setting.group == group);
         command.args(Group::ALL.into_iter().flat_map(in_group).flat_map(arguments))
@@ -95,7 +123,7 @@ impl Args for Flags {
     }
 }
 
-impl FromArgMatches for Flags {
+impl FromArgMatches for Given {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         let mut given = Vec::new();
         for id in matches.ids().map(clap::Id::as_str) {

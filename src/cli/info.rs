@@ -24,8 +24,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Some(mesh) = &self.mesh else { return self.describe_driver() };
-        let model = Model::open(mesh, &self.flags.settings()?.preparation)?;
+        if self.mesh.is_none() && !self.flags.names_scene() {
+            return self.describe_driver();
+        }
+        let scene = self.flags.scene(self.mesh.as_deref())?;
+        let model = Model::open(&scene.mesh, &scene.settings.preparation)?;
         if self.json { common::print_json(model.report()) } else { common::print(describe(model.report())) }
     }
 

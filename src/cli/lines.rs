@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::settings::Method;
-use drypoint::{Result, Shot, lines};
+use drypoint::{Result, Scene, Shot, lines};
 
 use super::common;
 use super::flags::Flags;
@@ -11,7 +11,7 @@ use super::flags::Flags;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A mesh file, or the name of a built-in model
-    mesh: PathBuf,
+    mesh: Option<PathBuf>,
     /// The file to write: .ply
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -21,10 +21,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut settings = self.flags.settings()?;
+        let Scene { mesh, mut settings, .. } = self.flags.scene(self.mesh.as_deref())?;
         settings.drawing.method = Some(Method::Object);
-        let (output, _) = common::output(&self.output, &["ply"], &self.mesh)?;
-        let model = common::open_model(&self.mesh, &settings)?;
+        let (output, _) = common::output(&self.output, &["ply"], &mesh)?;
+        let model = common::open_model(&mesh, &settings)?;
         let lines = Shot::new(&model, &settings)?.lines();
         output.finish(|out| lines::write_ply(out, &lines, model.surface().placement()))
     }

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod batch;
 mod bench;
 mod common;
 mod compare;
@@ -7,6 +8,7 @@ mod flags;
 mod info;
 mod lines;
 mod render;
+mod view;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -18,20 +20,25 @@ use drypoint::{Error, Result};
 
 /// Line drawings from 3D meshes.
 #[derive(Parser)]
-#[command(name = "drypoint", version, max_term_width = 120, after_help = EXAMPLES)]
-struct Arguments {
+#[command(name = "drypoint", version, max_term_width = 120, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    view: view::Arguments,
 }
 
 const EXAMPLES: &str = "\
 Examples:
+  drypoint scan.ply
   drypoint render scan.ply -o scan.png
   drypoint render golfball --style black-white -o ball.png
   drypoint compare scan.ply --fit -o side-by-side.png";
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the viewer (the default)
+    View(view::Arguments),
     /// Draw one picture, with no display
     Render(render::Arguments),
     /// Draw methods side by side, with their agreement and frame times
@@ -40,6 +47,8 @@ enum Command {
     Lines(lines::Arguments),
     /// Say what was read, repaired and chosen; with no mesh, describe the OpenGL driver
     Info(info::Arguments),
+    /// Draw many meshes from many views
+    Batch(batch::Arguments),
     /// Time preparation, extraction and frames
     Bench(bench::Arguments),
     /// Print a shell's completion script
@@ -50,7 +59,8 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let Err(error) = Arguments::parse().command.run() else { return ExitCode::SUCCESS };
+    let Cli { command, view } = Cli::parse();
+    let Err(error) = command.unwrap_or(Command::View(view)).run() else { return ExitCode::SUCCESS };
     let _ = writeln!(std::io::stderr(), "drypoint: {error}");
     ExitCode::from(if matches!(error, Error::Setting(_)) { 2 } else { 1 })
 }
@@ -58,6 +68,8 @@ pub fn run() -> ExitCode {
 impl Command {
     fn run(self) -> Result<()> {
         match self {
+            Self::View(arguments) => arguments.run(),
+            Self::Batch(arguments) => arguments.run(),
             Self::Render(arguments) => arguments.run(),
             Self::Compare(arguments) => arguments.run(),
             Self::Lines(arguments) => arguments.run(),
@@ -65,7 +77,7 @@ impl Command {
             Self::Bench(arguments) => arguments.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Arguments::command(), "drypoint", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "drypoint", &mut script);
                 common::print(String::from_utf8_lossy(&script))
             }
             Self::Shaders { folder } => drypoint::render::shader_sources().iter().try_for_each(|(name, source)| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use drypoint::{Result, Shot};
+use drypoint::{Result, Scene, Shot};
 
 use super::common::{self, Device};
 use super::flags::Flags;
@@ -10,7 +10,7 @@ use super::flags::Flags;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A mesh file, or the name of a built-in model
-    mesh: PathBuf,
+    mesh: Option<PathBuf>,
     /// The file to write: .png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -22,9 +22,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let settings = self.flags.settings()?;
-        let (output, _) = common::output(&self.output, &["png"], &self.mesh)?;
-        let (mut renderer, model) = self.device.renderer_and_model(&self.mesh, &settings)?;
+        let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
+        let (output, _) = common::output(&self.output, &["png"], &mesh)?;
+        let (mut renderer, model) = self.device.renderer_and_model(&mesh, &settings)?;
         let shot = Shot::new(&model, &settings)?;
         shot.require_model_in_view()?;
         let picture = renderer.picture(&shot)?;

@@ -1,0 +1,1 @@
+//! Many meshes from many views.

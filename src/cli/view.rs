@@ -1,0 +1,10 @@
+//! `drypoint view`
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+impl Arguments {
+    pub fn run(self) -> drypoint::Result<()> {
+        Err(drypoint::Error::Setting("`view` is not built yet".into()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Vector drawings: chaining, visibility, SVG and PDF.
