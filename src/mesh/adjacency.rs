@@ -5,10 +5,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{BLOCK, NONE, ordered, repeats_a_vertex};
+use super::{BLOCK, NONE, ends, ordered, repeats_a_vertex};
 
 const RIM: u32 = NONE;
 const MANY: u32 = NONE - 1;
+
+/// Up to this size, comparing without branches beats sorting.
+const SMALL_BUCKET: usize = 16;
 
 /// What lies across a half-edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +37,16 @@ pub struct Adjacency {
 impl Adjacency {
     /// Matches up the half-edges of `triangles`, whose indices are below `vertex_count`, in linear time.
     pub fn new(triangles: &[[u32; 3]], vertex_count: usize) -> Self {
-        let across: Vec<_> = (0..3 * triangles.len()).into_par_iter().map(|_| AtomicU32::new(RIM)).collect();
+        let across: Vec<_> = (0..3 * triangles.len()).map(|_| AtomicU32::new(RIM)).collect();
         // Every job reads all the triangles, so more than a few jobs gain nothing.
         let jobs = (triangles.len() / BLOCK).clamp(1, rayon::current_num_threads().min(8));
-        let start = |job: usize| (vertex_count * job / jobs) as u32;
+        // Quantiles of a sample of lower vertices give the jobs equal shares.
+        let sample = (0..3 * triangles.len() as u32).step_by(triangles.len() / 256 * 3 + 1);
+        let mut lows: Vec<u32> = sample.map(|half_edge| ordered(ends(triangles, half_edge))[0]).collect();
+        lows.sort_unstable();
+        let start = |job: usize| {
+            if job == 0 { 0 } else { *lows.get(lows.len() * job / jobs).unwrap_or(&(vertex_count as u32)) }
+        };
         let match_job = |job| match_edges(triangles, start(job)..start(job + 1), &across);
         let bundles = (0..jobs).into_par_iter().flat_map_iter(match_job).collect();
         Self { across: across.into_iter().map(AtomicU32::into_inner).collect(), bundles }
@@ -60,12 +69,13 @@ impl Adjacency {
 
     /// The two half-edges of each manifold edge, the lower first.
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
-        (0..).zip(&self.across).filter(|&(half, &other)| half < other && other < MANY).map(|(a, &b)| [a, b])
+        let all = self.across.iter().enumerate().map(|(half_edge, &other)| [half_edge as u32, other]);
+        all.filter(|&[half_edge, other]| half_edge < other && other < MANY)
     }
 
     /// The half-edges with nothing across them.
     pub fn rims(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.across).filter(|&(_, &other)| other == RIM).map(|(half_edge, _)| half_edge)
+        self.across.iter().enumerate().filter(|&(_, &other)| other == RIM).map(|(half_edge, _)| half_edge as u32)
     }
 
     /// Whether any half-edge is a rim.
@@ -108,10 +118,13 @@ fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32
     for end in cursors {
         let bucket = &mut entries[start as usize..end as usize];
         start = end;
+        if bucket.len() <= SMALL_BUCKET && match_pairs(bucket, set) {
+            continue;
+        }
         bucket.sort_unstable();
         for edge in bucket.chunk_by(|a, b| a >> 32 == b >> 32) {
             match *edge {
-                [_] => {}
+                [a] => set(a, RIM),
                 [a, b] => {
                     set(a, b as u32);
                     set(b, a as u32);
@@ -126,14 +139,31 @@ fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32
     bundles
 }
 
+/// Matches a bucket by comparing everything with everything, unless it holds a non-manifold edge.
+fn match_pairs(bucket: &[u64], set: impl Fn(u64, u32)) -> bool {
+    bucket.iter().all(|&entry| {
+        let (mut count, mut twin) = (0, entry);
+        for &other in bucket {
+            let is_same_edge = (entry ^ other) >> 32 == 0;
+            count += u32::from(is_same_edge);
+            twin ^= if is_same_edge { other } else { 0 };
+        }
+        set(entry, if count == 2 { twin as u32 } else { RIM });
+        count <= 2
+    })
+}
+
 /// Calls `visit(place of the lower vertex in the range, higher vertex, half-edge)`.
 fn for_each_half_edge(triangles: &[[u32; 3]], vertices: &Range<u32>, mut visit: impl FnMut(usize, u32, u32)) {
     for (t, triangle) in triangles.iter().enumerate().filter(|(_, triangle)| !repeats_a_vertex(triangle)) {
-        for k in 0..3 {
-            let [low, high] = ordered([triangle[k], triangle[(k + 1) % 3]]);
+        let [a, b, c] = *triangle;
+        let mut offer = |k: usize, [low, high]: [u32; 2]| {
             if vertices.contains(&low) {
                 visit((low - vertices.start) as usize, high, (3 * t + k) as u32);
             }
-        }
+        };
+        offer(0, ordered([a, b]));
+        offer(1, ordered([b, c]));
+        offer(2, ordered([c, a]));
     }
 }

@@ -35,13 +35,13 @@ impl Sets {
         self.find(member).0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, a: u32, b: u32) {
         self.relate(a, b, false);
     }
 
     /// Joins two sets. If they are one already, changes nothing and says whether it agrees about `opposed`.
-    #[inline]
+    #[inline(always)]
     fn relate(&mut self, a: u32, b: u32, opposed: bool) -> bool {
         let ((a, a_opposed), (b, b_opposed)) = (self.find(a), self.find(b));
         let roots_opposed = a_opposed ^ b_opposed ^ opposed;
@@ -80,9 +80,11 @@ impl Patches {
     pub fn new(triangles: &[[u32; 3]], pairs: impl Iterator<Item = [u32; 2]>) -> Self {
         let (mut sets, mut clashes) = (Sets::new(triangles.len()), Vec::new());
         // With the clashes left to last, a one-sided surface keeps the seam that it has.
-        for pair in pairs {
-            if clash(triangles, pair) { clashes.push(pair) } else { sets.join(pair[0] / 3, pair[1] / 3) }
-        }
+        pairs.for_each(
+            |pair| {
+                if clash(triangles, pair) { clashes.push(pair) } else { sets.join(pair[0] / 3, pair[1] / 3) }
+            },
+        );
         let mut orientable = true;
         for [a, b] in clashes {
             orientable &= sets.relate(a / 3, b / 3, true);

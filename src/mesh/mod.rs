@@ -155,14 +155,16 @@ impl Mesh {
     }
 
     /// A vertex in model space, in double precision.
+    #[inline]
     fn point(&self, vertex: u32) -> Vector3<f64> {
-        self.positions[vertex as usize].cast()
+        let point = &self.positions[vertex as usize];
+        Vector3::new(point.x.into(), point.y.into(), point.z.into())
     }
 
     /// The normal of a triangle, as long as its area.
-    fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
-        let [a, b, c] = triangle.map(|v| self.point(v));
-        (b - a).cross(&(c - a)) / 2.0
+    #[inline]
+    fn area_vector(&self, [a, b, c]: [u32; 3]) -> Vector3<f64> {
+        (self.point(b) - self.point(a)).cross(&(self.point(c) - self.point(a))) / 2.0
     }
 
     /// For each half-edge, whether it lies on a crease.
@@ -198,21 +200,26 @@ impl Mesh {
 }
 
 /// The half-edge, or corner, that follows in the same triangle.
+#[inline]
 fn next(half_edge: u32) -> u32 {
     if half_edge % 3 == 2 { half_edge - 2 } else { half_edge + 1 }
 }
 
 /// The vertices that a half-edge runs from and to.
+#[inline]
 fn ends(triangles: &[[u32; 3]], half_edge: u32) -> [u32; 2] {
-    [half_edge, next(half_edge)].map(|corner| triangles.as_flattened()[corner as usize])
+    let corners = triangles.as_flattened();
+    [corners[half_edge as usize], corners[next(half_edge) as usize]]
 }
 
 /// The vertex that faces a half-edge in its triangle.
+#[inline]
 fn apex(triangles: &[[u32; 3]], half_edge: u32) -> u32 {
     triangles.as_flattened()[next(next(half_edge)) as usize]
 }
 
 /// Whether two half-edges of one edge run the same way, so that their triangles are wound against each other.
+#[inline]
 fn clash(triangles: &[[u32; 3]], [a, b]: [u32; 2]) -> bool {
     triangles.as_flattened()[a as usize] == triangles.as_flattened()[b as usize]
 }
@@ -222,10 +229,12 @@ fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
     [a, c, b]
 }
 
+#[inline]
 fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
     [a.min(b), a.max(b)]
 }
 
+#[inline]
 fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
     a == b || b == c || c == a
 }

@@ -36,7 +36,7 @@ fn parse_binary(count: usize, body: &[u8]) -> Parsed<Geometry> {
         let numbers = facets[corner / 3][12 * (corner % 3 + 1)..].as_chunks().0;
         [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[axis]).into())
     });
-    Ok(Geometry::new(positions, bytemuck::cast_vec(vertices)))
+    Ok(Geometry::new(positions, vertices.as_chunks().0.to_vec()))
 }
 
 /// The distinct points among `count` corners, and the point of each corner.

@@ -12,7 +12,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Adjacency, BLOCK, Mesh, repeats_a_vertex, retain_flagged};
+use super::{Adjacency, BLOCK, Mesh, clash, ends, repeats_a_vertex, retain_flagged};
 use crate::{Error, Result};
 
 /// Lengths below this are a few roundings of a single-precision coordinate.
@@ -104,11 +104,7 @@ impl Mesh {
         bench.drop_duplicates();
         bench.part_touching_surfaces();
         bench.sort_out_parts();
-        let mut thin = bench.thin_triangles();
-        if bench.collapse_needles(&thin) {
-            thin = bench.thin_triangles();
-        }
-        bench.flip_caps(&thin);
+        bench.mend_slivers();
 
         let Workbench { mesh, adjacency, repairs } = bench;
         if mesh.triangles.is_empty() {
@@ -153,17 +149,34 @@ impl Workbench {
         dropped
     }
 
+    fn mend_slivers(&mut self) {
+        let (before, mut thin) = (self.repairs, self.thin_triangles());
+        if self.collapse_needles(&thin) {
+            thin = self.thin_triangles();
+        }
+        self.flip_caps(&thin);
+        // With a sliver gone, triangles that were wound apart may have become neighbours.
+        if self.repairs != before {
+            self.repairs.orientable = !self.adjacency.pairs().any(|pair| clash(&self.mesh.triangles, pair));
+            if !self.repairs.orientable {
+                self.sort_out_parts();
+            }
+        }
+    }
+
     fn thin_triangles(&self) -> Vec<u32> {
+        let positions = &self.mesh.positions;
         let is_thin = |&t: &u32| {
-            let [a, b, c] = self.mesh.triangles[t as usize].map(|v| self.mesh.point(v));
+            let [a, b, c] = &self.mesh.triangles[t as usize];
+            let (a, b, c) = (positions[*a as usize], positions[*b as usize], positions[*c as usize]);
             let longest_squared = (b - a).norm_squared().max((c - b).norm_squared()).max((a - c).norm_squared());
-            (b - a).cross(&(c - a)).norm_squared() <= (THIN * longest_squared).powi(2)
+            (b - a).cross(&(c - a)).norm_squared() <= (THIN as f32 * longest_squared).powi(2)
         };
         (0..self.mesh.triangles.len() as u32).into_par_iter().with_min_len(BLOCK).filter(is_thin).collect()
     }
 
     fn length(&self, half_edge: u32) -> f64 {
-        let [a, b] = super::ends(&self.mesh.triangles, half_edge);
+        let [a, b] = ends(&self.mesh.triangles, half_edge);
         (self.mesh.point(a) - self.mesh.point(b)).norm()
     }
 

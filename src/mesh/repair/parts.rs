@@ -6,11 +6,12 @@
 use std::collections::HashSet;
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use super::{Workbench, cavities};
 use crate::mesh::groups::Patches;
 use crate::mesh::weld::{bits, hash};
-use crate::mesh::{Mesh, reversed};
+use crate::mesh::{BLOCK, Mesh, reversed};
 
 /// A speck has fewer triangles than a box, and spans about two pixels of an 800-pixel picture at most.
 const SPECK_TRIANGLES: u32 = 12;
@@ -35,6 +36,7 @@ struct Moments {
 }
 
 impl Moments {
+    #[inline]
     fn add(&mut self, other: &Self, sign: f64) {
         self.area += other.area;
         self.position += other.position;
@@ -64,6 +66,12 @@ struct Part {
 }
 
 impl Part {
+    fn add(&mut self, other: &Self) {
+        self.moments.add(&other.moments, 1.0);
+        self.opposed_area += other.opposed_area;
+        self.triangles += other.triangles;
+    }
+
     fn is_closed(&self) -> bool {
         !self.has_rim && !self.attached
     }
@@ -101,16 +109,11 @@ impl Workbench {
 
     fn measure(&self, patches: &Patches) -> Vec<Part> {
         let mut parts = vec![Part::default(); patches.count];
-        for ((&triangle, &patch), &opposed) in
-            self.mesh.triangles.iter().zip(&patches.of_triangle).zip(&patches.opposed)
-        {
-            let (normal, part) = (self.mesh.area_vector(triangle), &mut parts[patch as usize]);
-            let (area, centre) =
-                (normal.norm(), triangle.map(|v| self.mesh.point(v)).iter().sum::<Vector3<f64>>() * (1.0 / 3.0));
-            let moments = Moments { area, position: centre * area, normal, flux: centre.dot(&normal) };
-            part.moments.add(&moments, if opposed { -1.0 } else { 1.0 });
-            part.opposed_area += if opposed { area } else { 0.0 };
-            part.triangles += 1;
+        let starts: Vec<usize> = (0..self.mesh.triangles.len()).step_by(BLOCK).collect();
+        // A few blocks at a time, since each may hold as many runs as triangles.
+        for starts in starts.chunks(32) {
+            let blocks: Vec<_> = starts.par_iter().map(|&start| measure_runs(&self.mesh, patches, start)).collect();
+            blocks.iter().flatten().for_each(|(patch, run)| parts[*patch].add(run));
         }
         self.adjacency.rims().for_each(|half_edge| parts[patches.of_half_edge(half_edge)].has_rim = true);
         self.adjacency
@@ -153,6 +156,24 @@ impl Workbench {
             self.reconnect();
         }
     }
+}
+
+/// Measures each run of triangles from one patch, in the block that begins at `start`.
+fn measure_runs(mesh: &Mesh, patches: &Patches, mut start: usize) -> Vec<(usize, Part)> {
+    let block = &patches.of_triangle[start..mesh.triangles.len().min(start + BLOCK)];
+    let measure = |run: &[u32]| {
+        let mut part = Part { triangles: run.len() as u32, ..Part::default() };
+        for (&[a, b, c], &opposed) in mesh.triangles[start..][..run.len()].iter().zip(&patches.opposed[start..]) {
+            let (normal, centre) = (mesh.area_vector([a, b, c]), (mesh.point(a) + mesh.point(b) + mesh.point(c)) / 3.0);
+            let area = normal.norm();
+            let moments = Moments { area, position: centre * area, normal, flux: centre.dot(&normal) };
+            part.moments.add(&moments, if opposed { -1.0 } else { 1.0 });
+            part.opposed_area += if opposed { area } else { 0.0 };
+        }
+        start += run.len();
+        (run[0] as usize, part)
+    };
+    block.chunk_by(|a, b| a == b).map(measure).collect()
 }
 
 /// Which patches are loose specks.

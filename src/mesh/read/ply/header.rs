@@ -109,11 +109,12 @@ pub(super) struct Header {
 impl Header {
     /// Reads the header, and leaves `lines` at the start of the body.
     pub fn parse(lines: &mut Lines) -> Parsed<Self> {
+        let whole = lines.rest;
         let first = lines.find(|line| line.has_content()).and_then(|line| line.words().next());
         if !first.is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
             return Err("it does not start with \"ply\"; check that it is a PLY file".into());
         }
-        let ends_lines_with_cr = !lines.rest.iter().take(32).any(|&byte| byte == b'\n');
+        let ends_lines_with_cr = whole[..whole.len() - lines.rest.len()].ends_with(b"\r");
         let mut header = Self { format: Format::Ascii, elements: Vec::new(), columns: 0 };
         loop {
             let before = lines.rest;

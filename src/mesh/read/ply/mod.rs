@@ -1,6 +1,7 @@
 //! The body of a PLY file: ASCII or binary, with polygons, triangle strips or a range grid.
 
 mod header;
+mod uniform;
 
 use header::{Element, Format, Header, Role, Scalar};
 use rayon::prelude::*;
@@ -54,12 +55,9 @@ impl Bytes<'_> {
     /// The next `N` bytes, least significant first.
     #[inline(always)]
     fn take<const N: usize>(&mut self) -> Parsed<[u8; N]> {
-        let (&(mut bytes), rest) = self.rest.split_first_chunk().ok_or_else(ends_early)?;
+        let (bytes, rest) = self.rest.split_at_checked(N).ok_or_else(ends_early)?;
         self.rest = rest;
-        if self.big_endian {
-            bytes.reverse();
-        }
-        Ok(bytes)
+        Ok(uniform::field(bytes, 0, self.big_endian))
     }
 }
 
@@ -131,10 +129,8 @@ impl Body {
         Ok(())
     }
 
-    fn read_all(&mut self, header: &Header, values: &mut impl Values) -> Parsed<()> {
-        self.geometry.positions.reserve_exact(self.vertex_count);
-        self.geometry.triangles.reserve_exact(header.count_of("face") as usize);
-        header.elements.iter().try_for_each(|e| (0..e.count).try_for_each(|_| self.read_record(e, values)))
+    fn read_element(&mut self, element: &Element, values: &mut impl Values) -> Parsed<()> {
+        (0..element.count).try_for_each(|_| self.read_record(element, values))
     }
 
     /// Where the file has no faces, each cell of its range grid with three or four corners becomes one.
@@ -173,7 +169,12 @@ fn check_claims(header: &Header, size: usize) -> Parsed<()> {
 fn parse_binary(header: &Header, bytes: &[u8]) -> Parsed<Geometry> {
     check_claims(header, bytes.len())?;
     let mut body = Body::new(header);
-    body.read_all(header, &mut Bytes { rest: bytes, big_endian: header.format == Format::BigEndian })?;
+    let mut bytes = Bytes { rest: bytes, big_endian: header.format == Format::BigEndian };
+    for element in &header.elements {
+        if uniform::read(element, body.vertex_count, &mut bytes, &mut body.geometry).is_none() {
+            body.read_element(element, &mut bytes)?;
+        }
+    }
     Ok(body.finish(header))
 }
 
@@ -192,7 +193,11 @@ fn parse_ascii(text: &[u8]) -> Parsed<Geometry> {
         );
     }
     let (mut body, mut stream) = (Body::new(&header), WordStream { lines, words: Words(&[]) });
-    body.read_all(&header, &mut stream).map_err(|cause| text::at_line(stream.lines.number - 1, cause))?;
+    header
+        .elements
+        .iter()
+        .try_for_each(|element| body.read_element(element, &mut stream))
+        .map_err(|cause| text::at_line(stream.lines.number - 1, cause))?;
     Ok(body.finish(&header))
 }
 
