@@ -98,7 +98,7 @@ impl Patches {
     }
 }
 
-/// Gives each fan of triangles its own copy of its vertex, where `may_split` allows, and returns every vertex's original.
+/// Gives each fan its own copy of its vertex, where `may_split` allows, and returns every vertex's original.
 ///
 /// Fans are connected across `pairs` of half-edges. The first fan keeps the vertex's number, and copies come last.
 pub(super) fn split_into_fans(

@@ -90,7 +90,8 @@ fn quantised_positions_follow_their_stride_and_normalisation() {
 fn sparse_entries_replace_their_elements() {
     let mut gltf = Gltf::rectangle();
     let (indices, values) = (gltf.view(&[2]), gltf.view(&floats(&[2.0, 4.0, 0.0])));
-    gltf.json["accessors"][0]["sparse"] = json!({"count": 1, "indices": {"bufferView": indices, "componentType": 5121}, "values": {"bufferView": values}});
+    let indices = json!({"bufferView": indices, "componentType": 5121});
+    gltf.json["accessors"][0]["sparse"] = json!({"count": 1, "indices": indices, "values": {"bufferView": values}});
     assert_near(mesh(&gltf).area(), 5.0);
 }
 

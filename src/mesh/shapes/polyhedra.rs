@@ -41,7 +41,7 @@ impl Polyhedron {
         Self::hull(points, 0.8)
     }
 
-    /// Splits every triangle in four, `times` over. `place` moves the midpoint of each edge. Old points keep their numbers.
+    /// Splits every triangle in four, `times` over. `place` moves each midpoint. Old points keep their numbers.
     fn split(mut self, times: u32, place: fn(Point) -> Point) -> Self {
         for _ in 0..times {
             let count = self.points.len();
