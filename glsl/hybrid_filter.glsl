@@ -2,8 +2,9 @@
 // The weights are a reconstruction from the paper's text: the 8-neighbour Laplacian, plus λ times the second
 // difference along the quantised direction.
 
+#include "screen.glsl"
+
 uniform sampler2D packed_buffer;
-uniform vec2 target_size;
 uniform float lambda;
 
 // 0, 1, 2 or 3, for 0°, 45°, 90° or 135°.
@@ -14,7 +15,7 @@ int quantised_direction(vec4 texel) {
 }
 
 vec4 packed_at(vec2 offset) {
-    return textureLod(packed_buffer, (gl_FragCoord.xy + offset) / target_size, 0.0);
+    return textureLod(packed_buffer, here + offset * pixel, 0.0);
 }
 
 float second_difference(float q, vec2 offset) {

@@ -9,10 +9,7 @@ uniform vec3 paint;
 out vec4 colour;
 
 void main() {
-    vec4 texel = packed_at(vec2(0.0));
-    // No weight off the centre is positive, so a small q cannot respond enough.
-    if (texel.r * (8.0 + 2.0 * lambda) < least_response) discard;
-    float response = filter_response(texel);
+    float response = filter_response(packed_at(vec2(0.0)));
     // Rounding errors in a response of zero are not ink, even with no clamp.
     float ink = response < max(least_response, 1e-4) ? 0.0 : fade ? min(response, 1.0) : 1.0;
     colour = vec4(paint, 1.0) * ink;

@@ -2,9 +2,10 @@
 // Valleys and ridges of intensity (DeCarlo et al. 2003; section 6 of the highlight paper).
 // A pixel lies in a valley if few of its neighbours are darker and the brightest is brighter by enough.
 
+#include "screen.glsl"
+
 // ½ + ½ n·l on the mesh, and negative off it.
 uniform sampler2D intensities;
-uniform vec2 target_size;
 // The neighbourhood is a disc of this many samples' radius, `spacing` pixels apart.
 uniform float radius;
 uniform float spacing;
@@ -16,7 +17,7 @@ uniform vec4 ridge_channel;
 out vec4 coverage;
 
 float intensity_at(vec2 offset) {
-    return textureLod(intensities, (gl_FragCoord.xy + floor(offset * spacing + 0.5)) / target_size, 0.0).r;
+    return textureLod(intensities, here + floor(offset * spacing + 0.5) * pixel, 0.0).r;
 }
 
 void main() {

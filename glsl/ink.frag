@@ -1,16 +1,17 @@
 #version 330 core
 // Lays the ink buffer over the ground. Each channel holds the coverage of one colour; later ones lie on top.
 
+#include "screen.glsl"
+
 uniform sampler2D ink_buffer;
-uniform vec2 target_size;
-// A colour in each column.
+// A colour in each column. A software driver loads each uniform for every few pixels, so PAINTS spares the unused.
 uniform mat4 paints;
 out vec4 colour;
 
 void main() {
-    vec4 coverage = textureLod(ink_buffer, gl_FragCoord.xy / target_size, 0.0);
-    colour = paints[0] * coverage.r;
-    colour = mix(colour, paints[1], coverage.g);
-    colour = mix(colour, paints[2], coverage.b);
-    colour = mix(colour, paints[3], coverage.a);
+    vec4 coverage = textureLod(ink_buffer, here, 0.0);
+    colour = vec4(0.0);
+    for (int channel = 0; channel < PAINTS; channel++) {
+        colour += coverage[channel] * (vec4(paints[channel].rgb, 1.0) - colour);
+    }
 }

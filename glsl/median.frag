@@ -1,8 +1,9 @@
 #version 330 core
 // The median of 3×3 pixels, in each channel.
 
+#include "screen.glsl"
+
 uniform sampler2D source;
-uniform vec2 target_size;
 out vec4 median;
 
 vec4 middle(vec4 a, vec4 b, vec4 c) {
@@ -10,7 +11,7 @@ vec4 middle(vec4 a, vec4 b, vec4 c) {
 }
 
 vec4 at(int x, int y) {
-    return textureLod(source, (gl_FragCoord.xy + vec2(x, y)) / target_size, 0.0);
+    return textureLod(source, here + vec2(x, y) * pixel, 0.0);
 }
 
 void main() {

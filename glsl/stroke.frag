@@ -4,7 +4,7 @@
 uniform float half_width;
 // The opacity in the ink buffer's channel for this stroke's colour, and 0 in the others.
 uniform vec4 channel;
-in vec4 stroke;
+noperspective in vec4 stroke;
 out vec4 coverage;
 
 void main() {

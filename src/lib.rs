@@ -15,9 +15,11 @@
 pub mod batch;
 pub mod bench;
 pub mod camera;
+pub mod catalogue;
 pub mod compare;
 mod error;
 mod family;
+pub mod figures;
 mod framing;
 pub mod gl;
 pub mod limits;

@@ -4,9 +4,11 @@ mod batch;
 mod bench;
 mod common;
 mod compare;
+mod figures;
 mod flags;
 mod info;
 mod lines;
+mod models;
 mod render;
 mod view;
 
@@ -51,6 +53,10 @@ enum Command {
     Batch(batch::Arguments),
     /// Time preparation, extraction and frames
     Bench(bench::Arguments),
+    /// Draw the papers' figures and measure their table
+    Figures(figures::Arguments),
+    /// List the models that have names, or fetch the papers' meshes
+    Models(models::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write every shader into a folder, as the driver gets it
@@ -75,6 +81,8 @@ impl Command {
             Self::Lines(arguments) => arguments.run(),
             Self::Info(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::Figures(arguments) => arguments.run(),
+            Self::Models(arguments) => arguments.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "drypoint", &mut script);

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 
 use super::criteria::Rule;
 use super::extremum::{Extremum, opposed};
-use super::segment::{Segment, next};
-use super::sweep::{JOB_VERTICES, LocalView, Sweep, Within};
+use super::local_view::LocalView;
+use super::segment::{Segment, Triangle, next};
+use super::sweep::{JOB_VERTICES, Shortlist, Sweep, WELL_HIDDEN, Within};
 use crate::camera::Viewpoint;
-use crate::surface::{Curvature, Rings, Surface, greater_eigenpair};
+use crate::surface::{Curvature, Rings, Surface, at_corners, greater_eigenpair};
 
 /// The least |cos θ| that foreshortening is computed with.
 pub const GRAZING: f32 = 1e-4;
@@ -24,7 +25,7 @@ pub struct ViewCurvature {
     pub squared: f32,
     /// Its unit direction t, laid from the screen into the tangent plane. Its sign is arbitrary.
     pub direction: Vector3<f32>,
-    /// |cos θ|, at least [`GRAZING`].
+    /// cos θ.
     pub cos: f32,
 }
 
@@ -33,9 +34,9 @@ pub struct ViewCurvature {
 #[inline(always)]
 pub fn view_curvature(eye: &Viewpoint, position: Vector3<f32>, normal: Vector3<f32>, k: &Curvature) -> ViewCurvature {
     let LocalView { x, y, cos } = LocalView::new(eye, position, normal, k.e1);
-    let cos = if cos.abs() > GRAZING { cos.abs() } else { GRAZING };
+    let facing = if cos.abs() > GRAZING { cos.abs() } else { GRAZING };
     // This form of the foreshortening has no singularity at θ = 0.
-    let stretch = (cos * (1.0 + cos)).recip();
+    let stretch = (facing * (1.0 + facing)).recip();
     let (xx, xy, yy) = (1.0 + stretch * x * x, stretch * x * y, 1.0 + stretch * y * y);
     // With k1² factored out, nothing overflows at a grazing angle.
     let scale = k.k1 * k.k1;
@@ -45,101 +46,159 @@ pub fn view_curvature(eye: &Viewpoint, position: Vector3<f32>, normal: Vector3<f
     ViewCurvature { squared: scale * value, direction: k.e1 * a + normal.cross(&k.e1) * b, cos }
 }
 
+/// The marks of a vertex: q1² is above the threshold, and the vertex may be seen.
+const STRONG: u8 = 1;
+const IN_SIGHT: u8 = 2;
+
 /// [`ViewCurvature`] at every vertex.
 #[derive(Default)]
 pub(super) struct Fields {
     squared: Vec<f32>,
     /// The direction, then the cosine.
     frames: Vec<[f32; 4]>,
+    marks: Vec<u8>,
 }
 
 impl Fields {
     pub fn ridges(&mut self, sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         let surface = sweep.surface;
-        self.squared.resize(surface.positions().len(), 0.0);
-        self.frames.resize(surface.positions().len(), [0.0; 4]);
-        let jobs = self.squared.par_chunks_mut(JOB_VERTICES).zip(self.frames.par_chunks_mut(JOB_VERTICES));
-        jobs.enumerate().for_each(|(job, (squared, frames))| {
-            fill(surface, &sweep.sight.eye, job * JOB_VERTICES, squared, frames);
+        let (count, threshold) = (surface.positions().len(), sweep.criteria.squared_threshold(rule));
+        self.squared.resize(count, 0.0);
+        self.frames.resize(count, [0.0; 4]);
+        self.marks.resize(count, 0);
+        let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
+        let jobs = (
+            self.squared.par_chunks_mut(JOB_VERTICES),
+            self.frames.par_chunks_mut(JOB_VERTICES),
+            self.marks.par_chunks_mut(JOB_VERTICES),
+        );
+        jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
+            fill(surface, sweep.sight.eye, [threshold, least_cos], job * JOB_VERTICES, fields);
         });
 
-        let (threshold, fade) = (sweep.criteria.squared_threshold(rule), sweep.criteria.fade);
-        let rings = surface.rings();
-        // Slopes are costly and most vertices need none, so each job works out those that it meets, once.
-        const REMEMBERED: usize = 1024;
-        let memory = || vec![(u32::MAX, 0.0); REMEMBERED];
-        sweep.triangles_with(Within::Sight, memory, |known, triangle, found| {
-            let strengths = triangle.gather(&self.squared);
-            if (strengths[0] <= threshold) & (strengths[1] <= threshold) & (strengths[2] <= threshold) {
-                return;
-            }
-            let slopes = triangle.each(|vertex| {
-                let entry = &mut known[vertex % REMEMBERED];
-                if entry.0 != vertex as u32 {
-                    *entry = (vertex as u32, self.slope(surface, rings, vertex));
-                }
-                entry.1
-            });
-            let directions = triangle.each(|vertex| self.direction(vertex));
-            // Only their directions matter, and the slopes of q1² could overflow a product.
-            let uphill_at = |k: usize| directions[k] * slopes[k].clamp(-1.0, 1.0);
-            let uphill = [uphill_at(0), uphill_at(1), uphill_at(2)];
-            let is_maximum = |corner: usize, run: Vector3<f32>| {
-                let [a, b, c] = triangle.corners();
-                let towards_corner = run.cross(&(b - a).cross(&(c - a)));
-                let rise = |k: usize| uphill[k].dot(&towards_corner);
-                (rise(corner) < 0.0) & (rise(next(corner)) > 0.0) & (rise(next(next(corner))) > 0.0)
+        let (rings, marks) = (surface.rings(), self.marks.as_slice());
+        let is_strong = move |_, vertices| {
+            let [a, b, c] = at_corners(marks, vertices);
+            a | b | c == STRONG | IN_SIGHT
+        };
+        sweep.jobs(Within::Sight, is_strong, |strong, found| {
+            // Slopes are costly and most vertices need none, so each job works out just those that it meets.
+            let (vertices, slots) = distinct_vertices(surface, strong);
+            let rises: Vec<Rise> = vertices.items().iter().map(|&vertex| self.rise(surface, rings, vertex)).collect();
+            let uphill = |slots| {
+                let [a, b, c] = at_corners(&rises, slots);
+                [a.uphill, b.uphill, c.uphill]
             };
-            let extremum = Extremum { crossed: opposed(uphill), slopes, strengths, unsigned: true, threshold, fade };
-            extremum.trace(triangle, |corner, run| !rule.trim || is_maximum(corner, run), found);
+            let mut crossed = Shortlist::new(slots.len());
+            for (place, &slots) in (0..).zip(&slots) {
+                let [a, b, c] = opposed(uphill(slots));
+                crossed.offer(place, (a & b) | (b & c) | (c & a));
+            }
+            for &place in crossed.items() {
+                let (triangle, slots) = (sweep.triangle(strong[place as usize]), slots[place as usize]);
+                let (uphill, [a, b, c]) = (uphill(slots), at_corners(&rises, slots));
+                let extremum = Extremum {
+                    crossed: opposed(uphill),
+                    slopes: [a.slope, b.slope, c.slope],
+                    strengths: triangle.gather(&self.squared),
+                    unsigned: true,
+                    threshold,
+                    fade: sweep.criteria.fade,
+                };
+                extremum.trace(triangle, |corner, run| !rule.trim || is_maximum(triangle, &uphill, corner, run), found);
+            }
         })
-    }
-
-    #[inline(always)]
-    fn direction(&self, vertex: usize) -> Vector3<f32> {
-        let [x, y, z, _] = self.frames[vertex];
-        Vector3::new(x, y, z)
     }
 
     /// The derivative of q1² along t on the screen: the mean finite difference to the points where the plane of n
     /// and t cuts the vertex's ring.
     #[inline(never)]
-    fn slope(&self, surface: &Surface, rings: &Rings, vertex: usize) -> f32 {
-        let positions = surface.positions();
-        let (centre, direction) = (positions[vertex], self.direction(vertex));
-        let sideways = surface.normals()[vertex].cross(&direction);
-        let offset = |neighbour: u32| positions[neighbour as usize] - centre;
+    fn rise(&self, surface: &Surface, rings: &Rings, vertex: u32) -> Rise {
+        let (positions, own) = (surface.positions(), self.squared[vertex as usize]);
+        let [x, y, z, cos] = self.frames[vertex as usize];
+        let (centre, direction) = (positions[vertex as usize], Vector3::new(x, y, z));
+        let sideways = surface.normals()[vertex as usize].cross(&direction);
         let (mut sum, mut cuts) = (0.0, 0.0);
-        for edges in rings.around(vertex as u32).chunks(32) {
-            // Finding the cut edges without a branch spares two mispredictions a vertex.
-            let is_cut = |&[a, b]: &[u32; 2]| (offset(a).dot(&sideways) > 0.0) != (offset(b).dot(&sideways) > 0.0);
-            let mut cut = edges.iter().rev().fold(0u32, |bits, edge| bits << 1 | u32::from(is_cut(edge)));
+        let mut cut_at = |[a, b]: [u32; 2]| {
+            let (rise_a, rise_b) = (self.squared[a as usize] - own, self.squared[b as usize] - own);
+            let (a, b) = (positions[a as usize] - centre, positions[b as usize] - centre);
+            // Each end weighs as much as the other lies off the plane; the weights' sum cancels.
+            let (weight_a, weight_b) = (b.dot(&sideways).abs(), a.dot(&sideways).abs());
+            let run = weight_a * a.dot(&direction) + weight_b * b.dot(&direction);
+            if run != 0.0 {
+                sum += (weight_a * rise_a + weight_b * rise_b) / run;
+                cuts += 1.0;
+            }
+        };
+        let level = centre.dot(&sideways);
+        for chain in rings.around(vertex) {
+            let mut sides = 0u32;
+            for (bit, &neighbour) in chain.iter().enumerate() {
+                sides |= u32::from(positions[neighbour as usize].dot(&sideways) > level) << bit;
+            }
+            let mut cut = (sides ^ sides >> 1) & ((1 << (chain.len() - 1)) - 1);
             while cut != 0 {
-                let [a, b] = edges[cut.trailing_zeros() as usize];
+                let edge = cut.trailing_zeros() as usize;
+                cut_at([chain[edge], chain[edge + 1]]);
                 cut &= cut - 1;
-                // Each end weighs as much as the other lies off the plane; the weights' sum cancels.
-                let (weight_a, weight_b) = (offset(b).dot(&sideways).abs(), offset(a).dot(&sideways).abs());
-                let rise = |neighbour: u32| self.squared[neighbour as usize] - self.squared[vertex];
-                let run = weight_a * offset(a).dot(&direction) + weight_b * offset(b).dot(&direction);
-                if run != 0.0 {
-                    sum += (weight_a * rise(a) + weight_b * rise(b)) / run;
-                    cuts += 1.0;
-                }
             }
         }
-        let slope = sum / (cuts * self.frames[vertex][3]);
-        if slope.is_finite() { slope } else { 0.0 }
+        let slope = Some(sum / (cuts * cos.abs().max(GRAZING))).filter(|slope| slope.is_finite()).unwrap_or(0.0);
+        // Only its direction matters, and the slopes of q1² could overflow a product.
+        Rise { slope, uphill: direction * slope.clamp(-1.0, 1.0) }
     }
 }
 
+/// How q1² changes along t at a vertex.
+#[derive(Clone, Copy)]
+struct Rise {
+    slope: f32,
+    uphill: Vector3<f32>,
+}
+
+/// The vertices of some triangles, and each triangle's places in that list. A vertex is seldom listed twice.
+#[inline(never)]
+fn distinct_vertices(surface: &Surface, triangles: &[u32]) -> (Shortlist, Vec<[u32; 3]>) {
+    const REMEMBERED: usize = 2048;
+    let (mut listed, mut known) = (Shortlist::new(3 * triangles.len()), [[u32::MAX; 2]; REMEMBERED]);
+    let mut slots = vec![[0; 3]; triangles.len()];
+    for (slots, &triangle) in slots.iter_mut().zip(triangles) {
+        for (slot, vertex) in slots.iter_mut().zip(surface.triangles()[triangle as usize]) {
+            let entry = &mut known[vertex as usize % REMEMBERED];
+            let is_new = entry[0] != vertex;
+            *slot = std::hint::select_unpredictable(is_new, listed.items().len() as u32, entry[1]);
+            *entry = [vertex, *slot];
+            listed.offer(vertex, is_new);
+        }
+    }
+    (listed, slots)
+}
+
+/// Whether q1 rises towards a segment from both sides. The segment cuts off `corner`, to the right of `run`.
+#[inline(always)]
+fn is_maximum(triangle: Triangle, uphill: &[Vector3<f32>; 3], corner: usize, run: Vector3<f32>) -> bool {
+    let [a, b, c] = triangle.corners();
+    let towards_corner = run.cross(&(b - a).cross(&(c - a)));
+    let rise = |k: usize| uphill[k].dot(&towards_corner);
+    (rise(corner) < 0.0) & (rise(next(corner)) > 0.0) & (rise(next(next(corner))) > 0.0)
+}
+
 #[multiversion(targets("x86_64+avx2"))]
-fn fill(surface: &Surface, eye: &Viewpoint, first: usize, squared: &mut [f32], frames: &mut [[f32; 4]]) {
-    let (count, eye) = (squared.len(), *eye);
+fn fill(
+    surface: &Surface,
+    eye: Viewpoint,
+    [threshold, least_cos]: [f32; 2],
+    first: usize,
+    (squared, frames, marks): (&mut [f32], &mut [[f32; 4]], &mut [u8]),
+) {
+    let count = squared.len();
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
-    let (curvatures, frames) = (&surface.curvatures()[first..][..count], &mut frames[..count]);
+    let (curvatures, frames, marks) =
+        (&surface.curvatures()[first..][..count], &mut frames[..count], &mut marks[..count]);
     for i in 0..count {
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
         squared[i] = q.squared;
         frames[i] = [q.direction.x, q.direction.y, q.direction.z, q.cos];
+        marks[i] = u8::from(q.squared > threshold) * STRONG + u8::from(q.cos > least_cos) * IN_SIGHT;
     }
 }

@@ -22,42 +22,49 @@ impl Extremum {
     /// segment that cuts off `corner`, which lies to the right of `run`.
     #[inline(always)]
     pub fn trace(&self, triangle: Triangle, keep: impl Fn(usize, Vector3<f32>) -> bool, found: &mut Vec<Segment>) {
-        let crossing = |edge: usize| {
-            let (from, to) = (self.slopes[edge].abs(), self.slopes[next(edge)].abs());
-            let fraction = if from + to > 0.0 { from / (from + to) } else { 0.5 };
-            triangle.on_edge(edge, fraction, self.opacity(along_edge(self.strengths, edge, fraction)))
-        };
-        let mut add = |edge: usize, end: End| {
-            let mut ends = [crossing(edge), end];
-            if (ends[0].opacity > 0.0 || ends[1].opacity > 0.0) && keep(next(edge), ends[1].position - ends[0].position)
-            {
-                if !self.fade {
-                    ends.iter_mut().for_each(|end| end.opacity = 1.0);
-                }
-                found.push(Segment { ends, triangle: triangle.index });
-            }
-        };
-        match self.crossed {
-            [true, true, true] => {
-                let centroid = End {
-                    position: triangle.corners().iter().sum::<Vector3<f32>>() / 3.0,
-                    opacity: self.opacity(self.strengths.iter().sum::<f32>() / 3.0),
-                    joint: Joint::in_triangle(triangle.index),
-                };
-                (0..3).for_each(|edge| add(edge, centroid));
-            }
-            [a, b, c] if u8::from(a) + u8::from(b) + u8::from(c) == 2 => {
-                let first = usize::from(!a) + 2 * usize::from(!b);
-                add(first, crossing(next(first)));
-            }
-            _ => {}
+        let [a, b, c] = self.crossed;
+        if a & b & c {
+            let centroid = End {
+                position: triangle.corners().iter().sum::<Vector3<f32>>() / 3.0,
+                opacity: self.opacity(self.strengths.iter().sum::<f32>() / 3.0),
+                joint: Joint::in_triangle(triangle.index),
+            };
+            (0..3).for_each(|edge| self.add(triangle, edge, centroid, &keep, found));
+        } else if (a & b) | (b & c) | (c & a) {
+            let first = usize::from(!a) + 2 * usize::from(!b);
+            self.add(triangle, first, self.crossing(triangle, next(first)), &keep, found);
         }
+    }
+
+    #[inline(always)]
+    fn add(
+        &self,
+        triangle: Triangle,
+        edge: usize,
+        end: End,
+        keep: impl Fn(usize, Vector3<f32>) -> bool,
+        found: &mut Vec<Segment>,
+    ) {
+        let mut ends = [self.crossing(triangle, edge), end];
+        if (ends[0].opacity + ends[1].opacity > 0.0) & keep(next(edge), ends[1].position - ends[0].position) {
+            if !self.fade {
+                (ends[0].opacity, ends[1].opacity) = (1.0, 1.0);
+            }
+            found.push(Segment { ends, triangle: triangle.index });
+        }
+    }
+
+    #[inline(always)]
+    fn crossing(&self, triangle: Triangle, edge: usize) -> End {
+        let (from, to) = (self.slopes[edge].abs(), self.slopes[next(edge)].abs());
+        let fraction = if from + to > 0.0 { from / (from + to) } else { 0.5 };
+        triangle.on_edge(edge, fraction, self.opacity(along_edge(self.strengths, edge, fraction)))
     }
 
     #[inline(always)]
     fn opacity(&self, strength: f32) -> f32 {
         let strength = if self.unsigned { strength.abs() } else { strength };
-        if strength > self.threshold { (strength - self.threshold) / strength } else { 0.0 }
+        (strength - self.threshold).max(0.0) / strength.max(f32::MIN_POSITIVE)
     }
 }
 

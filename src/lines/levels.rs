@@ -1,7 +1,8 @@
 //! Level sets with no test: zeros of curvature, isophotes and topographic lines.
 
+use super::local_view::LocalView;
 use super::segment::Segment;
-use super::sweep::{LocalView, Sweep, Within};
+use super::sweep::{Sweep, Within};
 use super::zero_set::Zeros;
 use crate::surface::Curvature;
 

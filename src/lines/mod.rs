@@ -8,12 +8,14 @@ mod edges;
 mod extremum;
 mod glyphs;
 mod levels;
+mod local_view;
 mod ply;
 mod principal;
 mod radial;
 mod ridges;
 mod segment;
 mod sweep;
+mod view_fields;
 mod zero_set;
 
 use std::collections::HashMap;
@@ -32,11 +34,12 @@ use sweep::Sweep;
 #[derive(Default)]
 pub struct Extractor {
     apparent: apparent::Fields,
-    radial: radial::Fields,
+    fields: view_fields::ViewFields,
+    alignments: Option<principal::Alignments>,
     fixed: HashMap<Family, Arc<Vec<Segment>>>,
     /// Ridges and valleys as they are seen from the back of a two-sided surface.
     from_behind: HashMap<Family, Arc<Vec<Segment>>>,
-    /// The surface and criteria that those two hold for.
+    /// The surface and criteria that those three hold for.
     fixed_for: Option<(u64, Criteria)>,
 }
 
@@ -44,12 +47,13 @@ impl Extractor {
     /// The segments of each family in `criteria`, in that order.
     pub fn extract(&mut self, surface: &Surface, sight: &Sight, criteria: &Criteria) -> Vec<Lines> {
         if !matches!(&self.fixed_for, Some((id, fixed)) if *id == surface.id() && fixed == criteria) {
+            self.alignments = None;
             self.fixed.clear();
             self.from_behind.clear();
             self.fixed_for = Some((surface.id(), criteria.clone()));
         }
         let sweep = Sweep::new(surface, sight, criteria);
-        self.radial.forget();
+        self.fields.forget();
         criteria.rules.iter().map(|rule| Lines { family: rule.family, segments: self.family(&sweep, rule) }).collect()
     }
 
@@ -62,10 +66,15 @@ impl Extractor {
             Family::ApparentRidges => self.apparent.ridges(sweep, rule),
             Family::Contours if sweep.criteria.exact_contours => edges::contours(sweep, rule),
             Family::Contours => radial::contours(sweep, rule),
-            Family::SuggestiveContours | Family::SuggestiveHighlights => self.radial.suggestive(sweep, rule),
+            Family::SuggestiveContours | Family::SuggestiveHighlights => {
+                radial::suggestive(sweep, rule, self.fields.of(sweep))
+            }
             Family::SuggestiveLimit => radial::suggestive_limit(sweep, rule),
             Family::TorsionZeros => radial::torsion_zeros(sweep),
-            Family::PrincipalRidges | Family::PrincipalValleys => self.radial.principal(sweep, rule),
+            Family::PrincipalRidges | Family::PrincipalValleys => {
+                let alignments = self.alignments.get_or_insert_with(|| principal::Alignments::new(surface));
+                principal::highlights(sweep, rule, self.fields.of(sweep), alignments)
+            }
             Family::Ridges | Family::Valleys => {
                 let outside = once(family, &|| ridges::extract(sweep, rule, family == Family::Ridges));
                 // Seen from behind, a valley is a ridge.

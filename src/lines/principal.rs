@@ -2,52 +2,85 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
+use rayon::prelude::*;
+
 use super::criteria::Rule;
 use super::extremum::Extremum;
-use super::segment::Segment;
-use super::sweep::{LocalView, Sweep, Within};
+use super::local_view::{LocalView, practical_strength};
+use super::segment::{Segment, next};
+use super::sweep::{Sweep, Within};
+use super::view_fields::{ViewFields, mark};
 use crate::family::Family;
 use crate::settings::HighlightTest;
-use crate::surface::Curvature;
+use crate::surface::{Curvature, Surface, at_corners};
 
-/// `along_e1` and `cos` hold v · e1 and cos θ at every vertex.
-pub(super) fn highlights(sweep: &Sweep, rule: &Rule, along_e1: &[f32], cos: &[f32]) -> Vec<Segment> {
+/// For each triangle, what does not depend on the view: bit k is set if corner k's e1 must flip to agree with that of
+/// the sharpest corner, and [`CONVEX`] and [`CONCAVE`] if it can hold such a line.
+pub(super) struct Alignments(Vec<u8>);
+
+const FLIPS: u8 = 7;
+const CONVEX: u8 = 8;
+const CONCAVE: u8 = 16;
+
+impl Alignments {
+    pub fn new(surface: &Surface) -> Self {
+        let align = |&triangle: &[u32; 3]| {
+            let k = at_corners(surface.curvatures(), triangle);
+            let sharpest =
+                (1..3).fold(0, |best, corner| if k[corner].k1.abs() > k[best].k1.abs() { corner } else { best });
+            (0..3).fold(CONVEX | CONCAVE, |bits, corner| {
+                let (agreement, k1) = (k[corner].e1.dot(&k[sharpest].e1), k[corner].k1);
+                // Near an umbilic, e1 and e2 may swap within the triangle.
+                let steady = agreement.abs() >= FRAC_1_SQRT_2;
+                let kinds = u8::from(steady & (k1 >= 0.0)) * CONVEX + u8::from(steady & (k1 <= 0.0)) * CONCAVE;
+                (bits & (kinds | FLIPS)) | u8::from(agreement < 0.0) << corner
+            })
+        };
+        Self(surface.triangles().par_iter().map(align).collect())
+    }
+}
+
+pub(super) fn highlights(sweep: &Sweep, rule: &Rule, fields: &ViewFields, alignments: &Alignments) -> Vec<Segment> {
     let (surface, criteria) = (sweep.surface, sweep.criteria);
     let (curvatures, derivatives) = (surface.curvatures(), surface.derivatives());
-    let convex = rule.family == Family::PrincipalRidges;
-    let threshold = if rule.trim { criteria.squared_threshold(rule) } else { 0.0 };
-    let practical = criteria.highlight_test == HighlightTest::Practical;
-    let strength = |v: usize| match criteria.highlight_test {
-        _ if !rule.trim => 1.0,
-        HighlightTest::Practical => (curvatures[v].k1.powi(2) - curvatures[v].k2.powi(2)) * cos[v],
-        test => {
-            let view = LocalView::at(surface, sweep.viewer(), v);
-            -view.cos.signum() * torsion_derivative(test, &view, &curvatures[v], &derivatives[v])
-        }
+    // Seen from behind, a valley is a ridge.
+    let (own, other) = if rule.family == Family::PrincipalRidges { (CONVEX, CONCAVE) } else { (CONCAVE, CONVEX) };
+    let from_behind = match (surface.two_sided(), sweep.keeps_back_faces()) {
+        (true, _) => other,
+        (false, true) => own,
+        (false, false) => 0,
     };
-    sweep.triangles(Within::Front, |triangle, found| {
-        let strengths = triangle.each(strength);
-        if strengths.iter().fold(true, |weak, strength| weak & (strength.abs() <= threshold)) {
+    let (marks, alignments) = (fields.marks.as_slice(), alignments.0.as_slice());
+    // Bit k is the sign of v · e1 at corner k, once the directions agree.
+    let signs = move |index: usize, [a, b, c]: [u8; 3]| {
+        let sign = |marks: u8| u8::from(marks & mark::ALONG_E1 != 0);
+        (sign(a) | sign(b) << 1 | sign(c) << 2) ^ (alignments[index] & FLIPS)
+    };
+    let may_hold_line = move |index: usize, vertices| {
+        let marks @ [a, b, c] = at_corners(marks, vertices);
+        let may_pass = ((a | b | c) & mark::PRINCIPAL != 0) & (alignments[index] & (own | from_behind) != 0);
+        may_pass & (1..FLIPS).contains(&signs(index, marks))
+    };
+    sweep.triangles_where(Within::Front, may_hold_line, |triangle, found| {
+        let index = triangle.index as usize;
+        if alignments[index] & if sweep.faces_away(triangle.vertices) { from_behind } else { own } == 0 {
             return;
         }
-        let k = triangle.gather(curvatures);
-        let sharpest = (1..3).fold(0, |best, corner| if k[corner].k1.abs() > k[best].k1.abs() { corner } else { best });
-        let agreement = k.map(|corner| corner.e1.dot(&k[sharpest].e1));
-        let slopes = triangle.gather(along_e1);
-        let slopes = [0, 1, 2].map(|corner| slopes[corner] * 1f32.copysign(agreement[corner]));
-        let [a, b, c] = slopes.map(|slope| slope > 0.0);
-        // Near an umbilic, e1 and e2 may swap within the triangle.
-        if (a == b && b == c) || agreement.iter().any(|agreement| agreement.abs() < FRAC_1_SQRT_2) {
-            return;
-        }
-        let faces_away = sweep.faces_away(triangle.vertices);
-        // Seen from behind, a valley is a ridge.
-        let sign = if convex != (faces_away && surface.two_sided()) { 1.0 } else { -1.0 };
-        if (faces_away && !sweep.keeps_back_faces()) || k.iter().any(|corner| sign * corner.k1 < 0.0) {
-            return;
-        }
-        let crossed = [a != b, b != c, c != a];
-        let extremum = Extremum { crossed, slopes, strengths, unsigned: practical, threshold, fade: criteria.fade };
+        let view = |v: usize| LocalView::at(surface, sweep.viewer(), v);
+        let strength = |v: usize| match criteria.highlight_test {
+            _ if !rule.trim => 1.0,
+            HighlightTest::Practical => practical_strength(&curvatures[v], fields.cos[v]),
+            test => -fields.cos[v].signum() * torsion_derivative(test, &view(v), &curvatures[v], &derivatives[v]),
+        };
+        let signs = signs(index, triangle.gather(marks));
+        let extremum = Extremum {
+            crossed: [0, 1, 2].map(|edge| (signs >> edge ^ signs >> next(edge)) & 1 != 0),
+            slopes: triangle.each(|v| view(v).x),
+            strengths: triangle.each(strength),
+            unsigned: criteria.highlight_test == HighlightTest::Practical,
+            threshold: if rule.trim { criteria.squared_threshold(rule) } else { 0.0 },
+            fade: criteria.fade,
+        };
         extremum.trace(triangle, |_, _| true, found);
     })
 }

@@ -3,42 +3,20 @@
 //!
 //! The field R = κr sin² θ has the zeros of the radial curvature κr, and no singularity where the surface faces the eye.
 
-use multiversion::multiversion;
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::criteria::Rule;
-use super::principal;
-use super::segment::{Segment, Triangle, next};
-use super::sweep::{JOB_VERTICES, LocalView, Sweep, Within};
+use super::local_view::{LocalView, radial_curvature, radial_derivative, radial_torsion};
+use super::segment::{Segment, next};
+use super::sweep::{Sweep, Within};
+use super::view_fields::{ViewFields, mark};
 use super::zero_set::{Test, Zeros};
 use crate::camera::Viewpoint;
 use crate::family::Family;
-use crate::surface::{Curvature, Surface};
+use crate::surface::{Curvature, Surface, at_corners};
 
 /// A suggestive line is half opaque where it passes its test by this much, in the units of its threshold.
 pub const SUGGESTIVE_FADE: f32 = 0.03;
-
-#[inline(always)]
-fn radial_curvature(view: &LocalView, k: &Curvature) -> f32 {
-    k.k1 * view.x * view.x + k.k2 * view.y * view.y
-}
-
-/// τr sin² θ.
-#[inline(always)]
-fn radial_torsion(view: &LocalView, k: &Curvature) -> f32 {
-    (k.k2 - k.k1) * view.x * view.y
-}
-
-/// D = sin θ · C(ŵ, ŵ, ŵ) − 2 cos θ · τr². Where κr = 0, D / cos θ is tan θ times the derivative of κr along ŵ.
-/// `glsl/radial.glsl` has the same function.
-#[inline(always)]
-fn radial_derivative(view: &LocalView, k: &Curvature, c: &[f32; 4]) -> f32 {
-    let (x, y, over_sin_squared) = (view.x, view.y, view.sin_squared().recip());
-    let cubic = x * x * (c[0] * x + 3.0 * c[1] * y) + y * y * (3.0 * c[2] * x + c[3] * y);
-    let torsion = radial_torsion(view, k) * over_sin_squared;
-    cubic * over_sin_squared - 2.0 * view.cos * torsion * torsion
-}
 
 /// The gradient of R over the surface, as the view direction and the tangent plane turn.
 fn radial_gradient(surface: &Surface, viewer: &Viewpoint, vertex: usize) -> Vector3<f32> {
@@ -52,86 +30,41 @@ fn radial_gradient(surface: &Surface, viewer: &Viewpoint, vertex: usize) -> Vect
     k.e1 * along_e1 + surface.normals()[vertex].cross(&k.e1) * along_e2
 }
 
-/// What the suggestive lines and the principal highlights share at every vertex, worked out once a view.
-#[derive(Default)]
-pub(super) struct Fields {
-    pub radial: Vec<f32>,
-    pub derivative: Vec<f32>,
-    pub cos: Vec<f32>,
-    /// v · e1
-    pub along_e1: Vec<f32>,
-    current: bool,
-}
-
-impl Fields {
-    pub fn forget(&mut self) {
-        self.current = false;
-    }
-
-    fn update(&mut self, sweep: &Sweep) -> &Self {
-        if !std::mem::replace(&mut self.current, true) {
-            let count = sweep.surface.positions().len();
-            let derivatives = sweep.surface.derivatives();
-            let [a, b, c, d] =
-                [&mut self.radial, &mut self.derivative, &mut self.cos, &mut self.along_e1].map(|field| {
-                    field.resize(count, 0.0);
-                    field.par_chunks_mut(JOB_VERTICES)
-                });
-            (a, b, c, d).into_par_iter().enumerate().for_each(|(job, (a, b, c, d))| {
-                fill(sweep.surface, derivatives, sweep.viewer(), job * JOB_VERTICES, [a, b, c, d]);
+/// Suggestive contours or highlights: the two parts of R = 0.
+pub(super) fn suggestive(sweep: &Sweep, rule: &Rule, fields: &ViewFields) -> Vec<Segment> {
+    let criteria = sweep.criteria;
+    let (sign, may_pass) = match rule.family {
+        Family::SuggestiveContours => (1.0, mark::SUGGESTIVE_CONTOUR),
+        _ => (-1.0, mark::SUGGESTIVE_HIGHLIGHT),
+    };
+    let threshold = criteria.squared_threshold(rule);
+    let fade = if criteria.fade { SUGGESTIVE_FADE / criteria.feature_size.powi(2) } else { 0.0 };
+    let marks = fields.marks.as_slice();
+    let may_hold_line = move |_, vertices| {
+        let [a, b, c] = at_corners(marks, vertices);
+        (((a ^ b) | (b ^ c)) & mark::CONVEX_ALONG_VIEW != 0) & ((a | b | c) & may_pass != 0)
+    };
+    sweep.triangles_where(Within::Front, may_hold_line, |triangle, found| {
+        let field = triangle.gather(&fields.radial);
+        let Some(mut zeros) = Zeros::of(field) else { return };
+        if !sweep.keeps_back_faces() && sweep.faces_away(triangle.vertices) {
+            return;
+        }
+        if criteria.hermite {
+            let gradients = triangle.each(|v| radial_gradient(sweep.surface, sweep.viewer(), v));
+            let corners = triangle.corners();
+            zeros = zeros.on_hermite_curves(field, |edge| {
+                [edge, next(edge)].map(|corner| gradients[corner].dot(&(corners[next(edge)] - corners[edge])))
             });
         }
-        self
-    }
-
-    pub fn principal(&mut self, sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
-        let fields = self.update(sweep);
-        principal::highlights(sweep, rule, &fields.along_e1, &fields.cos)
-    }
-
-    pub fn suggestive(&mut self, sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
-        let (fields, criteria) = (self.update(sweep), sweep.criteria);
-        let sign = if rule.family == Family::SuggestiveContours { 1.0 } else { -1.0 };
-        let threshold = criteria.squared_threshold(rule);
-        let fade = if criteria.fade { SUGGESTIVE_FADE / criteria.feature_size.powi(2) } else { 0.0 };
-        sweep.triangles(Within::Front, |triangle, found| {
-            let field = triangle.gather(&fields.radial);
-            let Some(mut zeros) = Zeros::of(field) else { return };
+        if rule.trim {
             // Dividing by cos θ reverses the test on back faces.
-            let denominator = triangle.gather(&fields.cos);
             let numerator = triangle.each(|v| sign * fields.derivative[v] - threshold * fields.cos[v]);
-            let fails = (0..3).fold(true, |fails, k| fails & (numerator[k] <= 0.0) & (denominator[k] >= 0.0));
-            if (rule.trim && fails) || (!sweep.keeps_back_faces() && sweep.faces_away(triangle.vertices)) {
-                return;
-            }
-            if criteria.hermite {
-                let gradients = triangle.each(|v| radial_gradient(sweep.surface, sweep.viewer(), v));
-                let corners = triangle.corners();
-                zeros = zeros.on_hermite_curves(field, |edge| {
-                    [edge, next(edge)].map(|corner| gradients[corner].dot(&(corners[next(edge)] - corners[edge])))
-                });
-            }
-            if rule.trim {
-                zeros.clip(triangle, &Test { numerator, denominator, fade }, found);
-            } else {
-                found.push(zeros.segment(triangle));
-            }
-        })
-    }
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn fill(surface: &Surface, derivatives: &[[f32; 4]], viewer: &Viewpoint, first: usize, fields: [&mut [f32]; 4]) {
-    let (count, viewer) = (fields[0].len(), *viewer);
-    let [radial, derivative, cos, along_e1] = fields.map(|field| &mut field[..count]);
-    let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
-    let (curvatures, derivatives) = (&surface.curvatures()[first..][..count], &derivatives[first..][..count]);
-    for i in 0..count {
-        let view = LocalView::new(&viewer, positions[i], normals[i], curvatures[i].e1);
-        radial[i] = radial_curvature(&view, &curvatures[i]);
-        derivative[i] = radial_derivative(&view, &curvatures[i], &derivatives[i]);
-        (cos[i], along_e1[i]) = (view.cos, view.x);
-    }
+            zeros.clip(triangle, &Test { numerator, denominator: triangle.gather(&fields.cos), fade }, found);
+        } else {
+            found.push(zeros.segment(triangle));
+        }
+    })
 }
 
 /// The zeros of the interpolated cos θ, where the surface is convex along the view.
@@ -140,10 +73,12 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let (positions, normals) = (surface.positions(), surface.normals());
     // From the back of a surface, its concave contours are the ones that show.
     let trim = rule.trim && !surface.two_sided();
-    sweep.triangles(Within::Turning, |triangle: Triangle, found| {
-        if Zeros::of(triangle.each(|v| normals[v].dot(&eye.from(positions[v])))).is_none() {
-            return;
-        }
+    let turns = |_, [a, b, c]: [u32; 3]| {
+        let is_front = |vertex: u32| normals[vertex as usize].dot(&eye.from(positions[vertex as usize])) > 0.0;
+        let (a, b, c) = (is_front(a), is_front(b), is_front(c));
+        (a != b) | (b != c)
+    };
+    sweep.triangles_where(Within::Turning, turns, |triangle, found| {
         let views = triangle.each(|v| LocalView::at(surface, eye, v));
         let Some(zeros) = Zeros::of(views.map(|view| view.cos)) else { return };
         if trim {

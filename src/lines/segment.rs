@@ -20,6 +20,12 @@ impl Joint {
         Self([a.min(b), a.max(b)])
     }
 
+    /// A number for a small hash table.
+    #[inline(always)]
+    pub(crate) fn scrambled(self) -> usize {
+        (self.0[0].wrapping_mul(0x9e37_79b9) ^ self.0[1].wrapping_mul(0x85eb_ca6b)) as usize >> 16
+    }
+
     pub(super) fn in_triangle(triangle: u32) -> Self {
         Self([u32::MAX, triangle])
     }
@@ -92,7 +98,7 @@ impl Triangle<'_> {
 
 #[inline(always)]
 pub(super) fn next(corner: usize) -> usize {
-    if corner == 2 { 0 } else { corner + 1 }
+    [1, 2, 0, 0][corner & 3]
 }
 
 /// A corner quantity at `fraction` of the way along an edge.

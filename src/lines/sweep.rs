@@ -1,6 +1,5 @@
 //! One view's pass over the triangles, in parallel and in a fixed order.
 
-use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::criteria::{Criteria, Reach, Sight};
@@ -8,14 +7,14 @@ use super::segment::{Segment, Triangle};
 use crate::camera::Viewpoint;
 use crate::surface::{PATCH_TRIANGLES, Surface};
 
-/// The patches of one job.
-const JOB_PATCHES: usize = 256;
+/// The triangles of one job.
+const JOB_TRIANGLES: usize = 256 * PATCH_TRIANGLES;
 
 /// The vertices of one job of a per-vertex pass.
 pub(super) const JOB_VERTICES: usize = 4096;
 
 /// A line on surface that faces away by more than this cos θ is too far behind the outline to show beside it.
-const WELL_HIDDEN: f32 = -0.1;
+pub(super) const WELL_HIDDEN: f32 = -0.15;
 
 /// Which patches a family can lie on.
 #[derive(Clone, Copy)]
@@ -39,34 +38,6 @@ pub(super) struct Sweep<'a> {
     pub facing: Vec<f32>,
 }
 
-/// The unit view vector v at a vertex, in the frame (e1, e2, n).
-#[derive(Clone, Copy)]
-pub(super) struct LocalView {
-    pub x: f32,
-    pub y: f32,
-    pub cos: f32,
-}
-
-impl LocalView {
-    #[inline(always)]
-    pub fn new(viewer: &Viewpoint, position: Vector3<f32>, normal: Vector3<f32>, e1: Vector3<f32>) -> Self {
-        let towards = viewer.from(position);
-        let view = towards * (towards.dot(&towards) + 1e-30).sqrt().recip();
-        Self { x: view.dot(&e1), y: view.dot(&normal.cross(&e1)), cos: view.dot(&normal) }
-    }
-
-    #[inline(always)]
-    pub fn at(surface: &Surface, viewer: &Viewpoint, vertex: usize) -> Self {
-        Self::new(viewer, surface.positions()[vertex], surface.normals()[vertex], surface.curvatures()[vertex].e1)
-    }
-
-    /// sin² θ, kept off zero so that it can divide.
-    #[inline(always)]
-    pub fn sin_squared(&self) -> f32 {
-        self.x * self.x + self.y * self.y + 1e-12
-    }
-}
-
 impl<'a> Sweep<'a> {
     pub fn new(surface: &'a Surface, sight: &'a Sight, criteria: &'a Criteria) -> Self {
         let eye = sight.eye;
@@ -78,6 +49,11 @@ impl<'a> Sweep<'a> {
     /// Whether lines are defined on triangles that face away.
     pub fn keeps_back_faces(&self) -> bool {
         self.criteria.reach == Reach::Everything || self.surface.two_sided()
+    }
+
+    /// Whether lines that face well away can be left out.
+    pub fn skips_hidden(&self) -> bool {
+        self.criteria.reach == Reach::Visible && self.surface.hides_its_back()
     }
 
     /// Whether cos θ ≤ 0 at all three corners.
@@ -94,43 +70,80 @@ impl<'a> Sweep<'a> {
 
     /// Collects what `visit` finds in each triangle.
     pub fn triangles(&self, within: Within, visit: impl Fn(Triangle, &mut Vec<Segment>) + Sync) -> Vec<Segment> {
-        self.triangles_with(within, || (), |(), triangle, found| visit(triangle, found))
+        self.triangles_where(within, |_, _| true, visit)
     }
 
-    /// The same, with working memory for each job.
+    /// The same, for the triangles that pass a cheap test. Most do not, in no pattern that a processor could predict,
+    /// so the test should have no branch.
     #[inline(always)]
-    pub fn triangles_with<Scratch>(
+    pub fn triangles_where(
         &self,
         within: Within,
-        scratch: impl Fn() -> Scratch + Sync,
-        visit: impl Fn(&mut Scratch, Triangle, &mut Vec<Segment>) + Sync,
+        passes: impl Fn(usize, [u32; 3]) -> bool + Sync,
+        visit: impl Fn(Triangle, &mut Vec<Segment>) + Sync,
+    ) -> Vec<Segment> {
+        self.jobs(within, passes, |passed, found| passed.iter().for_each(|&index| visit(self.triangle(index), found)))
+    }
+
+    /// The same, handing `visit` all of one job's triangles together.
+    #[inline(always)]
+    pub fn jobs(
+        &self,
+        within: Within,
+        passes: impl Fn(usize, [u32; 3]) -> bool + Sync,
+        visit: impl Fn(&[u32], &mut Vec<Segment>) + Sync,
     ) -> Vec<Segment> {
         let surface = self.surface;
         let facings = match within {
-            Within::Sight if self.criteria.reach == Reach::Visible && surface.hides_its_back() => WELL_HIDDEN..=1.0,
+            Within::Sight if self.skips_hidden() => WELL_HIDDEN..=1.0,
             Within::Front if !self.keeps_back_faces() => 0.0..=1.0,
             Within::StrictlyFront => 0.0..=1.0,
             Within::Turning => 0.0..=0.0,
             Within::Anywhere | Within::Sight | Within::Front => f32::MIN..=f32::MAX,
         };
-        let jobs =
-            surface.triangles().par_chunks(JOB_PATCHES * PATCH_TRIANGLES).zip(self.facing.par_chunks(JOB_PATCHES));
-        let found: Vec<Vec<Segment>> = jobs
-            .enumerate()
-            .map(|(job, (triangles, facing))| {
-                let (mut scratch, mut found) = (scratch(), Vec::new());
-                for (patch, (triangles, facing)) in
-                    (job * JOB_PATCHES..).zip(triangles.chunks(PATCH_TRIANGLES).zip(facing))
-                {
-                    if facings.contains(facing) {
-                        for (index, &vertices) in ((patch * PATCH_TRIANGLES) as u32..).zip(triangles) {
-                            visit(&mut scratch, Triangle { surface, index, vertices }, &mut found);
-                        }
+        let job = |(job, (triangles, facing)): (usize, (&[[u32; 3]], &[f32]))| {
+            let mut passed = Shortlist::new(JOB_TRIANGLES);
+            for (patch, (triangles, facing)) in triangles.chunks(PATCH_TRIANGLES).zip(facing).enumerate() {
+                if facings.contains(facing) {
+                    let first = job * JOB_TRIANGLES + patch * PATCH_TRIANGLES;
+                    for (offset, &vertices) in triangles.iter().enumerate() {
+                        passed.offer((first + offset) as u32, passes(first + offset, vertices));
                     }
                 }
-                found
-            })
-            .collect();
-        found.concat()
+            }
+            let mut found = Vec::with_capacity(passed.items().len().min(JOB_TRIANGLES / 4));
+            visit(passed.items(), &mut found);
+            found
+        };
+        let facing = self.facing.par_chunks(JOB_TRIANGLES / PATCH_TRIANGLES);
+        surface.triangles().par_chunks(JOB_TRIANGLES).zip(facing).enumerate().map(job).collect::<Vec<_>>().concat()
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, index: u32) -> Triangle<'a> {
+        Triangle { surface: self.surface, index, vertices: self.surface.triangles()[index as usize] }
+    }
+}
+
+/// A list that grows without a branch: each offer is written, and only counted if it is taken.
+pub(super) struct Shortlist {
+    items: Vec<u32>,
+    taken: usize,
+}
+
+impl Shortlist {
+    pub fn new(most_offers: usize) -> Self {
+        Self { items: vec![0; most_offers], taken: 0 }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, item: u32, take: bool) {
+        self.items[self.taken] = item;
+        self.taken += usize::from(take);
+    }
+
+    #[inline(always)]
+    pub fn items(&self) -> &[u32] {
+        &self.items[..self.taken]
     }
 }

@@ -22,7 +22,7 @@ impl Zeros {
         if (a == b) & (b == c) {
             return None;
         }
-        let uncrossed = if a == b { 0 } else { 1 + usize::from(b != c) };
+        let uncrossed = usize::from(b == c) + 2 * usize::from(c == a);
         let zero = |edge: usize| (edge, field[edge] / (field[edge] - field[next(edge)]));
         Some(Self([zero(next(uncrossed)), zero(next(next(uncrossed)))]))
     }
@@ -43,6 +43,7 @@ impl Zeros {
     }
 
     /// The whole segment, opaque.
+    #[inline(always)]
     pub fn segment(self, triangle: Triangle) -> Segment {
         let [first, second] = self.0;
         let ends = [triangle.on_edge(first.0, first.1, 1.0), triangle.on_edge(second.0, second.1, 1.0)];
@@ -50,18 +51,24 @@ impl Zeros {
     }
 
     /// The parts of the segment that pass the test.
-    #[inline]
+    #[inline(always)]
     pub fn clip(self, triangle: Triangle, test: &Test, found: &mut Vec<Segment>) {
-        let at_ends = |values| self.0.map(|(edge, fraction)| along_edge(values, edge, fraction));
+        let [(first, s), (second, t)] = self.0;
+        let at_ends = |values| [along_edge(values, first, s), along_edge(values, second, t)];
         let (numerator, denominator) = (at_ends(test.numerator), at_ends(test.denominator));
         let at = |[start, end]: [f32; 2], t: f32| start + (end - start) * t;
         let opacity =
             |n: f32, d: f32| if test.fade > 0.0 { n.abs() / (n.abs() + d.abs() * test.fade + 1e-30) } else { 1.0 };
+        let ends = [opacity(numerator[0], denominator[0]), opacity(numerator[1], denominator[1])];
+        if numerator[0].min(numerator[1]).min(denominator[0].min(denominator[1])) > 0.0 {
+            let ends = [triangle.on_edge(first, s, ends[0]), triangle.on_edge(second, t, ends[1])];
+            return found.push(Segment { ends, triangle: triangle.index });
+        }
         // The ratio changes sign where either of its terms does: it is 0 at the first and infinite at the second.
         let zero = |[start, end]: [f32; 2]| ((start > 0.0) != (end > 0.0)).then(|| start / (start - end));
-        let last = (1.0, opacity(numerator[1], denominator[1]));
+        let last = (1.0, ends[1]);
         let mut stops = [
-            (0.0, opacity(numerator[0], denominator[0])),
+            (0.0, ends[0]),
             zero(numerator).map_or(last, |t| (t, opacity(0.0, 1.0))),
             zero(denominator).map_or(last, |t| (t, 1.0)),
             last,

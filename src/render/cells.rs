@@ -36,10 +36,6 @@ impl Cells {
         on_screen
     }
 
-    pub fn include(&mut self, other: &Self) {
-        self.marked.iter_mut().zip(&other.marked).for_each(|(mine, theirs)| *mine |= theirs);
-    }
-
     /// Two triangles in clip space for each run of marked cells. Rows that are alike share them.
     pub fn triangles(&self) -> Vec<[[f32; 2]; 6]> {
         let clip = |cell: usize, axis: usize| (2.0 * cell as f32 * SIDE / self.size[axis] as f32 - 1.0).min(1.0);

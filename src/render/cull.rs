@@ -9,6 +9,10 @@ use super::tile::Tile;
 use crate::camera::Viewpoint;
 use crate::surface::{PATCH_TRIANGLES, Surface};
 
+/// A patch that spans a jump of the Z curve has a sphere far larger than itself. Beyond this radius, its triangles
+/// are taken one by one.
+const LOOSE_PIXELS: f32 = 40.0;
+
 /// Fills `kept` with the triangles that may show, and returns the cells that they may come within `margin` pixels of.
 pub(super) fn visible(surface: &Surface, eye: &Viewpoint, tile: &Tile, margin: f32, kept: &mut Vec<[u32; 3]>) -> Cells {
     let mut cells = Cells::new(tile.size, false);
@@ -17,7 +21,8 @@ pub(super) fn visible(surface: &Surface, eye: &Viewpoint, tile: &Tile, margin: f
     let leans = Vector2::new(rows[0].dot(&rows[2]), rows[1].dot(&rows[2]));
     kept.clear();
     for (patch, triangles) in surface.patches().iter().zip(surface.triangles().chunks(PATCH_TRIANGLES)) {
-        if !surface.two_sided() && patch.facing(eye.from(patch.centre), eye.nearness) < 0.0 {
+        let facing = if surface.two_sided() { 1.0 } else { patch.facing(eye.from(patch.centre), eye.nearness) };
+        if facing < 0.0 {
             continue;
         }
         let centre = tile.clip(patch.centre);
@@ -32,8 +37,28 @@ pub(super) fn visible(surface: &Surface, eye: &Viewpoint, tile: &Tile, margin: f
         } else {
             continue;
         };
-        if cells.mark(tile.pixel(middle - reach).add_scalar(-margin), tile.pixel(middle + reach).add_scalar(margin)) {
+        if reach.component_mul(&tile.half_size()).max() > LOOSE_PIXELS && nearest > 1e-6 {
+            for &triangle in triangles {
+                let [a, b, c] = surface.corners(triangle);
+                let (a, b, c) = (tile.pixel_of(a), tile.pixel_of(b), tile.pixel_of(c));
+                if cells.mark(a.inf(&b).inf(&c).add_scalar(-margin), a.sup(&b).sup(&c).add_scalar(margin)) {
+                    kept.push(triangle);
+                }
+            }
+        } else if cells
+            .mark(tile.pixel(middle - reach).add_scalar(-margin), tile.pixel(middle + reach).add_scalar(margin))
+        {
+            let start = kept.len();
             kept.extend_from_slice(triangles);
+            if facing == 0.0 {
+                let mut end = start;
+                for &triangle in triangles {
+                    let [a, b, c] = surface.corners(triangle);
+                    kept[end] = triangle;
+                    end += usize::from((b - a).cross(&(c - a)).dot(&eye.from(a)) > 0.0);
+                }
+                kept.truncate(end);
+            }
         }
     }
     cells

@@ -1,6 +1,6 @@
 //! What the passes of one frame share: the view, the buffers, and ways to draw the mesh and the screen.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::canvas::{Canvas, Layer};
 use super::cells::Cells;
@@ -14,7 +14,7 @@ use crate::gl::{Blend, Buffer, Depth, Draw, Gpu, Range, Timer, Uniform, VertexAr
 use crate::lines::Sight;
 
 /// A software driver rasterises a batch on its other threads while it sets up the next.
-const BATCH_TRIANGLES: usize = 8192;
+const BATCH_TRIANGLES: usize = 16_384;
 
 pub(super) type Uniforms<'a> = [(&'static str, Uniform<'a>)];
 
@@ -26,21 +26,24 @@ pub(super) struct Resources {
     kept: RefCell<Vec<[u32; 3]>>,
     kept_buffer: Buffer,
     rectangles: (VertexArray, Buffer),
-    pub strokes: super::strokes::Buffers,
+    pub strokes: (VertexArray, Buffer),
 }
 
 impl Resources {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let rectangles = (VertexArray::new(gpu)?, Buffer::new(gpu)?);
-        rectangles.0.attach(&rectangles.1, &[(location::POSITION, 2)]);
+        let streamed = |inputs| {
+            let (vertices, buffer) = (VertexArray::new(gpu)?, Buffer::new(gpu)?);
+            vertices.attach(&buffer, inputs);
+            Ok((vertices, buffer))
+        };
         Ok(Self {
             gpu: gpu.clone(),
             programs: Programs::default(),
             geometry: RefCell::default(),
             kept: RefCell::default(),
             kept_buffer: Buffer::new(gpu)?,
-            rectangles,
-            strokes: super::strokes::Buffers::new(gpu)?,
+            rectangles: streamed(&[(location::POSITION, 2)])?,
+            strokes: streamed(&[(location::POSITION, 3), (location::STROKE, 4)])?,
         })
     }
 }
@@ -69,23 +72,32 @@ pub(super) struct Frame<'a> {
     pub tile: Tile,
     /// The view that defines the lines and the shading.
     pub sight: Sight,
-    /// Where the mesh may lie, with the margin that its lines need.
-    pub footprint: Cells,
+    /// How many pixels beyond the mesh its lines may reach.
+    margin: f32,
+    footprint: OnceCell<Cells>,
     /// Each pass's timer, if they are timed.
     pub timers: Option<RefCell<Vec<(Shader, Timer)>>>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(resources: &'a Resources, canvas: &'a Canvas, shot: &'a Shot<'a>, tile: Tile, margin: f32) -> Self {
-        let footprint = if resources.gpu.driver().software {
-            let kept = &mut *resources.kept.borrow_mut();
-            let footprint = cull::visible(shot.surface, &shot.camera.viewpoint(), &tile, margin, kept);
-            resources.kept_buffer.stream(kept);
+        Self { resources, canvas, shot, tile, sight: shot.sight(), margin, footprint: OnceCell::new(), timers: None }
+    }
+
+    /// Where the mesh and its lines may lie. On a software driver, the first call also chooses the triangles to draw.
+    pub fn footprint(&self) -> &Cells {
+        self.footprint.get_or_init(|| {
+            let Resources { gpu, kept, kept_buffer, .. } = self.resources;
+            if !gpu.driver().software {
+                return Cells::new(self.tile.size, true);
+            }
+            // The driver's threads clear the buffers meanwhile.
+            gpu.flush();
+            let (eye, kept) = (self.shot.camera.viewpoint(), &mut *kept.borrow_mut());
+            let footprint = cull::visible(self.shot.surface, &eye, &self.tile, self.margin, kept);
+            kept_buffer.stream(kept);
             footprint
-        } else {
-            Cells::new(tile.size, true)
-        };
-        Self { resources, canvas, shot, tile, sight: shot.sight(), footprint, timers: None }
+        })
     }
 
     pub fn texture(&self, layer: Layer) -> Result<Uniform<'a>> {
@@ -101,27 +113,16 @@ impl<'a> Frame<'a> {
             None => slot.insert(Geometry::new(gpu, surface)?),
         };
         geometry.provide(gpu, surface, reads)?;
-        if gpu.driver().software {
-            let count = self.resources.kept.borrow().len();
-            self.triangles(pass, &geometry.vertices, &self.resources.kept_buffer, 0..count, !surface.two_sided())
+        self.footprint();
+        let kept = self.resources.kept.borrow().len();
+        let (vertices, indices, count, batch) = if gpu.driver().software {
+            (&geometry.vertices, &self.resources.kept_buffer, kept, BATCH_TRIANGLES.max(kept / 16))
         } else {
-            let (vertices, triangles) = geometry.whole(gpu, surface)?;
-            self.triangles(pass, vertices, triangles, 0..surface.triangles().len(), !surface.two_sided())
-        }
-    }
-
-    pub fn triangles(
-        &self,
-        pass: Pass,
-        vertices: &VertexArray,
-        indices: &Buffer,
-        range: std::ops::Range<usize>,
-        cull_back_faces: bool,
-    ) -> Result<()> {
-        let batch = if self.resources.gpu.driver().software { BATCH_TRIANGLES.max(range.len() / 16) } else { 1 << 26 };
-        let batches =
-            range.clone().step_by(batch).map(|first| Range::Triangles(indices, first..range.end.min(first + batch)));
-        self.run(pass, vertices, batches, cull_back_faces)
+            let (vertices, indices) = geometry.whole(gpu, surface)?;
+            (vertices, indices, surface.triangles().len(), surface.triangles().len())
+        };
+        let batches = (0..count).step_by(batch).map(|first| Range::Triangles(indices, first..count.min(first + batch)));
+        self.run(pass, vertices, batches, !surface.two_sided())
     }
 
     /// Runs a fragment shader on the marked cells.
@@ -131,7 +132,7 @@ impl<'a> Frame<'a> {
         self.run(pass, vertices, [Range::Vertices(6 * rectangles.len())], false)
     }
 
-    fn run<'r>(
+    pub fn run<'r>(
         &self,
         Pass { shader, into, uniforms, depth, blend }: Pass,
         vertices: &VertexArray,
@@ -144,6 +145,7 @@ impl<'a> Frame<'a> {
         let view = [
             ("model_to_clip", Uniform::Mat4(self.tile.model_to_clip)),
             ("target_size", Uniform::Vec2(self.tile.size.map(|side| side as f32))),
+            ("pixel", Uniform::Vec2(self.tile.size.map(|side| 1.0 / side as f32))),
             ("eye", homogeneous(self.sight.eye)),
             ("light", homogeneous(self.sight.light)),
             ("feature_size", Uniform::Float(self.shot.look.criteria.feature_size)),

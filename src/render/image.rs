@@ -45,12 +45,12 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
             ("ridge_channel", channel(true)),
         ];
         frame.canvas.layer(Layer::Work)?.clear([0.0; 4], false);
-        frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), &frame.footprint)?;
+        frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), frame.footprint())?;
         frame.screen(
             Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]),
-            &frame.footprint,
+            frame.footprint(),
         )?;
-        palette.lay_down(frame, &frame.footprint)?;
+        palette.lay_down(frame, frame.footprint())?;
     }
     Ok(())
 }

@@ -40,7 +40,8 @@ impl Palette {
             paints.set_column(channel, &Vector3::from(source_colour(paint)).push(1.0));
         }
         let uniforms = [("ink_buffer", frame.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
-        frame.screen(Pass { blend: blend(self.0[0]), ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) }, inked)
+        let shader = *[Shader::Ink, Shader::TwoInks].get(self.0.len() - 1).unwrap_or(&Shader::FourInks);
+        frame.screen(Pass { blend: blend(self.0[0]), ..Pass::new(shader, Layer::Picture, &uniforms) }, inked)
     }
 }
 

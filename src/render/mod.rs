@@ -9,6 +9,7 @@ mod ground;
 mod hybrid;
 mod image;
 mod ink;
+mod merge;
 mod object;
 mod shaders;
 mod strokes;

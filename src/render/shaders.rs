@@ -29,7 +29,8 @@ macro_rules! includes {
     ($($name:literal),*) => { &[$(($name, glsl!($name))),*] };
 }
 
-const INCLUDES: &[(&str, &str)] = includes!["mesh.glsl", "view.glsl", "view_curvature.glsl", "hybrid_filter.glsl"];
+const INCLUDES: &[(&str, &str)] =
+    includes!["mesh.glsl", "screen.glsl", "view.glsl", "view_curvature.glsl", "hybrid_filter.glsl"];
 
 macro_rules! shaders {
     ($($variant:ident: $vertex:literal $fragment:literal $($switch:literal)*,)*) => {
@@ -55,7 +56,9 @@ shaders! {
     CurvatureMap: "shaded.vert" "shaded.frag" "MAP_CURVATURE",
     ViewCurvatureMap: "shaded.vert" "shaded.frag" "MAP_VIEW_CURVATURE",
     Stroke: "stroke.vert" "stroke.frag",
-    Ink: "screen.vert" "ink.frag",
+    Ink: "screen.vert" "ink.frag" "PAINTS 1",
+    TwoInks: "screen.vert" "ink.frag" "PAINTS 2",
+    FourInks: "screen.vert" "ink.frag" "PAINTS 4",
     HybridPack: "hybrid_pack.vert" "hybrid_pack.frag",
     HybridRidges: "screen.vert" "hybrid_ridges.frag",
     HybridStage: "screen.vert" "hybrid_stage.frag",

@@ -1,7 +1,5 @@
-//! Segments as antialiased strokes of any width: a rectangle on the screen around each, since the core profile
+//! Segments as antialiased strokes of any width: a triangle on the screen around each, since the core profile
 //! promises no wide lines.
-
-use std::cell::Cell;
 
 use nalgebra::{Vector2, Vector4};
 
@@ -10,48 +8,30 @@ use super::canvas::Layer;
 use super::cells::Cells;
 use super::frame::{Frame, Pass};
 use super::ink::Palette;
-use super::shaders::{Shader, location};
+use super::merge;
+use super::shaders::Shader;
 use super::tile::Tile;
 use crate::Result;
 use crate::family::Family;
-use crate::gl::{Blend, Buffer, Depth, Gpu, Uniform, VertexArray};
+use crate::gl::{Blend, Depth, Range, Uniform};
 use crate::lines::{End, Lines};
 use crate::look::Pen;
 
-/// The rectangles of one draw. It bounds the GPU memory that strokes take.
-const BATCH: usize = 1 << 16;
+/// The strokes of one draw. It bounds the GPU memory that strokes take.
+const BATCH: usize = 1 << 14;
+
+/// How far a merged stroke may stray from its segments.
+const STRAYING_PIXELS: f32 = 0.25;
+
+/// The most pixels by which a triangle outruns its stroke.
+const LONGEST_TIP: f32 = 200.0;
 
 /// A position in device coordinates; then pixels along and across, half the length, and the opacity.
 type Corner = [f32; 7];
 
-pub(super) struct Buffers {
-    vertices: VertexArray,
-    corners: Buffer,
-    indices: Buffer,
-    indexed: Cell<usize>,
-}
-
-impl Buffers {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (vertices, corners) = (VertexArray::new(gpu)?, Buffer::new(gpu)?);
-        vertices.attach(&corners, &[(location::POSITION, 3), (location::STROKE, 4)]);
-        Ok(Self { vertices, corners, indices: Buffer::new(gpu)?, indexed: Cell::new(0) })
-    }
-
-    fn load(&self, rectangles: &[[Corner; 4]]) {
-        if self.indexed.get() < rectangles.len() {
-            self.indexed.set(rectangles.len().next_power_of_two());
-            let indices =
-                (0..self.indexed.get() as u32).map(|index| [0, 1, 2, 2, 1, 3].map(|corner| 4 * index + corner));
-            self.indices.stream(&indices.collect::<Vec<_>>());
-        }
-        self.corners.stream(rectangles.as_flattened());
-    }
-}
-
 /// The strokes of one view on one tile.
 pub(super) struct Strokes {
-    by_pen: Vec<(Pen, Vec<[Corner; 4]>)>,
+    by_pen: Vec<(Pen, Vec<[Corner; 3]>)>,
     pub inked: Cells,
 }
 
@@ -66,18 +46,18 @@ impl Strokes {
         let mut inked = Cells::new(tile.size, false);
         let pen_of = |lines: &Lines| shot.look.pens.iter().find(|pen| pen.family == lines.family);
         let with_pens = lines.iter().filter_map(|lines| Some((*pen_of(lines)?, lines)));
-        let by_pen = with_pens.map(|(pen, lines)| (pen, rectangles(shot, tile, &pen, lines, &mut inked))).collect();
+        let by_pen = with_pens.map(|(pen, lines)| (pen, triangles(shot, tile, &pen, lines, &mut inked))).collect();
         Self { by_pen, inked }
     }
 
     /// Adds the strokes whose paint is in the palette to the ink buffer.
     pub fn draw(&self, frame: &Frame, palette: &Palette) -> Result<()> {
-        let buffers = &frame.resources.strokes;
-        for (pen, rectangles) in &self.by_pen {
+        let (vertices, corners) = &frame.resources.strokes;
+        for (pen, triangles) in &self.by_pen {
             let Some(channel) = palette.channel(pen) else { continue };
             let hidden = if pen.family == Family::Silhouette { 0.0 } else { frame.shot.look.hidden };
-            for batch in rectangles.chunks(BATCH) {
-                buffers.load(batch);
+            for batch in triangles.chunks(BATCH) {
+                corners.stream(batch.as_flattened());
                 for (depth, opacity) in
                     [(Depth::Test, 1.0), (Depth::Ignore, hidden)].into_iter().filter(|pass| pass.1 > 0.0)
                 {
@@ -86,7 +66,7 @@ impl Strokes {
                         ("channel", Uniform::Vec4(channel.map(|share| share * opacity))),
                     ];
                     let pass = Pass { depth, blend: Blend::Max, ..Pass::new(Shader::Stroke, Layer::Ink, &uniforms) };
-                    frame.triangles(pass, &buffers.vertices, &buffers.indices, 0..2 * batch.len(), false)?;
+                    frame.run(pass, vertices, [Range::Vertices(3 * batch.len())], false)?;
                 }
             }
         }
@@ -94,38 +74,42 @@ impl Strokes {
     }
 }
 
-fn rectangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cells) -> Vec<[Corner; 4]> {
+/// One triangle holds a whole stroke, at half a software driver's cost for two.
+fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cells) -> Vec<[Corner; 3]> {
     let reach = 0.5 * pen.pixels(shot.size) + 0.5;
-    let eye = shot.camera.viewpoint();
-    // Moving towards the eye changes only the depth. It lifts a stroke clear of the facets on each side of a valley.
-    let pixel = shot.camera.distance().max(0.1).powi(eye.nearness as i32) as f32 / tile.magnification;
-    let lift = (reach * pixel).min(0.01);
+    let (eye, depth_row) = (shot.camera.viewpoint(), tile.model_to_clip.row(3).transpose() / tile.magnification);
+    let pixel_at = |end: &End| depth_row.xyz().dot(&end.position) + depth_row.w;
     let project = |end: &End| {
-        let lifted = end.position + eye.from(end.position).normalize() * lift;
+        // Moving towards the eye changes only the depth. It lifts a stroke clear of the facets beside a valley.
+        let towards = eye.from(end.position);
+        let lifted = end.position + towards * ((reach * pixel_at(end)).min(0.01) / towards.norm());
         (tile.clip(lifted), end.opacity)
     };
     let to_device = tile.half_size().map(f32::recip);
-    let mut found = Vec::with_capacity(lines.segments.len());
-    for segment in lines.segments.iter() {
-        let Some(ends) = in_front_of_near_plane([project(&segment.ends[0]), project(&segment.ends[1])]) else {
-            continue;
-        };
-        let devices = ends.map(|(clip, _)| clip.xyz() / clip.w);
-        let [from, to] = devices.map(|device| tile.pixel(device.xy()));
-        if !inked.mark(from.inf(&to).add_scalar(-reach), from.sup(&to).add_scalar(reach)) {
+    let runs = merge::straight_runs(&lines.segments, |end| STRAYING_PIXELS * pixel_at(end).abs());
+    let mut found = Vec::with_capacity(runs.len());
+    for [start, end] in &runs {
+        let Some([start, end]) = in_front_of_near_plane([project(start), project(end)]) else { continue };
+        let (from, to) = (start.0.xyz() * start.0.w.recip(), end.0.xyz() * end.0.w.recip());
+        let (middle, run) = ((from + to) * 0.5, (to - from).xy().component_mul(&tile.half_size()));
+        let (centre, extent) = (tile.pixel(middle.xy()), (run.abs() * 0.5).add_scalar(reach));
+        if !inked.mark(centre - extent, centre + extent) {
             continue;
         }
-        let length = (to - from).norm();
-        let along = if length > 1e-4 { (to - from) * (reach / length) } else { Vector2::x() * reach };
-        let across = Vector2::new(-along.y, along.x);
-        let corner = |end: usize, side: f32| {
-            let outwards = 2.0 * end as f32 - 1.0;
-            let place = devices[end].xy() + (along * outwards + across * side).component_mul(&to_device);
-            // At the far plane, the mesh hides all of the silhouette but its outer half.
-            let depth = if pen.family == Family::Silhouette { 0.999_99 } else { devices[end].z };
-            [place.x, place.y, depth, outwards * (0.5 * length + reach), side * reach, 0.5 * length, ends[end].1]
+        let length = run.norm();
+        let direction = if length > 1e-4 { run * length.recip() } else { Vector2::x() };
+        // The base touches the first cap, and the sides touch the second on their way to the apex.
+        let (base, beyond) = (0.5 * length + reach, 2.0 * reach + (0.8 * length).min(LONGEST_TIP));
+        let half_base = (length + reach + beyond) * reach / (beyond * beyond - reach * reach).sqrt();
+        // At the far plane, the mesh hides all of the silhouette but its outer half.
+        let (depth, rise) = if pen.family == Family::Silhouette { (0.999_99, 0.0) } else { (middle.z, to.z - from.z) };
+        let corner = |along: f32, across: f32| {
+            let offset = direction * along + Vector2::new(-direction.y, direction.x) * across;
+            let (place, share) = (middle.xy() + offset.component_mul(&to_device), 0.5 * along / base);
+            let opacity = 0.5 * (start.1 + end.1) + share * (end.1 - start.1);
+            [place.x, place.y, depth + share * rise, along, across, 0.5 * length, opacity]
         };
-        found.push([corner(0, -1.0), corner(1, -1.0), corner(0, 1.0), corner(1, 1.0)]);
+        found.push([corner(-base, half_base), corner(-base, -half_base), corner(0.5 * length + beyond, 0.0)]);
     }
     found
 }

@@ -34,6 +34,13 @@ impl Tile {
         Vector2::new(self.size[0] as f32, self.size[1] as f32) * 0.5
     }
 
+    /// For a point in front of the eye.
+    #[inline(always)]
+    pub fn pixel_of(&self, point: Vector3<f32>) -> Vector2<f32> {
+        let clip = self.clip(point);
+        self.pixel(clip.xy() / clip.w)
+    }
+
     /// From normalised device coordinates.
     #[inline(always)]
     pub fn pixel(&self, device: Vector2<f32>) -> Vector2<f32> {

@@ -7,9 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use nalgebra::{Vector3, Vector4};
 use rayon::prelude::*;
 
+use super::Surface;
 use super::facet::Facet;
 use super::tensor::{Frame, any_tangent};
-use super::{Surface, at_corners};
 
 /// Sharper than any picture can show, and small enough that its square at a grazing angle fits an f32.
 const SHARPEST: f32 = 1e6;
@@ -57,14 +57,17 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
     let tangents: Vec<_> = surface.normals.par_iter().map(|&normal| any_tangent(normal)).collect();
     surface.sums.sum(
         &surface.triangles,
-        |triangle| {
-            let facet = Facet::new(surface.corners(triangle))?;
-            let (normals, tangents) = (at_corners(&surface.normals, triangle), at_corners(&tangents, triangle));
+        |vertex| [surface.positions[vertex], surface.normals[vertex], tangents[vertex]],
+        #[inline(always)]
+        |[corners, normals, tangents]| {
+            let facet = Facet::new(corners);
             let tensor = fit(&facet, normals);
-            let at_corner = |k: usize| {
-                facet.frame.turn_to(normals[k], tangents[k]).quadratic(tensor).push(1.0) * facet.corner_areas[k]
-            };
-            Some([at_corner(0), at_corner(1), at_corner(2)])
+            let mut sums = [Vector4::new(0.0, 0.0, 0.0, 0.0); 3];
+            for k in 0..3 {
+                let turned = facet.frame.turn_to(normals[k], tangents[k]).quadratic(tensor);
+                sums[k] = Vector4::new(turned.x, turned.y, turned.z, 1.0) * facet.corner_areas[k];
+            }
+            (facet.has_plane, sums)
         },
         |vertex, sum: Vector4<f32>| {
             let frame = Frame::new(surface.normals[vertex], tangents[vertex]);
@@ -77,7 +80,8 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
 #[inline(always)]
 fn fit(facet: &Facet, normals: [Vector3<f32>; 3]) -> [f32; 3] {
     let mut right = [0.0; 3];
-    for (k, [u, v]) in facet.edges.into_iter().enumerate() {
+    for k in 0..3 {
+        let [u, v] = facet.edges[k];
         let [du, dv] = facet.frame.project(normals[(k + 1) % 3] - normals[k]);
         right = [right[0] + u * du, right[1] + v * du + u * dv, right[2] + v * dv];
     }
@@ -85,5 +89,5 @@ fn fit(facet: &Facet, normals: [Vector3<f32>; 3]) -> [f32; 3] {
     let (over_a, over_c) = (a.recip(), c.recip());
     // a c − b² is three times the squared height, 3 c / 2; written so, it does not cancel on slivers.
     let uv = (right[1] - b * (right[0] * over_a + right[2] * over_c)) * a / (1.5 * (a + c));
-    [(right[0] - b * uv) * over_a, uv, (right[2] - b * uv) * over_c].map(|entry| entry * facet.inverse_length)
+    (Vector3::new((right[0] - b * uv) * over_a, uv, (right[2] - b * uv) * over_c) * facet.inverse_length).data.0[0]
 }

@@ -2,24 +2,34 @@
 //!
 //! Each triangle fits the fully symmetric tensor C to C·e = ΔII over its edges, in the Frobenius norm.
 
-use nalgebra::Vector5;
+use nalgebra::{Vector4, Vector5};
 
+use super::Surface;
 use super::facet::Facet;
-use super::{Surface, at_corners};
+use super::tensor::Turn;
 
 pub(super) fn at_vertices(surface: &Surface) -> Vec<[f32; 4]> {
     surface.sums.sum(
         &surface.triangles,
-        |triangle| {
-            let facet = Facet::new(surface.corners(triangle))?;
-            let normals = at_corners(&surface.normals, triangle);
-            let curvatures = at_corners(&surface.curvatures, triangle);
-            let turn = |k: usize| facet.frame.turn_to(normals[k], curvatures[k].e1);
-            let turns = [turn(0), turn(1), turn(2)];
-            let in_plane = |k: usize| turns[k].back().quadratic(curvatures[k].tensor()).into();
-            let tensor = fit(&facet, [in_plane(0), in_plane(1), in_plane(2)]);
-            let at_corner = |k: usize| turns[k].cubic(tensor).push(1.0) * facet.corner_areas[k];
-            Some([at_corner(0), at_corner(1), at_corner(2)])
+        |vertex| {
+            let curvature = &surface.curvatures[vertex];
+            [surface.positions[vertex], surface.normals[vertex], curvature.e1, curvature.tensor().into()]
+        },
+        #[inline(always)]
+        |[corners, normals, directions, tensors]| {
+            let facet = Facet::new(corners);
+            let (mut turns, mut in_plane) = ([Turn { cos: 1.0, sin: 0.0 }; 3], [[0.0; 3]; 3]);
+            for k in 0..3 {
+                turns[k] = facet.frame.turn_to(normals[k], directions[k]);
+                in_plane[k] = turns[k].back().quadratic(tensors[k].data.0[0]).data.0[0];
+            }
+            let tensor = fit(&facet, in_plane);
+            let mut sums = [Vector5::new(0.0, 0.0, 0.0, 0.0, 0.0); 3];
+            for k in 0..3 {
+                let turned = turns[k].cubic(tensor);
+                sums[k] = Vector5::new(turned.x, turned.y, turned.z, turned.w, 1.0) * facet.corner_areas[k];
+            }
+            (facet.has_plane, sums)
         },
         |_, sum: Vector5<f32>| {
             let weight = sum[4].max(f32::MIN_POSITIVE).recip();
@@ -32,7 +42,8 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<[f32; 4]> {
 #[inline(always)]
 fn fit(facet: &Facet, tensors: [[f32; 3]; 3]) -> [f32; 4] {
     let mut right = [0.0; 4];
-    for (k, [u, v]) in facet.edges.into_iter().enumerate() {
+    for k in 0..3 {
+        let [u, v] = facet.edges[k];
         let (from, to) = (tensors[k], tensors[(k + 1) % 3]);
         let (uu, uv, vv) = (to[0] - from[0], 2.0 * (to[1] - from[1]), to[2] - from[2]);
         right = [right[0] + u * uu, right[1] + v * uu + u * uv, right[2] + v * uv + u * vv, right[3] + v * vv];
@@ -45,5 +56,6 @@ fn fit(facet: &Facet, tensors: [[f32; 3]; 3]) -> [f32; 4] {
     let (first, second) = (right[1] - b * right[0] * over_a, right[2] - b * right[3] * over_c);
     let uuv = ((2.0 * c + q) * first - 2.0 * b * second) * scale;
     let uvv = ((2.0 * a + p) * second - 2.0 * b * first) * scale;
-    [(right[0] - b * uuv) * over_a, uuv, uvv, (right[3] - b * uvv) * over_c].map(|entry| entry * facet.inverse_length)
+    (Vector4::new((right[0] - b * uuv) * over_a, uuv, uvv, (right[3] - b * uvv) * over_c) * facet.inverse_length).data.0
+        [0]
 }

@@ -5,6 +5,8 @@ use nalgebra::Vector3;
 use super::tensor::Frame;
 
 pub(super) struct Facet {
+    /// False for a triangle so thin that the rest is meaningless.
+    pub has_plane: bool,
     pub frame: Frame,
     /// Edge k runs from corner k to corner k + 1.
     pub edges: [[f32; 2]; 3],
@@ -17,9 +19,8 @@ pub(super) struct Facet {
 }
 
 impl Facet {
-    /// `None` for a triangle too thin to have a plane.
     #[inline(always)]
-    pub fn new([a, b, c]: [Vector3<f32>; 3]) -> Option<Self> {
+    pub fn new([a, b, c]: [Vector3<f32>; 3]) -> Self {
         let cross = (b - a).cross(&(c - a));
         let (length, double_area) = ((b - a).norm(), cross.norm());
         let inverse_length = length.recip();
@@ -27,14 +28,15 @@ impl Facet {
         // The corners are (0, 0), (1, 0) and (x, y).
         let x = (c - a).dot(&frame.u) * inverse_length;
         let y = double_area * inverse_length * inverse_length;
-        let has_plane = double_area > 1e-18 && y > 1e-5 * x.abs().max(1.0) && y < 1e5;
-        has_plane.then(|| Self {
+        let ([at_a, at_b, at_c], unit_area) = (corner_areas(x, y), length * length);
+        Self {
+            has_plane: (double_area > 1e-18) & (y > 1e-5 * x.abs().max(1.0)) & (y < 1e5),
             frame,
             edges: [[1.0, 0.0], [x - 1.0, y], [-x, -y]],
             moments: [1.0 + (x - 1.0) * (x - 1.0) + x * x, (2.0 * x - 1.0) * y, 2.0 * y * y],
             inverse_length,
-            corner_areas: corner_areas(x, y).map(|area| area * length * length),
-        })
+            corner_areas: [at_a * unit_area, at_b * unit_area, at_c * unit_area],
+        }
     }
 }
 
@@ -44,18 +46,18 @@ fn corner_areas(x: f32, y: f32) -> [f32; 3] {
     let squared = [1.0, (x - 1.0) * (x - 1.0) + y * y, x * x + y * y];
     // The dot product of the edges that leave a corner is y times the cotangent of its angle.
     let dots = [x, 1.0 - x, x * (x - 1.0) + y * y];
-    if dots[0].min(dots[1]).min(dots[2]) > 0.0 {
-        let scale = 0.125 / y;
-        let [ab, bc, ca] = [squared[0] * dots[2], squared[1] * dots[0], squared[2] * dots[1]];
-        return [(ab + ca) * scale, (bc + ab) * scale, (ca + bc) * scale];
+    let (scale, area) = (0.125 / y, 0.5 * y);
+    let [ab, bc, ca] = [squared[0] * dots[2], squared[1] * dots[0], squared[2] * dots[1]];
+    let mut areas = [(ab + ca) * scale, (bc + ab) * scale, (ca + bc) * scale];
+    // Beside an obtuse corner, each other one owns the right triangle that the bisector of its short edge cuts off.
+    let tangents = [0.125 * y / dots[0], 0.125 * y / dots[1], 0.125 * y / dots[2]];
+    for (corner, next, previous) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        let (at_next, at_previous) = (squared[corner] * tangents[next], squared[previous] * tangents[previous]);
+        let obtuse = dots[corner] <= 0.0;
+        areas[next] = if obtuse { at_next } else { areas[next] };
+        areas[previous] = if obtuse { at_previous } else { areas[previous] };
+        areas[corner] = if obtuse { area - at_next - at_previous } else { areas[corner] };
     }
-    // Each acute corner owns the right triangle that the bisector of its short edge cuts off.
-    let obtuse = dots.iter().position(|&dot| dot <= 0.0).unwrap_or(0);
-    let (next, previous) = ((obtuse + 1) % 3, (obtuse + 2) % 3);
-    let mut areas = [0.0; 3];
-    areas[next] = squared[obtuse] * y / (8.0 * dots[next]);
-    areas[previous] = squared[previous] * y / (8.0 * dots[previous]);
-    areas[obtuse] = 0.5 * y - areas[next] - areas[previous];
     areas
 }
 

@@ -8,11 +8,13 @@ use super::Surface;
 pub(super) fn at_vertices(surface: &Surface) -> Vec<Vector3<f32>> {
     surface.sums.sum(
         &surface.triangles,
-        |triangle| {
-            let [a, b, c] = surface.corners(triangle);
+        |vertex| [surface.positions[vertex]],
+        #[inline(always)]
+        |[[a, b, c]]| {
             let (ab, bc, ca) = ((b - a).norm_squared(), (c - b).norm_squared(), (a - c).norm_squared());
             let normal = (b - a).cross(&(c - a));
-            (ab.min(bc).min(ca) > 1e-16).then(|| [ab * ca, bc * ab, ca * bc].map(|lengths| normal * lengths.recip()))
+            let weighted = [normal * (ab * ca).recip(), normal * (bc * ab).recip(), normal * (ca * bc).recip()];
+            (ab.min(bc).min(ca) > 1e-16, weighted)
         },
         |_, sum: Vector3<f32>| sum.try_normalize(0.0).unwrap_or_else(Vector3::z),
     )

@@ -1,8 +1,11 @@
-//! The ring of edges opposite each vertex.
+//! The ring of edges opposite each vertex, as chains of a fixed length that can be walked without a branch.
 
 use rayon::prelude::*;
 
 use super::vertex_sums::{BLOCK_VERTICES, VertexSums};
+
+/// The neighbours in a chain: enough for the closed ring of a vertex with seven triangles.
+const CHAIN: usize = 8;
 
 pub(crate) struct Rings {
     blocks: Vec<Block>,
@@ -11,27 +14,33 @@ pub(crate) struct Rings {
 
 struct Block {
     starts: Vec<u32>,
-    edges: Vec<[u32; 2]>,
+    chains: Vec<Chain>,
+    closed: Vec<bool>,
 }
+
+/// Consecutive neighbours, counter-clockwise: each with the next is an edge of the ring. The last one repeats to fill
+/// the array. Most rings are one chain.
+pub(crate) type Chain = [u32; CHAIN];
 
 impl Rings {
     pub(super) fn new(sums: &VertexSums, triangles: &[[u32; 3]]) -> Self {
-        let block = |(block, touching): (usize, &Vec<u32>)| Block::new(block * BLOCK_VERTICES, touching, triangles);
-        let mut rings = Self { blocks: sums.blocks.par_iter().enumerate().map(block).collect(), all_closed: false };
-        rings.all_closed = (0..sums.vertex_count as u32).into_par_iter().all(|vertex| rings.is_closed(vertex));
-        rings
+        let block = |(block, touching): (usize, &Vec<u32>)| {
+            let first = block * BLOCK_VERTICES;
+            Block::new(first, BLOCK_VERTICES.min(sums.vertex_count - first), touching, triangles)
+        };
+        let blocks: Vec<_> = sums.blocks.par_iter().enumerate().map(block).collect();
+        Self { all_closed: blocks.iter().all(|block| !block.closed.contains(&false)), blocks }
     }
 
-    /// One edge for each triangle at the vertex, counter-clockwise, in no particular order.
-    #[inline]
-    pub fn around(&self, vertex: u32) -> &[[u32; 2]] {
+    #[inline(always)]
+    pub fn around(&self, vertex: u32) -> &[Chain] {
         let (block, offset) = (&self.blocks[vertex as usize / BLOCK_VERTICES], vertex as usize % BLOCK_VERTICES);
-        &block.edges[block.starts[offset] as usize..block.starts[offset + 1] as usize]
+        &block.chains[block.starts[offset] as usize..block.starts[offset + 1] as usize]
     }
 
-    /// In a closed ring each neighbour starts one edge and ends another. On a rim or a cut it does not.
+    /// False on a rim or a cut.
     pub fn is_closed(&self, vertex: u32) -> bool {
-        self.around(vertex).iter().map(|&[from, to]| i64::from(from) - i64::from(to)).sum::<i64>() == 0
+        self.blocks[vertex as usize / BLOCK_VERTICES].closed[vertex as usize % BLOCK_VERTICES]
     }
 
     pub fn all_closed(&self) -> bool {
@@ -40,30 +49,58 @@ impl Rings {
 }
 
 impl Block {
-    fn new(first: usize, touching: &[u32], triangles: &[[u32; 3]]) -> Self {
-        fn each_corner(first: usize, touching: &[u32], triangles: &[[u32; 3]], mut visit: impl FnMut(usize, [u32; 2])) {
-            for &index in touching {
-                let [a, b, c] = triangles[index as usize];
-                for (vertex, opposite) in [(a, [b, c]), (b, [c, a]), (c, [a, b])] {
-                    let offset = (vertex as usize).wrapping_sub(first);
-                    if offset < BLOCK_VERTICES {
-                        visit(offset, opposite);
+    fn new(first: usize, count: usize, touching: &[u32], triangles: &[[u32; 3]]) -> Self {
+        // Each vertex's first few edges have slots of their own; the rest of a large ring become chains of one edge.
+        let (mut slots, mut filled) = (vec![[[u32::MAX; CHAIN]; 2]; count], vec![0; count]);
+        let mut spilled = Vec::new();
+        for &index in touching {
+            let [a, b, c] = triangles[index as usize];
+            for (vertex, from, to) in [(a, b, c), (b, c, a), (c, a, b)] {
+                let offset = (vertex as usize).wrapping_sub(first);
+                match filled.get_mut(offset) {
+                    Some(slot) if *slot < CHAIN - 1 => {
+                        (slots[offset][0][*slot], slots[offset][1][*slot]) = (from, to);
+                        *slot += 1;
                     }
+                    Some(_) => spilled.push((offset, from, to)),
+                    None => {}
                 }
             }
         }
-        // Each entry starts as its ring's end, and counts down to its start as the ring fills.
-        let mut starts = vec![0; BLOCK_VERTICES + 1];
-        each_corner(first, touching, triangles, |offset, _| starts[offset] += 1);
-        let total = starts.iter_mut().fold(0, |before, count| {
-            *count += before;
-            *count
-        });
-        let mut edges = vec![[0; 2]; total as usize];
-        each_corner(first, touching, triangles, |offset, opposite| {
-            starts[offset] -= 1;
-            edges[starts[offset] as usize] = opposite;
-        });
-        Self { starts, edges }
+        spilled.sort_by_key(|&(offset, ..)| offset);
+        let mut spilled = spilled.into_iter().peekable();
+
+        let mut block = Self { starts: vec![0], chains: Vec::with_capacity(count + count / 8), closed: Vec::new() };
+        for (offset, ([froms, tos], filled)) in slots.iter().zip(filled).enumerate() {
+            link(froms, tos, filled, &mut block.chains);
+            // In a closed ring each neighbour starts one edge and ends another.
+            let mut balance =
+                froms.iter().zip(tos).fold(0u32, |sum, (from, to)| sum.wrapping_add(from.wrapping_sub(*to)));
+            while let Some((_, from, to)) = spilled.next_if(|&(owner, ..)| owner == offset) {
+                block.chains.push(std::array::from_fn(|place| if place == 0 { from } else { to }));
+                balance = balance.wrapping_add(from.wrapping_sub(to));
+            }
+            block.starts.push(block.chains.len() as u32);
+            block.closed.push(balance == 0);
+        }
+        block.chains.shrink_to_fit();
+        block
+    }
+}
+
+/// Joins the first `count` edges end to start.
+#[inline(always)]
+fn link(froms: &Chain, tos: &Chain, count: usize, chains: &mut Vec<Chain>) {
+    let mut unused = (1u32 << count) - 1;
+    while unused != 0 {
+        let mut chain = [froms[unused.trailing_zeros() as usize]; CHAIN];
+        for place in 1..CHAIN {
+            let last = chain[place - 1];
+            let continuing = unused & (0..CHAIN).fold(0, |bits, edge| bits | u32::from(froms[edge] == last) << edge);
+            let to = tos[continuing.trailing_zeros() as usize % CHAIN];
+            chain[place] = std::hint::select_unpredictable(continuing != 0, to, last);
+            unused ^= continuing & continuing.wrapping_neg();
+        }
+        chains.push(chain);
     }
 }

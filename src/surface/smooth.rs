@@ -3,7 +3,7 @@
 //! A neighbour at distance d weighs (1 − (d / 2.5σ)²)², times its area, times the dot product of the two normals.
 //! The neighbourhood ends at d = 2.5σ and at normals 90° apart.
 
-use nalgebra::{SVector, Vector3};
+use nalgebra::{SVector, Vector1, Vector3};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -38,8 +38,16 @@ impl<'a> Neighbourhoods<'a> {
     /// `None` where `width` asks for no smoothing.
     pub fn new(surface: &'a Surface, width: f32) -> Option<Self> {
         (width > 0.0).then(|| {
-            let corner_areas = |triangle| Some(Facet::new(surface.corners(triangle))?.corner_areas);
-            let areas = surface.sums.sum(&surface.triangles, corner_areas, |_, area: f32| area);
+            let areas = surface.sums.sum(
+                &surface.triangles,
+                |vertex| [surface.positions[vertex]],
+                #[inline(always)]
+                |[corners]| {
+                    let Facet { has_plane, corner_areas: [a, b, c], .. } = Facet::new(corners);
+                    (has_plane, [Vector1::new(a), Vector1::new(b), Vector1::new(c)])
+                },
+                |_, area| area.x,
+            );
             Self { surface, areas, reach: 2.5 * width * surface.median_edge }
         })
     }
