@@ -1,4 +1,4 @@
-//! Scene files: a mesh and its settings, as versioned TOML.
+//! Scene files: a mesh, its settings and the viewer's panes, as versioned TOML.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::mesh::shapes;
 use crate::output::Pending;
-use crate::settings::{Setting, Settings};
+use crate::settings::{Drawing, Setting, Settings};
 use crate::{Error, Result};
 
 /// The version of the format that this program writes, and the newest that it reads.
@@ -19,6 +19,41 @@ pub struct Scene {
     pub mesh: PathBuf,
     /// Its settings.
     pub settings: Settings,
+    /// The viewer's other panes, if it is comparing. Only the viewer draws them.
+    pub comparison: Option<Panes>,
+}
+
+/// Two or four drawings of one model from one camera. `D` is what describes a drawing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Panes<D = Drawing> {
+    /// How they share the window.
+    pub layout: Layout,
+    /// How far the wipe stands right of the middle, from −0.5 to 0.5 of the picture's width.
+    pub wipe: f64,
+    /// The place, from 0, of the pane that the scene's own settings describe.
+    pub selected: usize,
+    /// The other one or three, in order.
+    pub others: Vec<D>,
+}
+
+/// How panes share the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    /// Side by side.
+    #[default]
+    Panes,
+    /// One picture, with a pane on either side of a divider.
+    Wipe,
+    /// One picture, coloured where the ink of two panes differs.
+    Difference,
+}
+
+impl<D> Panes<D> {
+    fn with_others<E>(&self, others: Vec<E>) -> Panes<E> {
+        Panes { layout: self.layout, wipe: self.wipe, selected: self.selected, others }
+    }
 }
 
 /// A scene as it is stored. The keys of `settings` are the flags' names.
@@ -29,12 +64,25 @@ struct Stored {
     mesh: PathBuf,
     #[serde(default)]
     settings: toml::Table,
+    comparison: Option<Panes<toml::Table>>,
 }
 
 impl Scene {
     /// A mesh with the default settings.
     pub fn new(mesh: impl Into<PathBuf>) -> Self {
-        Self { mesh: mesh.into(), settings: Settings::default() }
+        Self { mesh: mesh.into(), settings: Settings::default(), comparison: None }
+    }
+
+    /// The drawing of each pane, in order; just one if there is no comparison.
+    pub fn drawings(&self) -> Vec<Drawing> {
+        let mut drawings = self.comparison.as_ref().map_or(Vec::new(), |panes| panes.others.clone());
+        drawings.insert(self.selected().min(drawings.len()), self.settings.drawing.clone());
+        drawings
+    }
+
+    /// The place of the scene's own drawing among [`Self::drawings`].
+    pub fn selected(&self) -> usize {
+        self.comparison.as_ref().map_or(0, |panes| panes.selected)
     }
 
     /// Whether the path's extension is a scene's.
@@ -68,11 +116,8 @@ impl Scene {
             }));
         }
         let stored: Stored = toml::from_str(text).map_err(bad)?;
-        let mut scene = Self::new(stored.mesh);
-        for (name, value) in stored.settings {
-            Setting::named(&name)?.set(&mut scene.settings, Some(value))?;
-        }
-        Ok(scene)
+        let comparison = stored.comparison.as_ref().map(read_panes).transpose()?;
+        Ok(Self { mesh: stored.mesh, settings: read_settings(&stored.settings)?, comparison })
     }
 
     /// Writes a scene file, whole or not at all. A mesh in or below its folder is stored by its relative path.
@@ -83,9 +128,40 @@ impl Scene {
             (Ok(mesh), Ok(folder)) if !is_name => mesh.strip_prefix(folder).unwrap_or(&mesh).to_owned(),
             _ => self.mesh.clone(),
         };
-        let settings = self.settings.changed().map(|(setting, value)| (setting.name.clone(), value)).collect();
-        let text =
-            toml::to_string(&Stored { version: VERSION, mesh, settings }).map_err(|error| Error::file(path, error))?;
+        let pane = |drawing: &Drawing| table(&Settings { drawing: drawing.clone(), ..Settings::default() });
+        let comparison =
+            self.comparison.as_ref().map(|panes| panes.with_others(panes.others.iter().map(pane).collect()));
+        let stored = Stored { version: VERSION, mesh, settings: table(&self.settings), comparison };
+        let text = toml::to_string(&stored).map_err(|error| Error::file(path, error))?;
         Pending::create(path)?.finish(|out| out.write_all(text.as_bytes()))
     }
+}
+
+fn table(settings: &Settings) -> toml::Table {
+    settings.changed().map(|(setting, value)| (setting.name.clone(), value)).collect()
+}
+
+fn read_settings(table: &toml::Table) -> Result<Settings> {
+    let mut settings = Settings::default();
+    table.iter().try_for_each(|(name, value)| Setting::named(name)?.set(&mut settings, Some(value.clone())))?;
+    Ok(settings)
+}
+
+fn read_panes(stored: &Panes<toml::Table>) -> Result<Panes> {
+    let refusal = |cause: String| Error::Setting(format!("[comparison]: {cause}"));
+    let others = stored.others.len();
+    if others != 1 && others != 3 {
+        return Err(refusal(format!("it lists {others} other panes; list one or three")));
+    } else if stored.selected > others {
+        return Err(refusal(format!("selected is {}; choose a pane from 0 to {others}", stored.selected)));
+    } else if !(-0.5..=0.5).contains(&stored.wipe) {
+        return Err(refusal(format!("wipe is {}; choose a number from -0.5 to 0.5", stored.wipe)));
+    }
+    let pane = |table| {
+        let mut rest = read_settings(table)?;
+        let drawing = std::mem::take(&mut rest.drawing);
+        let shared = rest.changed().next().map(|(setting, _)| &setting.name);
+        shared.map_or(Ok(drawing), |name| Err(refusal(format!("all panes share '{name}'; move it to [settings]"))))
+    };
+    Ok(stored.with_others(stored.others.iter().map(pane).collect::<Result<_>>()?))
 }

@@ -1,10 +1,42 @@
 //! `drypoint view`
 
+use std::path::{Path, PathBuf};
+
+use drypoint::mesh::shapes;
+use drypoint::{Result, Scene};
+
+use super::flags::Flags;
+
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// A mesh file, a scene file, or the name of a built-in model
+    mesh: Option<PathBuf>,
+    /// Print each frame's times, as a line of JSON
+    #[arg(long, hide_short_help = true)]
+    log_frames: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
 
 impl Arguments {
-    pub fn run(self) -> drypoint::Result<()> {
-        Err(drypoint::Error::Setting("`view` is not built yet".into()))
+    pub fn run(self) -> Result<()> {
+        let from_scene = self.flags.names_scene() || self.mesh.as_deref().is_some_and(Scene::is_scene_file);
+        let first_model = (!from_scene).then_some(Path::new(shapes::BUILT_IN[0].name));
+        let scene = self.flags.scene(self.mesh.as_deref().or(first_model))?;
+        self.open(scene, from_scene)
+    }
+
+    #[cfg(feature = "window")]
+    fn open(&self, scene: Scene, from_scene: bool) -> Result<()> {
+        crate::viewer::run(scene, from_scene, self.log_frames)
+    }
+
+    #[cfg(not(feature = "window"))]
+    fn open(&self, _: Scene, _: bool) -> Result<()> {
+        Err(drypoint::Error::Graphics(
+            "this build has no viewer; build it with the `window` feature, or draw to a file with \
+             `drypoint render MESH -o FILE.png`"
+                .into(),
+        ))
     }
 }

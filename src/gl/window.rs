@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use glow::HasContext;
 use glutin::config::ConfigTemplateBuilder;
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
@@ -12,14 +13,17 @@ use winit::event_loop::EventLoop;
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
-use super::Gpu;
 use super::context::{core_profile, load, missing};
+use super::{Format, Gpu, Texture};
 use crate::Result;
+use crate::picture::Picture;
+use crate::settings::Rgb;
 
 /// A window, and the [`Gpu`] that draws into it. The window lives as long as either does.
 pub struct GlWindow {
     gpu: Gpu,
     parts: Rc<Parts>,
+    uploaded: Option<Rc<Texture>>,
 }
 
 /// In the order in which they must be dropped.
@@ -58,7 +62,7 @@ impl GlWindow {
             Some(parts) if !parts.context.is_current() => parts.context.make_current(&parts.surface).map_err(missing),
             _ => Ok(()),
         })?;
-        Ok(Self { gpu, parts })
+        Ok(Self { gpu, parts, uploaded: None })
     }
 
     /// Its context.
@@ -74,6 +78,53 @@ impl GlWindow {
     /// Follows a change in the window's size.
     pub fn resize(&self) {
         self.parts.window.resize_surface(&self.parts.surface, &self.parts.context);
+    }
+
+    /// Starts a frame: makes the window the target of what is drawn next, and fills it with a colour.
+    pub fn clear(&self, [red, green, blue]: Rgb) {
+        let gl = self.gpu.gl();
+        // SAFETY: plain state.
+        unsafe {
+            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+            gl.disable(glow::SCISSOR_TEST);
+            gl.color_mask(true, true, true, true);
+            gl.clear_color(red, green, blue, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+    }
+
+    /// Copies a rectangle of a texture to one of the window, with no filtering. Each is left, bottom, right and top.
+    pub fn copy(&self, texture: glow::Texture, from: [i32; 4], to: [i32; 4]) -> Result<()> {
+        let gl = self.gpu.gl();
+        // SAFETY: a bad name is an OpenGL error, not undefined behaviour.
+        unsafe {
+            let source = gl.create_framebuffer().map_err(|cause| self.gpu.failure(cause))?;
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(source));
+            gl.framebuffer_texture_2d(
+                glow::READ_FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                Some(texture),
+                0,
+            );
+            let ([a, b, c, d], [e, f, g, h]) = (from, to);
+            gl.blit_framebuffer(a, b, c, d, e, f, g, h, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.delete_framebuffer(source);
+        }
+        self.gpu.check("showing the picture")
+    }
+
+    /// Makes a texture of a picture, bottom row first. It lasts until the next call.
+    pub fn upload(&mut self, picture: &Picture) -> Result<glow::Texture> {
+        let (gl, [width, height]) = (self.gpu.gl(), picture.size().map(|side| side as i32));
+        let rows: Vec<_> = picture.pixels().rchunks(width.max(1) as usize).flatten().copied().collect();
+        let texture = self.uploaded.insert(Texture::new(&self.gpu, picture.size(), Format::Rgba8)?);
+        let pixels = glow::PixelUnpackData::Slice(rows.as_flattened());
+        // SAFETY: the new texture is still bound, and the slice covers it.
+        unsafe {
+            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels)
+        };
+        Ok(texture.name())
     }
 
     /// Shows what was drawn.

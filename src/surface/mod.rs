@@ -11,6 +11,7 @@ mod order;
 mod patches;
 mod rings;
 mod smooth;
+mod stand_in;
 mod tensor;
 mod vertex_sums;
 
@@ -28,6 +29,7 @@ pub(crate) use patches::{PATCH_TRIANGLES, Patch};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
+pub use stand_in::StandIn;
 use vertex_sums::VertexSums;
 
 /// How a mesh becomes a surface.

@@ -1,1 +1,25 @@
-//! The interactive viewer.
+//! The viewer. Imports point up this list:
+//!
+//! - `layout`, `navigate`, `presets`, `job` and `command` are plain data and arithmetic.
+//! - `document` is what the user has chosen, `subject` the model that it names, and `files` reads and writes them.
+//! - `panes` draws the pictures and measures them.
+//! - `state` holds all of those, and carries out commands.
+//! - `ui` is the menus, the panel and the pointer, which edit the state or send it commands.
+//! - `input`, `toolkit` and `shell` join that to a window, and decide when a frame is due.
+
+mod command;
+mod document;
+mod files;
+mod input;
+mod job;
+mod layout;
+mod navigate;
+mod panes;
+mod presets;
+mod shell;
+mod state;
+mod subject;
+mod toolkit;
+mod ui;
+
+pub use shell::run;

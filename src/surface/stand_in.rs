@@ -1,0 +1,130 @@
+//! Coarser copies of a surface, to draw in its place while the view moves.
+//!
+//! Edges collapse by Garland and Heckbert's quadrics, in `meshopt`. The vertices that remain keep the normals and
+//! curvature of the full surface, so thresholds mean the same and lines lie where they did.
+
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::{Edges, Surface, SurfaceOptions};
+use crate::mesh::{Across, Adjacency, Mesh, SourceCounts};
+
+/// Runs of this many triangles are simplified apart, in parallel and within the cache. The Z curve keeps each compact.
+const RUN: usize = 1 << 16;
+/// Each stand-in has about this many times fewer triangles than the one before.
+const RATIO: f64 = 4.0;
+
+/// A surface with fewer triangles than the one that it stands for.
+pub struct StandIn {
+    /// In the same model space.
+    pub surface: Surface,
+    /// About how far it strays, in model space.
+    pub error: f32,
+}
+
+impl Surface {
+    /// Ever coarser copies, the last with about `fewest` triangles. None if the surface has hardly more.
+    pub fn stand_ins(&self, fewest: usize) -> Vec<StandIn> {
+        let steps = (self.triangles().len() as f64 / fewest.max(1) as f64).log(RATIO).round() as i32;
+        let mut stand_ins: Vec<StandIn> = Vec::new();
+        for step in (0..steps).rev() {
+            let (finer, error) = stand_ins.last().map_or((self, 0.0), |last| (&last.surface, last.error));
+            let share = fewest as f64 * RATIO.powi(step) / finer.triangles().len() as f64;
+            let runs: Vec<_> = finer.triangles().par_chunks(RUN).map(|run| simplify(finer, run, share)).collect();
+            let error = error + runs.iter().map(|run| run.1).fold(0.0, f32::max);
+            let triangles: Vec<_> = runs.into_iter().flat_map(|run| run.0).collect();
+            if triangles.is_empty() {
+                break;
+            }
+            stand_ins.push(StandIn { surface: finer.restricted_to(triangles), error });
+        }
+        stand_ins
+    }
+
+    /// The surface that other triangles make of some of these vertices.
+    fn restricted_to(&self, mut triangles: Vec<[u32; 3]>) -> Self {
+        let kept = renumber(triangles.as_flattened_mut());
+        let positions = pick(&self.positions, &kept);
+        let mesh = Mesh {
+            positions,
+            triangles,
+            creases: Vec::new(),
+            placement: self.placement,
+            source: SourceCounts::default(),
+        };
+        let mut coarse = Self::new(&mesh, SurfaceOptions::default());
+        let origins = pick(&kept, &coarse.mesh_vertices);
+        coarse.options = self.options;
+        coarse.normals = pick(&self.normals, &origins);
+        coarse.curvatures = pick(&self.curvatures, &origins);
+        coarse.derivatives = pick(self.derivatives(), &origins).into();
+        coarse.mesh_vertices = pick(&self.mesh_vertices, &origins);
+        let names = renumber(&mut coarse.mesh_vertices);
+
+        // A crease is a cut, and cuts survive as open edges between vertices that lay on creases.
+        let mut on_crease = vec![false; self.positions.len()];
+        self.creases.as_flattened().iter().for_each(|&vertex| on_crease[vertex as usize] = true);
+        let apart = Adjacency::new(&coarse.triangles, origins.len());
+        coarse.creases = (0..3 * coarse.triangles.len() as u32)
+            .filter(|&half_edge| matches!(apart.across(half_edge), Across::Rim))
+            .map(|half_edge| Edges::ends(&coarse.triangles, half_edge).map(|end| coarse.mesh_vertices[end as usize]))
+            .filter(|ends| ends.iter().all(|&end| on_crease[names[end as usize] as usize]))
+            .collect();
+        coarse.complete();
+        coarse.edges();
+        coarse
+    }
+}
+
+/// Keeps about `share` of a run's triangles, and its border so that runs still meet. Returns the error too.
+fn simplify(surface: &Surface, run: &[[u32; 3]], share: f64) -> (Vec<[u32; 3]>, f32) {
+    let mut corners = run.as_flattened().to_vec();
+    let vertices = renumber(&mut corners);
+    let positions = pick(&surface.positions, &vertices);
+    let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vector3<f32>>(), 0)
+        .expect("the stride divides the slice");
+    // Lines are interpolated across triangles, so even ones serve better than long ones.
+    let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Regularize;
+    let (target, mut error) = (3 * (share.min(1.0) * run.len() as f64) as usize, 0.0);
+    let kept = meshopt::simplify(&corners, &adapter, target, 1.0, options, Some(&mut error));
+    (pick(&vertices, &kept).as_chunks().0.to_vec(), error)
+}
+
+/// Numbers the distinct indices from 0, in order, and returns what each number stood for.
+fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let mut distinct = indices.to_vec();
+    distinct.par_sort_unstable();
+    distinct.dedup();
+    indices.par_iter_mut().for_each(|index| *index = distinct.partition_point(|other| other < index) as u32);
+    distinct
+}
+
+fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().map(|&index| values[index as usize]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::shapes;
+
+    #[test]
+    fn stand_ins_of_a_sphere_are_closed_near_it_and_keep_its_curvature() {
+        let full = Surface::new(&shapes::sphere(7), SurfaceOptions::default());
+        let stand_ins = full.stand_ins(20_000);
+        assert_eq!(stand_ins.len(), 2);
+        assert!((15_000..25_000).contains(&stand_ins[1].surface.triangles().len()));
+        for StandIn { surface, error } in &stand_ins {
+            assert!(surface.edges().rims.is_empty(), "the runs still meet");
+            assert!(surface.curvatures().iter().all(|curvature| (curvature.k1 - 1.0).abs() < 0.05));
+            let sags = surface
+                .triangles()
+                .iter()
+                .map(|&triangle| 1.0 - (surface.corners(triangle).iter().sum::<Vector3<f32>>() / 3.0).norm());
+            let sag = sags.fold(0.0, f32::max);
+            assert!(sag < 0.0025 && sag < 3.0 * error, "{sag} against {error}");
+        }
+        assert!(full.stand_ins(300_000).is_empty());
+    }
+}

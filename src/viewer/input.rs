@@ -1,0 +1,107 @@
+//! Feeds the window's events to frames in their order.
+//!
+//! imgui sees only the state of each key and button at the start of a frame. So a frame takes events up to the next
+//! press or release and leaves the rest, and nothing is lost or reordered however slow frames are.
+
+use std::collections::VecDeque;
+
+use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, ModifiersState};
+
+use super::command::Command;
+
+/// A trackpad's pixels that count as one notch of a wheel.
+const NOTCH_PIXELS: f64 = 40.0;
+
+/// What one frame takes.
+#[derive(Default)]
+pub struct Batch {
+    /// For imgui.
+    pub events: Vec<WindowEvent>,
+    pub commands: Vec<Command>,
+    /// Notches of the wheel, rightward and upward. A trackpad gives fractions.
+    pub scroll: [f64; 2],
+    /// The logarithm of a pinch's magnification.
+    pub pinch: f64,
+}
+
+#[derive(Default)]
+pub struct Input {
+    queue: VecDeque<WindowEvent>,
+    modifiers: ModifiersState,
+    /// Frames to wait, so that the file picker has the keyboard before the next key comes.
+    pause: u32,
+}
+
+impl Input {
+    pub fn push(&mut self, event: WindowEvent) {
+        self.queue.push_back(event);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// While the user is `typing`, keys are text and not shortcuts.
+    pub fn next_batch(&mut self, typing: bool) -> Batch {
+        let mut batch = Batch::default();
+        if self.pause > 0 {
+            self.pause -= 1;
+            return batch;
+        }
+        while let Some(event) = self.queue.pop_front() {
+            let mut last = false;
+            match &event {
+                // The pointer must first be seen to arrive.
+                WindowEvent::MouseInput { .. } if !batch.events.is_empty() => {
+                    self.queue.push_front(event);
+                    break;
+                }
+                WindowEvent::MouseInput { .. } => last = true,
+                WindowEvent::KeyboardInput { event: key, is_synthetic, .. } if key.state.is_pressed() && !typing => {
+                    let command =
+                        self.shortcut(key).filter(|command| !is_synthetic && (!key.repeat || command.repeats()));
+                    if let Some(command) = command {
+                        self.pause = if matches!(command, Command::Choose(_)) { 3 } else { 0 };
+                        batch.commands.push(command);
+                        break;
+                    }
+                }
+                WindowEvent::KeyboardInput { event: key, .. } => {
+                    last = typing && (self.is_commanding() || !matches!(key.logical_key, Key::Character(_)));
+                }
+                WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+                WindowEvent::MouseWheel { delta, .. } => {
+                    let [right, up] = match *delta {
+                        MouseScrollDelta::LineDelta(right, up) => [right, up].map(f64::from),
+                        MouseScrollDelta::PixelDelta(pixels) => [pixels.x, pixels.y].map(|x| x / NOTCH_PIXELS),
+                    };
+                    batch.scroll = [batch.scroll[0] + right, batch.scroll[1] + up];
+                }
+                WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => batch.pinch += delta,
+                WindowEvent::DroppedFile(path) => batch.commands.push(Command::Open(path.clone())),
+                WindowEvent::CloseRequested => batch.commands.push(Command::Quit),
+                _ => {}
+            }
+            batch.events.push(event);
+            if last {
+                break;
+            }
+        }
+        batch
+    }
+
+    fn is_commanding(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
+    }
+
+    fn shortcut(&self, key: &KeyEvent) -> Option<Command> {
+        let name = match &key.logical_key {
+            _ if self.modifiers.alt_key() => return None,
+            Key::Character(text) => text.to_uppercase(),
+            Key::Named(name) => format!("{name:?}"),
+            _ => return None,
+        };
+        Command::for_key(&if self.is_commanding() { format!("Ctrl+{name}") } else { name })
+    }
+}

@@ -1,0 +1,47 @@
+//! Long work, off the window's thread.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::Instant;
+
+use drypoint::{Error, Result};
+
+/// Dropping a job discards its result.
+pub struct Job<T> {
+    step: String,
+    steps: Receiver<String>,
+    result: Receiver<Result<T>>,
+    started: Instant,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// `work` is given a way to name each step as it starts.
+    pub fn start(step: String, work: impl FnOnce(&dyn Fn(&str)) -> Result<T> + Send + 'static) -> Self {
+        let ((name_step, steps), (finish, result)) = (channel(), channel());
+        std::thread::spawn(move || {
+            // In the global pool, a frame's parallel loops would queue behind this work.
+            let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::Mesh(error.to_string()));
+            let _ = finish.send(pool.and_then(|pool| pool.install(|| work(&|step| drop(name_step.send(step.into()))))));
+        });
+        Self { step, steps, result, started: Instant::now() }
+    }
+
+    /// Empties the slot if its job has ended, and returns the result.
+    pub fn collect(slot: &mut Option<Self>) -> Option<Result<T>> {
+        let job = slot.as_mut()?;
+        if let Some(step) = job.steps.try_iter().last() {
+            job.step = step;
+        }
+        let result = match job.result.try_recv() {
+            Ok(result) => result,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err(Error::Mesh(format!("{} failed; see the terminal", job.step))),
+        };
+        *slot = None;
+        Some(result)
+    }
+
+    /// What it is doing, and for how long it has run.
+    pub fn progress(&self) -> String {
+        format!("{}… {:.1} s", self.step, self.started.elapsed().as_secs_f32())
+    }
+}

@@ -1,0 +1,216 @@
+//! Draws each pane's picture when it is out of date, and measures the panes against each other.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use drypoint::camera::Size;
+use drypoint::compare::{self, Ink};
+use drypoint::gl::GlWindow;
+use drypoint::look::Look;
+use drypoint::settings::{Framing, Method, Stage};
+use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, bench};
+
+use super::document::Document;
+use super::layout::{self, Source, Tile};
+use super::subject::Subject;
+
+/// While things change, stand-ins are drawn if all the panes together would take longer than this.
+const SLOW_MS: f64 = 45.0;
+/// The time that may go into measuring one pane's frame time, once the view is at rest.
+const MEASURING_MS: f64 = 120.0;
+/// Shown where a picture is transparent.
+const BACKDROP: [f32; 3] = [0.88, 0.9, 0.93];
+/// Four panes, and the frozen view.
+const SLOTS: usize = 5;
+
+pub struct Pane {
+    renderer: Renderer,
+    /// It shares nothing with the first, so that both surfaces stay on the GPU.
+    stand_in_renderer: Renderer,
+    drawn: Option<Settings>,
+    /// The ink of what was drawn, once it has been needed.
+    ink: Option<Ink>,
+    measured: bool,
+    /// Whether the picture is of a stand-in.
+    pub coarse: bool,
+    /// The triangles of the surface that was drawn.
+    pub triangles: usize,
+    pub title: String,
+    /// The time for the full model, until the GPU is done.
+    pub frame_ms: f64,
+    /// With the first pane, if both draw lines and the view has come to rest.
+    pub agreement: Option<f64>,
+}
+
+pub struct Panes {
+    slots: Vec<Pane>,
+    model: Option<Arc<Model>>,
+    /// The overlay, and the pane that it sets against the first.
+    difference: Option<(glow::Texture, usize)>,
+}
+
+/// A look, in a few words.
+pub fn describe(look: &Look) -> String {
+    let lines = match look.pens.as_slice() {
+        _ if look.method == Method::Hybrid && look.filter.stage != Stage::Drawing => look.filter.stage.name().into(),
+        [] => return "no lines".into(),
+        [pen] => pen.family.name().replace('-', " "),
+        pens => format!("{} families", pens.len()),
+    };
+    format!("{}: {lines}", look.method.name())
+}
+
+fn shot<'a>(subject: &'a Subject, settings: &Settings, coarse: bool) -> Result<Shot<'a>> {
+    let mut shot = Shot::new(&subject.model, settings)?;
+    shot.look.background.get_or_insert(BACKDROP);
+    if let Some(stand_in) = subject.stand_in(&shot.camera, shot.size).filter(|_| coarse) {
+        shot.surface = &stand_in.surface;
+    }
+    Ok(shot)
+}
+
+impl Pane {
+    /// Says whether there was anything to do.
+    fn draw(&mut self, subject: &Subject, settings: &Settings, coarse: bool, at_rest: bool) -> Result<bool> {
+        if self.drawn.as_ref() == Some(settings) && !(self.coarse && at_rest) {
+            return Ok(false);
+        }
+        (self.drawn, self.coarse, self.measured, self.ink) = (Some(settings.clone()), coarse, false, None);
+        let (start, shot) = (Instant::now(), shot(subject, settings, coarse)?);
+        let renderer = if coarse { &mut self.stand_in_renderer } else { &mut self.renderer };
+        renderer.draw(&shot)?;
+        renderer.gpu().finish();
+        if !coarse {
+            self.frame_ms = 1e3 * start.elapsed().as_secs_f64();
+        }
+        (self.title, self.triangles) = (describe(&shot.look), shot.surface.triangles().len());
+        Ok(true)
+    }
+
+    /// Replaces the time of one frame, which may have compiled shaders, by the median of several.
+    fn measure(&mut self, subject: &Subject) -> Result<()> {
+        if let (Some(settings), false) = (&self.drawn, std::mem::replace(&mut self.measured, true)) {
+            let repeats = ((MEASURING_MS / self.frame_ms) as usize).clamp(1, 9);
+            self.frame_ms = bench::frame_ms(&mut self.renderer, &vec![shot(subject, settings, false)?; repeats])?;
+        }
+        Ok(())
+    }
+
+    fn read_ink(&mut self, subject: &Subject) -> Result<()> {
+        if let (Some(settings), None) = (&self.drawn, &self.ink) {
+            let mut scratch = if self.coarse { &self.stand_in_renderer } else { &self.renderer }.sibling();
+            self.ink = Some(compare::ink(&mut scratch, &shot(subject, settings, self.coarse)?)?);
+        }
+        Ok(())
+    }
+}
+
+impl Panes {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let (full, coarse) = (Renderer::new(gpu)?, Renderer::new(gpu)?);
+        let pane = |_| Pane {
+            renderer: full.sibling(),
+            stand_in_renderer: coarse.sibling(),
+            drawn: None,
+            ink: None,
+            measured: false,
+            coarse: false,
+            triangles: 0,
+            title: String::new(),
+            frame_ms: 0.0,
+            agreement: None,
+        };
+        Ok(Self { slots: (0..SLOTS).map(pane).collect(), model: None, difference: None })
+    }
+
+    pub fn pane(&self, index: usize) -> &Pane {
+        &self.slots[index]
+    }
+
+    /// A renderer that leaves the panes' pictures alone.
+    pub fn spare_renderer(&self) -> Renderer {
+        self.slots[0].renderer.sibling()
+    }
+
+    pub fn texture(&self, source: Source) -> Option<glow::Texture> {
+        let pane = match source {
+            Source::Pane(index) => &self.slots[index],
+            Source::Frozen => &self.slots[SLOTS - 1],
+            Source::Difference => return self.difference.map(|(texture, _)| texture),
+        };
+        if pane.coarse { &pane.stand_in_renderer } else { &pane.renderer }.texture().ok()
+    }
+
+    /// Brings the pictures of these tiles up to date, and says whether any was drawn.
+    pub fn draw(&mut self, subject: &Subject, document: &Document, tiles: &[Tile], at_rest: bool) -> Result<bool> {
+        if !self.model.replace(Arc::clone(&subject.model)).is_some_and(|old| Arc::ptr_eq(&old, &subject.model)) {
+            self.slots.iter_mut().for_each(|pane| pane.drawn = None);
+        }
+        let wanted = wanted(document, tiles);
+        let slow = wanted.iter().map(|(slot, _)| self.slots[*slot].frame_ms).sum::<f64>() > SLOW_MS;
+        let coarse = slow && !at_rest && !subject.stand_ins.is_empty();
+        let mut drew = false;
+        for (slot, settings) in &wanted {
+            drew |= self.slots[*slot].draw(subject, settings, coarse, at_rest)?;
+        }
+        if drew {
+            self.difference = None;
+            self.slots.iter_mut().for_each(|pane| pane.agreement = None);
+        }
+        Ok(drew)
+    }
+
+    /// Makes the overlay if a tile shows it; and at rest, times the panes and scores them against the first.
+    pub fn compare(
+        &mut self,
+        window: &mut GlWindow,
+        subject: &Subject,
+        document: &Document,
+        tiles: &[Tile],
+        at_rest: bool,
+    ) -> Result<()> {
+        let rival = layout::rival(&document.scene);
+        if tiles[0].source == Source::Difference && self.difference.is_none_or(|(_, pane)| pane != rival) {
+            [0, rival].into_iter().try_for_each(|pane| self.slots[pane].read_ink(subject))?;
+            if let (Some(first), Some(other)) = (&self.slots[0].ink, &self.slots[rival].ink) {
+                self.difference = Some((window.upload(&other.difference(first))?, rival));
+            }
+        }
+        if !at_rest || document.shows_pipeline() {
+            return Ok(());
+        }
+        for (slot, _) in wanted(document, tiles).into_iter().filter(|(slot, _)| *slot < SLOTS - 1) {
+            self.slots[slot].measure(subject)?;
+            self.slots[slot].read_ink(subject)?;
+            if let (Some(first), Some(own), None) =
+                (&self.slots[0].ink, &self.slots[slot].ink, self.slots[slot].agreement)
+            {
+                let inked = slot > 0 && first.amount() > 0.0 && own.amount() > 0.0;
+                self.slots[slot].agreement = inked.then(|| own.agreement(first).score());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The slots that the tiles need, with the settings of each.
+fn wanted(document: &Document, tiles: &[Tile]) -> Vec<(usize, Settings)> {
+    let panes = document.panes();
+    let sized = |pane: usize, size: Size| Settings {
+        framing: Framing { size, ..panes[pane].framing.clone() },
+        ..panes[pane].clone()
+    };
+    let needs = |tile: &Tile| {
+        let size = tile.whole.pixels();
+        match tile.source {
+            Source::Pane(pane) => vec![(pane, sized(pane, size))],
+            Source::Difference => [0, layout::rival(&document.scene)].map(|pane| (pane, sized(pane, size))).into(),
+            Source::Frozen => {
+                let mut settings = sized(document.scene.selected(), size);
+                settings.framing.camera = settings.framing.lines_camera.take();
+                vec![(SLOTS - 1, settings)]
+            }
+        }
+    };
+    tiles.iter().flat_map(needs).collect()
+}

@@ -1,0 +1,320 @@
+//! All that the viewer knows, and what each command does to it.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use drypoint::scene::Layout;
+use drypoint::settings::{Method, Projection, Setting, Style, xf};
+use drypoint::surface::StandIn;
+use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
+
+use super::command::{Command, Purpose};
+use super::document::{Document, History};
+use super::files;
+use super::job::Job;
+use super::navigate::Navigator;
+use super::panes::Panes;
+use super::subject::{Subject, short_name};
+
+pub struct State {
+    pub document: Document,
+    /// `None` only until the first model is ready.
+    pub subject: Option<Subject>,
+    pub panes: Panes,
+    pub history: History,
+    /// With a document if the mesh is new.
+    loading: Option<Job<(Subject, Option<Document>)>>,
+    simplifying: Option<Job<Vec<StandIn>>>,
+    writing: Option<Job<PathBuf>>,
+    /// The last thing that was done.
+    pub notice: String,
+    /// Stays until it is dismissed.
+    pub error: Option<String>,
+    /// What the file picker is open for.
+    pub choosing: Option<Purpose>,
+    /// Text on its way to the clipboard.
+    pub copied: Option<String>,
+    pub spinning: bool,
+    pub magnifier: bool,
+    pub panel: bool,
+    pub help: bool,
+    quitting: bool,
+}
+
+impl State {
+    /// Starts to load the document's mesh.
+    pub fn new(gpu: &Gpu, document: Document, from_scene: bool) -> Result<Self> {
+        let mut state = Self {
+            document: document.clone(),
+            subject: None,
+            panes: Panes::new(gpu)?,
+            history: History::default(),
+            loading: None,
+            simplifying: None,
+            writing: None,
+            notice: "Drag to turn, scroll to zoom. C compares methods; H lists the shortcuts.".into(),
+            error: None,
+            choosing: None,
+            copied: None,
+            spinning: false,
+            magnifier: false,
+            panel: true,
+            help: false,
+            quitting: false,
+        };
+        state.load(document, from_scene);
+        Ok(state)
+    }
+
+    /// Shows the error, if there is one, in the window and the terminal.
+    pub fn report(&mut self, outcome: Result<()>) {
+        let Err(error) = outcome.map_err(|error| error.to_string()) else { return };
+        if self.error.as_ref() != Some(&error) {
+            let _ = writeln!(std::io::stderr(), "drypoint: {error}");
+        }
+        self.error = Some(error);
+    }
+
+    /// What is going on in the background.
+    pub fn progress(&self) -> Option<String> {
+        (self.loading.as_ref().map(Job::progress))
+            .or_else(|| self.writing.as_ref().map(Job::progress))
+            .or_else(|| self.simplifying.as_ref().map(Job::progress))
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
+    /// Whether the user has quit, and no file is half written.
+    pub fn is_finished(&self) -> bool {
+        self.quitting && self.writing.is_none()
+    }
+
+    /// Takes in the results of background work. It fails only if the first model does, which leaves nothing to show.
+    pub fn collect(&mut self) -> Result<()> {
+        match Job::collect(&mut self.loading) {
+            Some(Ok((subject, document))) => self.adopt(subject, document),
+            Some(Err(error)) if self.subject.is_none() => return Err(error),
+            Some(Err(error)) => {
+                self.stop_loading();
+                self.report(Err(error));
+            }
+            None => {}
+        }
+        if let (Some(made), Some(subject)) = (Job::collect(&mut self.simplifying), &mut self.subject) {
+            let outcome = made.map(|stand_ins| subject.stand_ins = stand_ins);
+            self.report(outcome);
+        }
+        if let Some(written) = Job::collect(&mut self.writing) {
+            let outcome = written.map(|path| self.notice = format!("Exported {}", path.display()));
+            self.quitting &= outcome.is_ok();
+            self.report(outcome);
+        }
+        Ok(())
+    }
+
+    /// Starts to prepare the mesh again, if its settings have changed.
+    pub fn follow_preparation(&mut self) {
+        let (Some(subject), None) = (&self.subject, &self.loading) else { return };
+        if subject.preparation != self.document.scene.settings.preparation {
+            let (scene, mesh) = (self.document.scene.clone(), Arc::clone(&subject.mesh));
+            let work = move |progress: &dyn Fn(&str)| Ok((Subject::new(&scene, Some(mesh), progress)?, None));
+            self.loading = Some(Job::start("Preparing".into(), work));
+        }
+    }
+
+    /// Lets `motion` move the camera.
+    pub fn navigate<T>(&mut self, motion: impl FnOnce(&mut Navigator) -> T) -> Option<T> {
+        let (subject, framing) = (self.subject.as_ref()?, self.document.framing());
+        let camera = framing.view(subject.model.surface());
+        let mut navigator = Navigator { camera, size: framing.size, up: framing.up, surface: subject.coarsest() };
+        let result = motion(&mut navigator);
+        if navigator.camera != camera {
+            navigator.store(framing);
+        }
+        Some(result)
+    }
+
+    pub fn run(&mut self, command: Command) -> Result<()> {
+        let document = &mut self.document;
+        match command {
+            Command::Choose(purpose) => self.choosing = Some(purpose),
+            Command::Open(path) => self.open(path)?,
+            Command::SaveScene(path) => {
+                self.scene_on_show()?.save(&path)?;
+                self.notice = format!("Saved {}", path.display());
+            }
+            Command::SaveCamera(path) => {
+                files::save_camera(&path, &self.camera()?)?;
+                self.notice = format!("Saved {}", path.display());
+            }
+            Command::Export { path, size, all_panes } => {
+                let (mut renderer, model) = (self.panes.spare_renderer(), &self.ready()?.model);
+                self.writing = Some(files::export(&mut renderer, model, &self.document, (path, size, all_panes))?);
+            }
+            Command::CopyCommandLine => {
+                let line = files::command_line(&self.scene_on_show()?)?;
+                let _ = writeln!(std::io::stdout(), "{line}");
+                (self.copied, self.notice) =
+                    (Some(line), "Copied the command line, and printed it in the terminal".into());
+            }
+            Command::Quit => self.quitting = true,
+            Command::Undo if self.loading.is_some() => self.stop_loading(),
+            Command::Undo | Command::Redo => {
+                let steps = if command == Command::Undo { &self.history.past } else { &self.history.future };
+                match steps.last() {
+                    Some(step) => document.scene.settings.preparation = step.clone(),
+                    None => self.notice = "There is no mesh operation to go back or forward to".into(),
+                }
+            }
+            Command::NextMethod => {
+                let method = after(Method::ALL, document.drawing().method_and_families(false)?.0);
+                document.set_method(Some(method));
+                self.notice = format!("Method: {}", method.name());
+            }
+            Command::NextStyle => {
+                let drawing = document.drawing();
+                drawing.style = after(Style::ALL, drawing.style);
+                self.notice = format!("Style: {}", drawing.style.name());
+            }
+            Command::Detail(factor) => {
+                // At either end of its range, the detail stays as it is.
+                let detail = document.drawing().detail * factor;
+                if Setting::named("detail")?.set(&mut document.scene.settings, Some(detail.into())).is_ok() {
+                    self.notice = format!("Detail: {detail:.2}");
+                }
+            }
+            Command::ResetView => document.reset_view(),
+            Command::LookFrom(angles) => document.look_from(angles),
+            Command::Turn(degrees) => _ = self.navigate(|navigator| navigator.orbit(navigator.pivot(), degrees)),
+            Command::Orthographic => {
+                document.framing().projection = after(Projection::ALL, document.framing().projection);
+            }
+            Command::Spin => self.spinning ^= true,
+            Command::Freeze if document.framing().lines_camera.is_some() => document.framing().lines_camera = None,
+            Command::Freeze => {
+                self.document.framing().lines_camera = Some(self.camera()?);
+                self.notice = "The lines are frozen for this view. Turn the model to see them from another.".into();
+            }
+            Command::Magnifier => self.magnifier ^= true,
+            Command::Panel => self.panel ^= true,
+            Command::Compare => document.toggle_comparison(),
+            Command::FourPanes => document.toggle_four_panes(),
+            Command::Arrange(layout) => {
+                document.comparison().layout = if document.layout() == Some(layout) { Layout::Panes } else { layout };
+            }
+            Command::NextPane => document.select((document.scene.selected() + 1) % document.scene.drawings().len()),
+            Command::Pipeline => document.toggle_pipeline(),
+            Command::Fit => self.fit()?,
+            Command::Help => self.help ^= true,
+            Command::Dismiss if self.error.is_some() || self.help => (self.error, self.help) = (None, false),
+            Command::Dismiss => self.stop_loading(),
+        }
+        Ok(())
+    }
+
+    /// Whether a command's switch is on.
+    pub fn is_on(&self, command: &Command) -> bool {
+        let (document, framing) = (&self.document, &self.document.scene.settings.framing);
+        match command {
+            Command::Orthographic => framing.projection == Projection::Orthographic,
+            Command::Spin => self.spinning,
+            Command::Freeze => framing.lines_camera.is_some(),
+            Command::Magnifier => self.magnifier,
+            Command::Panel => self.panel,
+            Command::Compare => document.layout().is_some(),
+            Command::FourPanes => document.scene.drawings().len() == 4,
+            Command::Arrange(layout) => document.layout() == Some(*layout),
+            Command::Pipeline => document.shows_pipeline(),
+            _ => false,
+        }
+    }
+
+    fn ready(&self) -> Result<&Subject> {
+        self.subject
+            .as_ref()
+            .ok_or_else(|| Error::Setting("the model is still loading; try again when it shows".into()))
+    }
+
+    fn camera(&self) -> Result<xf::Xf> {
+        Ok(files::camera(&self.document.scene.settings.framing, &self.ready()?.model))
+    }
+
+    /// The scene, less any mesh operation that is still running.
+    fn scene_on_show(&self) -> Result<Scene> {
+        let mut scene = self.document.scene.clone();
+        scene.settings.preparation = self.ready()?.preparation.clone();
+        Ok(scene)
+    }
+
+    fn open(&mut self, path: PathBuf) -> Result<()> {
+        self.error = None;
+        if files::is_camera_file(&path) {
+            self.document.framing().camera = Some(xf::read(&path)?);
+        } else if Scene::is_scene_file(&path) {
+            let document = Document::new(Scene::read(&path)?, false);
+            document.check().map_err(|cause| Error::file(&path, cause))?;
+            self.load(document, true);
+        } else {
+            self.load(self.document.for_mesh(path), false);
+        }
+        Ok(())
+    }
+
+    /// Nothing changes until the mesh is ready, so a bad one loses nothing.
+    fn load(&mut self, mut document: Document, from_scene: bool) {
+        if !from_scene {
+            self.report(files::adopt_camera_beside(&mut document.scene));
+        }
+        let step = format!("Reading {}", short_name(&document.scene.mesh));
+        self.loading =
+            Some(Job::start(step, |progress| Ok((Subject::new(&document.scene, None, progress)?, Some(document)))));
+    }
+
+    fn stop_loading(&mut self) {
+        if let Some(subject) = &self.subject {
+            (self.loading, self.document.scene.settings.preparation) = (None, subject.preparation.clone());
+        }
+    }
+
+    fn adopt(&mut self, subject: Subject, document: Option<Document>) {
+        self.simplifying =
+            subject.simplification().map(|work| Job::start("Simplifying, to turn it faster".into(), |_| Ok(work())));
+        match (document, self.subject.take()) {
+            (Some(document), Some(_)) => {
+                self.notice = format!("Opened {}", document.scene.mesh.display());
+                (self.document, self.history) = (document, History::default());
+            }
+            (Some(document), None) => self.document = document,
+            (None, old) => old.into_iter().for_each(|old| self.history.record(old.preparation, &subject.preparation)),
+        }
+        self.subject = Some(subject);
+    }
+
+    /// Fits the hybrid pane, the selected one for choice, to the first pane of another method.
+    fn fit(&mut self) -> Result<()> {
+        self.document.comparison();
+        let (model, panes) = (&self.ready()?.model, self.document.panes());
+        let is_hybrid = |&pane: &usize| panes[pane].drawing.method == Some(Method::Hybrid);
+        let hybrid = [self.document.scene.selected()].into_iter().chain(0..panes.len()).find(is_hybrid);
+        let (Some(hybrid), Some(target)) = (hybrid, (0..panes.len()).find(|pane| !is_hybrid(pane))) else {
+            return Err(Error::Setting("fitting needs a pane with the hybrid method, and one with another".into()));
+        };
+        let mut renderer = self.panes.spare_renderer();
+        let target = compare::ink(&mut renderer, &Shot::new(model, &panes[target])?)?;
+        let (filter, agreement) = compare::fit(&mut renderer, &Shot::new(model, &panes[hybrid])?, &target)?;
+        self.document.select(hybrid);
+        let drawing = self.document.drawing();
+        (drawing.tau, drawing.lambda) = (Some(filter.tau), filter.lambda);
+        self.notice =
+            format!("Fitted τ = {:.2}, λ = {:.1}: agreement {:.3}", filter.tau, filter.lambda, agreement.score());
+        Ok(())
+    }
+}
+
+/// The next choice, round and round.
+fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
+    all.iter().copied().skip_while(|&choice| choice != current).nth(1).unwrap_or(all[0])
+}

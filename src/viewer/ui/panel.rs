@@ -1,0 +1,196 @@
+//! The panel: the comparison's switches, the presets, and a tab for each group of settings.
+
+use std::sync::Arc;
+
+use drypoint::look::Look;
+use drypoint::model::Report;
+use drypoint::scene::Layout;
+use drypoint::settings::Group;
+use drypoint::{Family, Result};
+use imgui::{Condition, TreeNodeFlags};
+
+use super::controls::{Controls, Edit};
+use super::overlays::letter;
+use super::relevance::Situation;
+use super::widgets::{Widgets, grouped};
+use crate::viewer::command::Command;
+use crate::viewer::document::Document;
+use crate::viewer::layout::Rect;
+use crate::viewer::navigate;
+use crate::viewer::presets::PRESETS;
+use crate::viewer::state::State;
+
+pub fn show(widgets: &mut Widgets, state: &mut State, place: Rect) {
+    let window = widgets.ui.window("Panel").no_decoration().movable(false).draw_background(false);
+    let window =
+        window.position(place.min(), Condition::Always).size(place.size.map(|side| side as f32), Condition::Always);
+    if let Some(_open) = window.bring_to_front_on_focus(false).begin() {
+        let outcome = contents(widgets, state);
+        state.report(outcome);
+    }
+}
+
+fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
+    let Some(model) = state.subject.as_ref().map(|subject| Arc::clone(&subject.model)) else { return Ok(()) };
+    comparison(widgets, state);
+    presets(widgets, &mut state.document)?;
+    let (ui, settings) = (widgets.ui, state.document.scene.settings.clone());
+    let look = Look::new(&settings, &model)?;
+    let situation = Situation { settings: &settings, look: &look, report: model.report() };
+    let mut controls = Controls { widgets, situation, edits: Vec::new() };
+    ui.spacing();
+    if let Some(_tabs) = ui.tab_bar("Groups") {
+        for group in [Group::Lines, Group::Style, Group::Camera, Group::Mesh] {
+            let Some(_tab) = ui.tab_item(format!("  {}  ", group.title())) else { continue };
+            let Some(_page) = ui.child_window("Page").begin() else { continue };
+            match group {
+                Group::Lines => lines(&mut controls),
+                Group::Camera => camera(&mut controls, state),
+                Group::Mesh => mesh(&mut controls, state, model.report()),
+                _ => controls.rows(|setting| setting.group == group),
+            }
+        }
+    }
+    controls.edits.into_iter().try_for_each(|edit| apply(&mut state.document, edit))
+}
+
+/// Stores a value, and changes whatever would be at odds with it.
+fn apply(document: &mut Document, (setting, value): Edit) -> Result<()> {
+    match setting.name.as_str() {
+        "azimuth" | "elevation" | "up" => {
+            let framing = document.framing();
+            ([framing.azimuth, framing.elevation], framing.camera) = (navigate::angles(framing), None);
+        }
+        "size" => document.follows_window = value.is_none(),
+        _ => {}
+    }
+    setting.set(&mut document.scene.settings, value)?;
+    if setting.name == "method" {
+        document.set_method(document.scene.settings.drawing.method);
+    }
+    Ok(())
+}
+
+fn comparison(widgets: &mut Widgets, state: &mut State) {
+    let is_on = |command: &Command| state.is_on(command);
+    widgets.command_buttons(
+        is_on,
+        &[
+            ("Compare", "Methods side by side, with one camera (C)", Command::Compare),
+            ("Pipeline", "The four inner stages of the hybrid method (P)", Command::Pipeline),
+            ("Magnifier", "The pixels under the pointer, enlarged (Z)", Command::Magnifier),
+        ],
+    );
+    if state.document.layout().is_none() || state.document.shows_pipeline() {
+        return;
+    }
+    widgets.heading("Comparison");
+    widgets.command_buttons(
+        is_on,
+        &[
+            ("Panes", "Side by side", Command::Arrange(Layout::Panes)),
+            ("Wipe", "One picture, with a divider to drag (W)", Command::Arrange(Layout::Wipe)),
+            ("Difference", "Colour the ink that only one pane has (D)", Command::Arrange(Layout::Difference)),
+        ],
+    );
+    widgets.command_buttons(
+        is_on,
+        &[
+            ("Four panes", "Four panes in place of two (4)", Command::FourPanes),
+            ("Fit τ and λ", "Bring the hybrid method as close as it comes to the other pane (F)", Command::Fit),
+        ],
+    );
+    let scene = &state.document.scene;
+    let labels: Vec<_> = (0..scene.drawings().len()).map(|pane| format!("Edit {}", letter(pane))).collect();
+    let about = "The pane that the settings below belong to. A click on a pane selects it too (N).";
+    let buttons = labels.iter().enumerate().map(|(pane, label)| (label.as_str(), about, pane == scene.selected()));
+    if let Some(pane) = widgets.buttons(labels.len(), buttons) {
+        state.document.select(pane);
+    }
+}
+
+fn presets(widgets: &Widgets, document: &mut Document) -> Result<()> {
+    widgets.heading("Presets");
+    let drawings = PRESETS.iter().map(|preset| preset.drawing()).collect::<Result<Vec<_>>>()?;
+    let current = document.drawing();
+    let buttons =
+        PRESETS.iter().zip(&drawings).map(|(preset, drawing)| (preset.name, preset.about, drawing == current));
+    if let Some(pressed) = widgets.buttons(3, buttons) {
+        *current = drawings[pressed].clone();
+    }
+    Ok(())
+}
+
+fn lines(controls: &mut Controls) {
+    let leads = |name: &str| matches!(name, "method" | "detail");
+    controls.rows(|setting| leads(&setting.name) || matches!(setting.group, Group::Hybrid | Group::Image));
+    controls.widgets.heading("Families");
+    // The families that make drawings come first; the rest are for study.
+    let usual = |family| family <= Family::Silhouette;
+    controls.families(usual);
+    let (ui, method) = (controls.widgets.ui, controls.situation.settings.drawing.method);
+    let more = Family::ALL.iter().any(|&family| !usual(family) && method.is_none_or(|method| method.draws(family)));
+    if more && ui.collapsing_header("More families", TreeNodeFlags::empty()) {
+        controls.families(|family| !usual(family));
+    }
+    controls.widgets.heading("Options");
+    controls.rows(|setting| setting.group == Group::Lines && !leads(&setting.name));
+}
+
+fn camera(controls: &mut Controls, state: &mut State) {
+    let is_on = |command: &Command| state.is_on(command);
+    let views = ["R", "1", "2", "3"].into_iter().filter_map(Command::for_key).zip([
+        ("Reset", "The first view (R)"),
+        ("Front", "From the front (1)"),
+        ("Side", "From the right (2)"),
+        ("Top", "From above (3)"),
+    ]);
+    controls
+        .widgets
+        .command_buttons(is_on, &views.map(|(command, (label, about))| (label, about, command)).collect::<Vec<_>>());
+    controls.widgets.command_buttons(
+        is_on,
+        &[
+            ("Turntable", "Spin the model (Space)", Command::Spin),
+            ("Freeze the lines", "Keep this view's lines, and look at them from another (L)", Command::Freeze),
+        ],
+    );
+    controls.rows(|setting| setting.group == Group::Camera && setting.name != "size");
+    controls.widgets.heading("Picture");
+    controls.widgets.label("Fill the window", "Otherwise the picture keeps its size, and shrinks only to fit.");
+    controls.widgets.ui.checkbox("##follow", &mut state.document.follows_window);
+    if !state.document.follows_window {
+        controls.rows(|setting| setting.name == "size");
+    }
+}
+
+fn mesh(controls: &mut Controls, state: &State, report: &Report) {
+    controls.rows(|setting| setting.group == Group::Mesh);
+    let (ui, history) = (controls.widgets.ui, &state.history);
+    ui.disabled(history.past.is_empty() && history.future.is_empty(), || {
+        controls.widgets.command_buttons(
+            |_| false,
+            &[
+                ("Undo", "Take back the last mesh operation (Ctrl+Z)", Command::Undo),
+                ("Redo", "Do it again (Ctrl+Y)", Command::Redo),
+            ],
+        );
+    });
+    controls.widgets.heading("Report");
+    let repairs = report
+        .repairs
+        .as_ref()
+        .map(|repairs| if repairs.is_empty() { "none needed".into() } else { repairs.to_string() });
+    for (label, text) in [
+        (
+            "In the file",
+            format!("{} vertices\n{} triangles", grouped(report.file.vertices), grouped(report.file.triangles)),
+        ),
+        ("Repairs", repairs.unwrap_or("not tried".into())),
+        ("Creases", format!("{} edges", grouped(report.chosen.creases))),
+        ("Drawn", format!("{} triangles", grouped(report.chosen.drawn_triangles))),
+    ] {
+        controls.widgets.label(label, "As `drypoint info` reports it");
+        ui.text_wrapped(text);
+    }
+}
