@@ -1,0 +1,154 @@
+//! A vector drawing as plain data: layers of shapes, strokes and text.
+
+use super::stroke::{Place, Stroke};
+use crate::settings::{Paint, Rgb};
+
+/// A pixel of CSS and SVG, at 96 to the inch, in millimetres.
+pub(super) const PIXEL_MM: f64 = 25.4 / 96.0;
+
+/// Neither format can vary opacity along a path, so a fading stroke is cut into parts of this many opacities.
+const OPACITIES: usize = 12;
+
+/// A drawing that can be written as SVG or PDF. Lengths are in pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Page {
+    /// The document's title.
+    pub title: String,
+    /// Its width and height.
+    pub size: Place,
+    /// The size of a pixel on paper, in millimetres.
+    pub pixel_mm: f64,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+}
+
+/// A named group of marks of one kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// A family's name, that name after `hidden-`, or `background`, `tones`, `scale-bar` or `labels`.
+    pub name: String,
+    /// What it holds.
+    pub marks: Marks,
+}
+
+/// What a layer holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Marks {
+    /// Shapes, from the bottom up.
+    Fills(Vec<Fill>),
+    /// Lines, in the order in which they are drawn.
+    Strokes(Nib, Vec<Stroke>),
+    /// Text in black.
+    Labels(Vec<Label>),
+}
+
+/// A shape of one colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    /// Its colour.
+    pub colour: Rgb,
+    /// Closed strokes. The shape is what lies inside an odd number of them.
+    pub rings: Vec<Stroke>,
+}
+
+/// How the strokes of a layer are drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Nib {
+    /// Their width.
+    pub width: f32,
+    /// A colour, or the inverse of what lies beneath.
+    pub paint: Paint,
+    /// It multiplies the strokes' own opacity.
+    pub opacity: f32,
+    /// The lengths of a dash and of a gap, if they are dashed.
+    pub dashes: Option<[f32; 2]>,
+}
+
+/// One line of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The text.
+    pub text: String,
+    /// The left end of its baseline.
+    pub place: Place,
+    /// The font's size.
+    pub size: f32,
+}
+
+/// Paths of one opacity.
+pub(super) struct Coat {
+    pub opacity: f32,
+    /// Round caps would overlap, and show as beads, where the translucent parts of a stroke meet.
+    pub round_caps: bool,
+    pub paths: Vec<Stroke>,
+}
+
+impl Nib {
+    /// The strokes as paths of constant opacity, the faintest first.
+    pub(super) fn coats(&self, strokes: &[Stroke]) -> Vec<Coat> {
+        let limits: [f32; OPACITIES] = std::array::from_fn(|limit| (limit as f32 + 0.5) / OPACITIES as f32);
+        let mut bands = vec![Vec::new(); OPACITIES + 1];
+        for stroke in strokes {
+            match self.dashes {
+                // Cutting it would start the pattern afresh in each part.
+                Some(_) => {
+                    bands[(stroke.mean_opacity().min(1.0) * OPACITIES as f32).round() as usize].push(stroke.clone())
+                }
+                None => stroke.cut_at_opacities(&limits).into_iter().for_each(|(band, part)| bands[band].push(part)),
+            }
+        }
+        let coat = |(band, paths)| Coat {
+            opacity: self.opacity * band as f32 / OPACITIES as f32,
+            round_caps: band == OPACITIES && self.dashes.is_none(),
+            paths,
+        };
+        bands.into_iter().enumerate().skip(1).map(coat).filter(|coat| !coat.paths.is_empty()).collect()
+    }
+
+    /// The colour that is laid down. The inverse is the difference from white.
+    pub(super) fn colour(&self) -> Rgb {
+        self.paint.rgb().unwrap_or([1.0; 3])
+    }
+}
+
+impl Page {
+    /// The strokes of the layer with this name.
+    pub fn strokes(&self, layer: &str) -> &[Stroke] {
+        match self.layers.iter().find(|found| found.name == layer) {
+            Some(Layer { marks: Marks::Strokes(_, strokes), .. }) => strokes,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn blank(size: Place, pixel_mm: f64, background: Option<Rgb>) -> Self {
+        let corners = [[0.0, 0.0], [size.x, 0.0], [size.x, size.y], [0.0, size.y], [0.0, 0.0]].map(Place::from);
+        let fill = background.map(|colour| Fill { colour, rings: vec![Stroke::through(corners)] });
+        let layer = fill.map(|fill| Layer { name: "background".into(), marks: Marks::Fills(vec![fill]) });
+        Self { title: String::new(), size, pixel_mm, layers: layer.into_iter().collect() }
+    }
+
+    /// Adds a view's layers with their origin at `corner`, each to the layer of its name if there is one.
+    pub(super) fn place(&mut self, layers: Vec<Layer>, corner: Place) {
+        let shift = |strokes: &mut [Stroke]| {
+            strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.place += corner);
+        };
+        for Layer { name, mut marks } in layers {
+            match &mut marks {
+                Marks::Fills(fills) => fills.iter_mut().for_each(|fill| shift(&mut fill.rings)),
+                Marks::Strokes(_, strokes) => shift(strokes),
+                Marks::Labels(labels) => labels.iter_mut().for_each(|label| label.place += corner),
+            }
+            match (self.layers.iter_mut().find(|layer| layer.name == name).map(|layer| &mut layer.marks), marks) {
+                (Some(Marks::Fills(fills)), Marks::Fills(more)) => fills.extend(more),
+                (Some(Marks::Strokes(_, strokes)), Marks::Strokes(_, more)) => strokes.extend(more),
+                (_, marks) => self.layers.push(Layer { name, marks }),
+            }
+        }
+    }
+
+    /// Rounds a length to the power of ten that is at most a twenty-thousandth of the page.
+    pub(super) fn rounding(&self) -> impl Fn(f32) -> f32 + use<> {
+        let steps = 10f32.powf((20_000.0 / self.size.max()).log10().ceil().max(2.0));
+        move |length| (length * steps).round() / steps + 0.0
+    }
+}

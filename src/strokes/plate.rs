@@ -1,0 +1,158 @@
+//! The six orthographic views on one page, at a true scale, in third-angle projection:
+//!
+//! ```text
+//!         top
+//! left    front    right    back
+//!         bottom
+//! ```
+
+use nalgebra::{Isometry3, Vector2, Vector3};
+
+use super::lettering;
+use super::options::{VectorOptions, require_within};
+use super::page::{Label, Layer, Marks, Nib, PIXEL_MM, Page};
+use super::stroke::{Place, Stroke};
+use super::view::View;
+use crate::camera::{Camera, orbit};
+use crate::model::Model;
+use crate::settings::{Method, Paint, Settings};
+use crate::shot::Shot;
+use crate::{Error, Result};
+
+/// The name, azimuth and elevation of each side.
+pub const SIDES: [(&str, f64, f64); 6] = [
+    ("front", 0.0, 0.0),
+    ("right", 90.0, 0.0),
+    ("back", 180.0, 0.0),
+    ("left", -90.0, 0.0),
+    ("top", 0.0, 90.0),
+    ("bottom", 0.0, -90.0),
+];
+/// The column and row of each.
+const CELLS: [[usize; 2]; 6] = [[1, 1], [2, 1], [3, 1], [0, 1], [1, 0], [1, 2]];
+
+/// The units that a model can be in, each with its length in millimetres.
+pub const UNITS: [(&str, f64); 6] =
+    [("um", 0.001), ("mm", 1.0), ("cm", 10.0), ("m", 1000.0), ("in", 25.4), ("ft", 304.8)];
+
+const A4_MM: [f64; 2] = [297.0, 210.0];
+// The rest are in pixels, at 96 to the inch.
+const MARGIN: f64 = 36.0;
+/// Between views. It holds a view's name.
+const GUTTER: f64 = 36.0;
+/// Under the views. It holds the caption and the scale bar.
+const FOOTER: f64 = 56.0;
+const LETTERS: f32 = 11.0;
+const LONGEST_BAR: f64 = 220.0;
+/// Lines are as wide as in a picture of this size, a third of a millimetre.
+const PENS_AS_IN: [u32; 2] = [400, 400];
+
+/// What a plate needs to know.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plate {
+    /// The unit of the file's coordinates: one of [`UNITS`].
+    pub units: String,
+    /// Length on paper over true length. By default, the largest of 1:1, 1:2, 1:5, 2:1 and so on that fits.
+    pub scale: Option<f64>,
+    /// The line at the foot of the page.
+    pub caption: String,
+}
+
+impl Plate {
+    /// Lays out the six views. Of the camera's settings, only the axis that points up counts.
+    pub fn page(&self, model: &Model, settings: &Settings, options: &VectorOptions) -> Result<Page> {
+        options.check()?;
+        let unit_mm =
+            UNITS.iter().find(|(name, _)| *name == self.units).map(|unit| unit.1).ok_or_else(|| {
+                Error::Setting(format!("--units: give one of {}", UNITS.map(|unit| unit.0).join(", ")))
+            })?;
+        let mut settings = settings.clone();
+        settings.drawing.method = Some(Method::Object);
+        let (shot, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
+        let paper = Vector2::from(options.paper.unwrap_or(A4_MM)) / PIXEL_MM;
+        let mut page = Page::for_look(paper.cast(), PIXEL_MM, &shot.look, options)?;
+
+        // Model space is centred on the box around the mesh.
+        let reach = model.surface().positions().iter().fold(Vector3::zeros(), |reach, point| point.abs().sup(&reach));
+        let extent = (upright * reach.cast::<f64>()).abs() * 2.0;
+        let spans = [&[extent.z, extent.x, extent.z, extent.x][..], &[extent.z, extent.y, extent.z]];
+        let room =
+            [0, 1].map(|axis| paper[axis] - 2.0 * MARGIN - GUTTER * spans[axis].len() as f64 - [0.0, FOOTER][axis]);
+        let true_pixels = model.surface().placement().radius * unit_mm / PIXEL_MM;
+        let total = spans.map(|spans| spans.iter().sum::<f64>());
+        let scale = self.scale_within((room[0] / total[0]).min(room[1] / total[1]) / true_pixels)?;
+        let pixels = scale * true_pixels;
+        let middle = |axis: usize, index: usize| {
+            let before = spans[axis][..index].iter().sum::<f64>() + spans[axis][index] / 2.0;
+            MARGIN + (room[axis] - total[axis] * pixels) / 2.0 + before * pixels + GUTTER * (index as f64 + 0.5)
+        };
+
+        let mut labels = Vec::new();
+        for ((name, azimuth, elevation), cell) in SIDES.into_iter().zip(CELLS) {
+            let size = [0, 1].map(|axis| (spans[axis][cell[axis]] * pixels + GUTTER) as u32);
+            let pose = Isometry3::from_parts((-Vector3::z()).into(), orbit(azimuth, elevation) * upright);
+            let camera =
+                Camera { pose, diagonal: Vector2::from(size).cast::<f64>().norm() / pixels, orthographic: true };
+            let shot = Shot { camera, size, lines_camera: None, ..shot.clone() };
+            let centre = Vector2::new(middle(0, cell[0]), middle(1, cell[1])).cast::<f32>();
+            let half = Vector2::from(size).cast::<f32>() / 2.0;
+            page.place(
+                View { shot: &shot, options, pixel_mm: PIXEL_MM, pens_as_in: PENS_AS_IN }.layers(),
+                centre - half,
+            );
+            let place = centre + Place::new(-LETTERS * lettering::width(name) / 2.0, half.y);
+            labels.push(Label { text: name.into(), place, size: LETTERS });
+        }
+        let footer = self.footer(page.size, scale, scale * unit_mm / PIXEL_MM, labels);
+        page.layers.extend(footer);
+        page.title = self.caption.clone();
+        Ok(page.routed_for(options))
+    }
+
+    fn scale_within(&self, largest: f64) -> Result<f64> {
+        if !(largest > 0.0 && largest.is_finite()) {
+            return Err(Error::Setting("--paper: there is no room for six views; give at least 70x70".into()));
+        }
+        let scale = self.scale.unwrap_or(round_down(largest));
+        require_within("scale", scale, 1e-12, 1e12)?;
+        if scale > largest {
+            let (asked, fitting) = (ratio(scale), ratio(round_down(largest)));
+            return Err(Error::Setting(format!("--scale: {asked} does not fit; give {fitting}, or larger --paper")));
+        }
+        Ok(scale)
+    }
+
+    /// The scale bar at the left, and the caption under it. `unit` is the length of one of the file's units.
+    fn footer(&self, paper: Place, scale: f64, unit: f64, mut labels: Vec<Label>) -> [Layer; 2] {
+        let (margin, room) = (MARGIN as f32, paper.x - 2.0 * MARGIN as f32);
+        let length = round_down(LONGEST_BAR.min(f64::from(room) / 3.0) / unit);
+        let (start, run) = (Place::new(margin, paper.y - margin - 3.5 * LETTERS), Place::x() * (length * unit) as f32);
+        let mut bar = vec![Stroke::through([start, start + run])];
+        bar.extend((0..=10u8).map(|tenth| {
+            let foot = start + run * f32::from(tenth) / 10.0;
+            Stroke::through([foot, foot - Place::y() * if tenth % 5 == 0 { 8.0 } else { 4.0 }])
+        }));
+        let text = format!("{} {}", length as f32, self.units);
+        labels.push(Label { text, place: start + run + Place::x() * 0.6 * LETTERS, size: LETTERS });
+        let notes = [self.caption.clone(), format!("Scale {}, third-angle projection", ratio(scale))];
+        for (text, line) in notes.into_iter().zip([1.5, 0.0]).filter(|(text, _)| !text.is_empty()) {
+            let size = LETTERS.min(room / lettering::width(&text));
+            labels.push(Label { text, place: Place::new(margin, paper.y - margin - line * LETTERS), size });
+        }
+        let nib = Nib { width: 1.0, paint: Paint::BLACK, opacity: 1.0, dashes: None };
+        [
+            Layer { name: "scale-bar".into(), marks: Marks::Strokes(nib, bar) },
+            Layer { name: "labels".into(), marks: Marks::Labels(labels) },
+        ]
+    }
+}
+
+/// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
+fn round_down(value: f64) -> f64 {
+    let power = 10f64.powf(value.log10().floor());
+    [5.0, 2.0].into_iter().find(|digit| digit * power <= value).unwrap_or(1.0) * power
+}
+
+fn ratio(scale: f64) -> String {
+    if scale >= 1.0 { format!("{}:1", scale as f32) } else { format!("1:{}", scale.recip() as f32) }
+}

@@ -1,0 +1,92 @@
+//! SVG, with each layer as one of Inkscape's. It has no images, masks, clip paths or transforms.
+
+use std::io::{self, Write};
+
+use super::lettering::{FONT_FAMILY, printable};
+use super::page::{Marks, Nib, Page};
+use super::stroke::Stroke;
+use crate::settings::{Paint, Rgb};
+
+impl Page {
+    /// Writes it as an SVG file.
+    pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (round, [width, height]): (_, [f32; 2]) = (self.rounding(), self.size.into());
+        let [width_mm, height_mm] = [width, height].map(|side| (f64::from(side) * self.pixel_mm * 1e4).round() / 1e4);
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="{width_mm}mm" height="{height_mm}mm" viewBox="0 0 {width} {height}">"#
+        )?;
+        if !self.title.is_empty() {
+            writeln!(out, "<title>{}</title>", escaped(&self.title))?;
+        }
+        for layer in &self.layers {
+            let name = escaped(&layer.name);
+            write!(out, r#"<g id="{name}" inkscape:groupmode="layer" inkscape:label="{name}""#)?;
+            match &layer.marks {
+                Marks::Fills(fills) => {
+                    writeln!(out, r#" fill-rule="evenodd">"#)?;
+                    for fill in fills {
+                        write_path(out, &format!(r#" fill="{}""#, hex(fill.colour)), &fill.rings, &round)?;
+                    }
+                }
+                Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, &round)?,
+                Marks::Labels(labels) => {
+                    writeln!(out, r#" font-family="{FONT_FAMILY}, sans-serif" xml:space="preserve">"#)?;
+                    for label in labels {
+                        let [x, y, size] = [label.place.x, label.place.y, label.size].map(&round);
+                        writeln!(out, r#"<text x="{x}" y="{y}" font-size="{size}">{}</text>"#, escaped(&label.text))?;
+                    }
+                }
+            }
+            writeln!(out, "</g>")?;
+        }
+        writeln!(out, "</svg>")
+    }
+}
+
+/// Ends the layer's opening tag, and writes its paths.
+fn write_strokes(out: &mut dyn Write, nib: &Nib, strokes: &[Stroke], round: &impl Fn(f32) -> f32) -> io::Result<()> {
+    write!(out, r#" fill="none" stroke="{}" stroke-width="{}""#, hex(nib.colour()), nib.width)?;
+    if let Some([dash, gap]) = nib.dashes {
+        write!(out, r#" stroke-dasharray="{dash} {gap}""#)?;
+    }
+    if nib.paint == Paint::Inverse {
+        write!(out, r#" style="mix-blend-mode:difference""#)?;
+    }
+    writeln!(out, r#" stroke-linejoin="round" stroke-linecap="round">"#)?;
+    for coat in nib.coats(strokes) {
+        let is_plain = coat.round_caps && coat.opacity == 1.0;
+        if !is_plain {
+            let cap = if coat.round_caps { "round" } else { "butt" };
+            writeln!(out, r#"<g stroke-opacity="{:.3}" stroke-linecap="{cap}">"#, coat.opacity)?;
+        }
+        coat.paths.chunks(1).try_for_each(|path| write_path(out, "", path, round))?;
+        if !is_plain {
+            writeln!(out, "</g>")?;
+        }
+    }
+    Ok(())
+}
+
+fn write_path(out: &mut dyn Write, attributes: &str, parts: &[Stroke], round: &impl Fn(f32) -> f32) -> io::Result<()> {
+    write!(out, r#"<path{attributes} d=""#)?;
+    for part in parts {
+        for (index, place) in part.corners().enumerate() {
+            write!(out, "{}{},{}", ["M", "L", " "][index.min(2)], round(place.x), round(place.y))?;
+        }
+        if part.is_closed() {
+            write!(out, "Z")?;
+        }
+    }
+    writeln!(out, r#""/>"#)
+}
+
+fn hex(colour: Rgb) -> String {
+    let [red, green, blue] = colour.map(|channel| (255.0 * channel).round() as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
