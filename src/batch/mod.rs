@@ -1,1 +1,35 @@
-//! Many meshes from many views.
+//! Many drawings at once: data sets of many meshes from many views, and turntables.
+//!
+//! ```
+//! use drypoint::batch::{Batch, Extra, Input, Plan, Views};
+//! use drypoint::{Renderer, Settings};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let output = folder.path().to_owned();
+//! let settings = Settings::default().with("size", "128x128")?;
+//! let plan = Plan { views: vec![Views::Ring(4)], extras: [Extra::Depth].into(), ..Plan::new(settings) };
+//! let inputs = Input::gather(["torus".into(), "cube".into()])?;
+//! let summary = Batch { inputs, shard: None, plan, output }.run(Renderer::headless, |_| {})?;
+//! assert_eq!((summary.drawn, summary.failed), (2, 0));
+//! # Ok::<(), drypoint::Error>(())
+//! ```
+
+mod calibration;
+mod format;
+mod inputs;
+mod manifest;
+mod maps;
+mod plan;
+mod record;
+mod run;
+mod turntable;
+mod views;
+
+pub use calibration::Calibration;
+pub use format::{Artwork, Format};
+pub use inputs::{Input, Shard};
+pub use maps::{FloatMap, Maps};
+pub use plan::{Extra, Plan};
+pub use run::{Batch, Progress, Summary};
+pub use turntable::{Turntable, numbered};
+pub use views::Views;

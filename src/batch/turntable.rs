@@ -1,0 +1,93 @@
+//! One full turn of the camera around the axis that points up.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use crate::camera::orbit;
+use crate::model::Model;
+use crate::output::Pending;
+use crate::picture::Picture;
+use crate::render::Renderer;
+use crate::settings::{Frame, Settings};
+use crate::shot::Shot;
+use crate::{Error, Result};
+
+/// The frames of a GIF that are drawn before they are encoded, side by side.
+const FRAMES_AT_ONCE: usize = 8;
+
+/// The shots of a turn.
+pub struct Turntable<'a> {
+    /// In order. The first follows the last.
+    pub shots: Vec<Shot<'a>>,
+}
+
+impl<'a> Turntable<'a> {
+    /// Starts from the settings' view. Unless they give a camera, it frames the bounding sphere, which holds the
+    /// model at every angle.
+    pub fn new(model: &'a Model, settings: &Settings, frames: u32) -> Result<Self> {
+        let mut settings = settings.clone();
+        settings.framing.frame = Frame::Sphere;
+        let (first, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
+        let turned = |frame: u32| {
+            let mut shot = first.clone();
+            shot.camera.pose *= upright.inverse() * orbit(360.0 * f64::from(frame) / f64::from(frames), 0.0) * upright;
+            shot
+        };
+        Ok(Self { shots: (0..frames).map(turned).collect() })
+    }
+
+    /// Draws the turn into a GIF that loops, at about `fps` frames a second.
+    pub fn save_gif(&self, renderer: &mut Renderer, fps: f64, file: Pending) -> Result<()> {
+        let size = self.shots.first().map(|shot| shot.size.map(u16::try_from));
+        let Some([Ok(width), Ok(height)]) = size else {
+            return Err(Error::Setting("a GIF needs a frame, with no side over 65535 pixels".into()));
+        };
+        // A GIF counts hundredths of a second, and viewers slow a frame of fewer than two.
+        let delay = ((100.0 / fps).round() as u16).max(2);
+        let mut frames = Vec::new();
+        for shots in self.shots.chunks(FRAMES_AT_ONCE) {
+            let pictures = shots.iter().map(|shot| renderer.picture(shot)).collect::<Result<Vec<_>>>()?;
+            frames.par_extend(pictures.into_par_iter().map(|picture| compressed(picture, width, height, delay)));
+        }
+        file.finish(|out| write_gif(out, width, height, &frames).map_err(io::Error::other))
+    }
+}
+
+fn compressed(mut picture: Picture, width: u16, height: u16, delay: u16) -> gif::Frame<'static> {
+    let pixels = picture.pixels_mut();
+    // A GIF's pixel is either clear or opaque.
+    pixels.iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
+    let mut frame = if pixels.iter().all(|&[red, green, blue, alpha]| red == green && green == blue && alpha == 255) {
+        let grays: Vec<u8> = (0..=255).flat_map(|gray| [gray; 3]).collect();
+        gif::Frame::from_palette_pixels(
+            width,
+            height,
+            pixels.iter().map(|pixel| pixel[0]).collect::<Vec<_>>(),
+            grays,
+            None,
+        )
+    } else {
+        gif::Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
+    };
+    (frame.delay, frame.dispose) = (delay, gif::DisposalMethod::Background);
+    frame.make_lzw_pre_encoded();
+    frame
+}
+
+fn write_gif(
+    out: &mut dyn Write,
+    width: u16,
+    height: u16,
+    frames: &[gif::Frame],
+) -> std::result::Result<(), gif::EncodingError> {
+    let mut encoder = gif::Encoder::new(out, width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
+    encoder.into_inner().map(drop)
+}
+
+/// A frame's number, with the zeros that keep `count` of them in order.
+pub fn numbered(index: usize, count: usize) -> String {
+    format!("{index:0digits$}", digits = count.saturating_sub(1).to_string().len().max(3))
+}

@@ -1,0 +1,139 @@
+//! The views from which each mesh is drawn.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::turntable::numbered;
+use crate::settings::Framing;
+use crate::settings::xf::{self, Xf};
+use crate::strokes::SIDES;
+use crate::{Error, Result};
+
+/// The most views in one set.
+const MOST_VIEWS: u32 = 100_000;
+
+/// A set of views.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Views {
+    /// The one view that the settings give.
+    Single,
+    /// So many, evenly around the axis that points up, starting from the settings' azimuth and at their elevation.
+    Ring(u32),
+    /// From the front, right, back, left, top and bottom.
+    Sides,
+    /// From the twelve corners of an icosahedron.
+    Icosahedron,
+    /// So many, from directions that are uniform over the sphere. They follow from the seed and the mesh's name.
+    Random(u32),
+    /// Cameras, each with its name.
+    Cameras(Vec<(String, Xf)>),
+}
+
+/// One view of one mesh.
+pub(super) struct View {
+    pub name: String,
+    pub framing: Framing,
+}
+
+impl FromStr for Views {
+    type Err = Error;
+
+    /// Reads `ring:N`, `sides`, `icosahedron`, `random:N`, or the path of an `.xf` file or of a folder of them.
+    fn from_str(text: &str) -> Result<Self> {
+        let count = |digits: &str| {
+            let count = digits.parse().ok().filter(|count| (1..=MOST_VIEWS).contains(count));
+            count.ok_or_else(|| Error::Setting(format!("--views {text}: give a count from 1 to {MOST_VIEWS}")))
+        };
+        match text.split_once(':').unwrap_or((text, "")) {
+            ("ring", digits) => count(digits).map(Self::Ring),
+            ("random", digits) => count(digits).map(Self::Random),
+            ("sides", "") => Ok(Self::Sides),
+            ("icosahedron", "") => Ok(Self::Icosahedron),
+            _ => Self::cameras(Path::new(text)),
+        }
+    }
+}
+
+impl Views {
+    fn cameras(path: &Path) -> Result<Self> {
+        let files = match path.is_dir() {
+            true => super::inputs::files_under(path, &["xf"])?,
+            false if path.extension().is_some() => vec![path.to_owned()],
+            false => {
+                let choices = "ring:N, sides, icosahedron, random:N, an .xf file or a folder of them";
+                return Err(Error::Setting(format!("--views {}: give {choices}", path.display())));
+            }
+        };
+        let name = |file: &Path| format!("camera-{}", file.file_stem().unwrap_or_default().display());
+        files.iter().map(|file| Ok((name(file), xf::read(file)?))).collect::<Result<_>>().map(Self::Cameras)
+    }
+
+    pub(super) fn of_mesh(&self, mesh: &str, seed: u64, framing: &Framing) -> Vec<View> {
+        let towards = |name: String, (azimuth, elevation): (f64, f64)| View {
+            name,
+            framing: Framing { azimuth, elevation, camera: None, ..framing.clone() },
+        };
+        let series = |kind: &str, count: u32, angles: &mut dyn FnMut(u32) -> (f64, f64)| {
+            let name = |index: u32| format!("{kind}-{}", numbered(index as usize, count as usize));
+            (0..count).map(|index| towards(name(index), angles(index))).collect()
+        };
+        match self {
+            Self::Single => vec![View { name: "view".into(), framing: framing.clone() }],
+            &Self::Ring(count) => series("ring", count, &mut |index| {
+                ((framing.azimuth + 360.0 * f64::from(index) / f64::from(count)).rem_euclid(360.0), framing.elevation)
+            }),
+            Self::Sides => SIDES.map(|(name, azimuth, elevation)| towards(name.into(), (azimuth, elevation))).into(),
+            // Between the poles, ten corners lie by turns above and below the horizon, at a slope of one half.
+            Self::Icosahedron => series("icosahedron", 12, &mut |index| match index {
+                0..10 => (36.0 * f64::from(index), [0.5f64, -0.5][index as usize % 2].atan().to_degrees()),
+                10 => (0.0, 90.0),
+                _ => (0.0, -90.0),
+            }),
+            &Self::Random(count) => {
+                let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(mesh).finalize();
+                let mut random = fastrand::Rng::with_seed(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])));
+                series("random", count, &mut |_| (360.0 * random.f64(), (2.0 * random.f64() - 1.0).asin().to_degrees()))
+            }
+            Self::Cameras(cameras) => (cameras.iter())
+                .map(|(name, xf)| View {
+                    name: name.clone(),
+                    framing: Framing { camera: Some(*xf), ..framing.clone() },
+                })
+                .collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::Vector3;
+
+    use super::*;
+    use crate::camera::orbit;
+
+    fn directions(views: Views, mesh: &str, seed: u64) -> Vec<Vector3<f64>> {
+        let direction = |view: View| orbit(view.framing.azimuth, view.framing.elevation).inverse() * Vector3::z();
+        views.of_mesh(mesh, seed, &Framing::default()).into_iter().map(direction).collect()
+    }
+
+    #[test]
+    fn each_corner_of_the_icosahedron_has_five_neighbours() {
+        let corners = directions(Views::Icosahedron, "", 0);
+        for corner in &corners {
+            assert_eq!(corners.iter().filter(|other| (other.dot(corner) - 0.2f64.sqrt()).abs() < 1e-9).count(), 5);
+        }
+    }
+
+    #[test]
+    fn random_views_are_uniform_and_follow_from_the_seed_and_the_name() {
+        let random = |mesh, seed| directions(Views::Random(4000), mesh, seed);
+        assert_eq!(random("a", 1), random("a", 1));
+        assert!(random("a", 1) != random("a", 2) && random("a", 1) != random("b", 1));
+        let spread = random("a", 1).iter().map(|direction| direction.component_mul(direction)).sum::<Vector3<f64>>();
+        assert!((spread / 4000.0).add_scalar(-1.0 / 3.0).amax() < 0.02);
+    }
+}
