@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use drypoint::catalogue::Shelf;
 use drypoint::settings::{Group, Kind, Setting, Value};
 use drypoint::{Error, Family, Result, Scene, Settings};
 
@@ -14,22 +15,39 @@ pub struct Flags {
     #[arg(long, value_name = "FILE.toml")]
     scene: Option<PathBuf>,
     #[command(flatten)]
+    pub models: Models,
+    #[command(flatten)]
     given: Given,
 }
 
+/// Where the catalogue's files are.
+#[derive(Args, Clone)]
+pub struct Models {
+    /// Keep the catalogue's meshes in this folder, in place of the user's cache
+    #[arg(long = "models", value_name = "DIR")]
+    models_folder: Option<PathBuf>,
+}
+
+impl Models {
+    pub fn shelf(&self) -> Shelf {
+        self.models_folder.as_ref().map_or_else(Shelf::default, Shelf::at)
+    }
+}
+
 impl Flags {
-    /// The mesh and the settings. `mesh` may be a scene file too.
+    /// The mesh and the settings. `mesh` may be a scene file too, or a catalogue name, which brings its own view.
     pub fn scene(&self, mesh: Option<&Path>) -> Result<Scene> {
         let mut scene = match (&self.scene, mesh) {
             (Some(path), _) => Scene::read(path)?,
             (None, Some(path)) if Scene::is_scene_file(path) => Scene::read(path)?,
-            (None, Some(mesh)) => Scene::new(mesh),
+            (None, Some(mesh)) => Scene::with_good_view(mesh)?,
             (None, None) => return Err(Error::Setting("name a mesh, or a scene with --scene".into())),
         };
         if let (Some(_), Some(mesh)) = (&self.scene, mesh) {
             scene.mesh = mesh.to_owned();
         }
         scene.settings = self.given.over(scene.settings)?;
+        scene.mesh = self.models.shelf().resolve(&scene.mesh)?;
         Ok(scene)
     }
 

@@ -1,10 +1,88 @@
 //! `drypoint models`
 
+use drypoint::catalogue::{Entry, Host, Shelf};
+use drypoint::mesh::shapes;
+use drypoint::{Error, Result};
+
+use super::common::print;
+use super::flags::Models;
+
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(mut_arg("models_folder", |folder| folder.global(true)))]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    models: Models,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Show the owners' terms, download the meshes and check their hashes
+    Fetch {
+        /// The models to fetch; by default, all
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// Download from this server in place of GitHub, without a proxy
+        #[arg(long, value_name = "URL")]
+        mirror: Option<String>,
+    },
+}
 
 impl Arguments {
-    pub fn run(self) -> drypoint::Result<()> {
-        Err(drypoint::Error::Setting("`models` is not built yet".into()))
+    pub fn run(self) -> Result<()> {
+        let shelf = self.models.shelf();
+        match self.action {
+            None => list(&shelf),
+            Some(Action::Fetch { names, mirror }) => {
+                fetch(&names, &mirror.as_deref().map_or_else(Host::public, Host::mirror), &shelf)
+            }
+        }
+    }
+}
+
+fn list(shelf: &Shelf) -> Result<()> {
+    let row = |[name, state, vertices, about]: [&str; 4]| print(format!("{name:33}{state:10}{vertices:>8}  {about}"));
+    row(["name", "state", "Table I", "about"])?;
+    for entry in Entry::all() {
+        let (state, about) = match &entry.source {
+            None => ("built in", shapes::named(&entry.name).map_or("", |shape| shape.about).to_owned()),
+            Some(source) => (
+                if shelf.find(entry).is_ok() { "present" } else { "absent" },
+                format!("owner: {}; terms: {}", source.owner, source.terms),
+            ),
+        };
+        row([&entry.title(), state, &entry.paper_vertices.map_or(String::new(), |count| count.to_string()), &about])?;
+    }
+    let mut others = shapes::BUILT_IN.iter().filter(|shape| Entry::named(shape.name).is_err());
+    others.try_for_each(|shape| row([shape.name, "built in", "", shape.about]))?;
+    print("\nTable I is the hybrid paper's vertex count. Any name serves as MESH.")?;
+    print(format!("`drypoint models fetch` downloads the absent ones to {}", shelf.folder()?.display()))
+}
+
+fn fetch(names: &[String], host: &Host, shelf: &Shelf) -> Result<()> {
+    let entries: Vec<_> = match names {
+        [] => Entry::all().iter().filter(|entry| entry.source.is_some()).collect(),
+        _ => names.iter().map(|name| Entry::named(name)).collect::<Result<_>>()?,
+    };
+    print("These meshes are other people's work, and this program's licence does not cover them.")?;
+    for entry in &entries {
+        print(match &entry.source {
+            Some(source) => format!("  {}: owner: {}; terms: {}", entry.title(), source.owner, source.terms),
+            None => format!("  {}: built in, so there is nothing to fetch", entry.title()),
+        })?;
+    }
+    // One file that has moved should not cost the user the others.
+    let mut failures = String::new();
+    for source in entries.iter().filter_map(|entry| entry.source.as_ref()) {
+        match host.fetch(source, shelf) {
+            Ok(true) => print(format!("{}: fetched", shelf.place(source)?.display()))?,
+            Ok(false) => print(format!("{}: already there", shelf.place(source)?.display()))?,
+            Err(error) => failures += &format!("\n  {error}"),
+        }
+    }
+    match failures.is_empty() {
+        true => Ok(()),
+        false => Err(Error::file(shelf.folder()?, format!("not every model was fetched:{failures}"))),
     }
 }
