@@ -12,7 +12,7 @@ use crate::look::{Pen, picture_scale};
 use crate::picture::{Picture, Pixel};
 use crate::settings::Paint;
 use crate::shot::Shot;
-use crate::strokes::{Footing, Occluders, Place, Point, barycentric};
+use crate::strokes::{Footing, Hit, Occluders, Place, Point, Samples, barycentric};
 
 /// One float for each pixel, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,19 +39,21 @@ impl FloatMap {
 pub struct Maps<'a> {
     shot: &'a Shot<'a>,
     occluders: Occluders<'a>,
+    samples: Samples,
 }
 
 impl<'a> Maps<'a> {
     /// Does the work that all the maps share.
     pub fn new(shot: &'a Shot<'a>) -> Self {
-        Self { shot, occluders: Occluders::new(shot) }
+        let occluders = Occluders::new(shot);
+        Self { shot, samples: Samples::new(&occluders, 1.0), occluders }
     }
 
     /// The distance along the view axis, in the file's units. It is 0 where there is no surface.
     pub fn depth(&self) -> FloatMap {
         let ([width, height], radius) = (self.shot.size, self.shot.surface.placement().radius);
         let mut values = vec![0.0; width as usize * height as usize];
-        self.fill(&mut values, |place| Some((self.occluders.hit(place)?.point.z * radius) as f32));
+        self.fill(&mut values, |hit| (hit.point.z * radius) as f32);
         FloatMap { size: self.shot.size, values }
     }
 
@@ -59,15 +61,14 @@ impl<'a> Maps<'a> {
     /// back towards the eye. It is black where there is no surface.
     pub fn normals(&self) -> Picture {
         let to_eye = self.shot.camera.pose.rotation.to_rotation_matrix().cast::<f32>();
-        self.picture(|place| {
-            let normal = to_eye * self.occluders.normal(&self.occluders.hit(place)?);
-            Some(normal.push(1.0).map(|part| (127.5 * part + 128.0) as u8).into())
+        self.picture(|hit| {
+            (to_eye * self.occluders.normal(hit)).push(1.0).map(|part| (127.5 * part + 128.0) as u8).into()
         })
     }
 
     /// White on the surface, and black elsewhere.
     pub fn mask(&self) -> Picture {
-        self.picture(|place| self.occluders.hit(place).map(|_| [255; 4]))
+        self.picture(|_| [255; 4])
     }
 
     /// Every apparent ridge that is seen, with no threshold, as a line whose value is its strength (q1 f)²: the
@@ -117,17 +118,17 @@ impl<'a> Maps<'a> {
         lines.iter().flat_map(|lines| lines.segments.iter()).map(with_strength).collect()
     }
 
-    fn picture(&self, pixel_at: impl Fn(Place) -> Option<Pixel> + Sync) -> Picture {
+    fn picture(&self, pixel_at: impl Fn(&Hit) -> Pixel + Sync) -> Picture {
         let mut picture = Picture::filled(self.shot.size, [0, 0, 0, 255]);
         self.fill(picture.pixels_mut(), pixel_at);
         picture
     }
 
-    fn fill<T: Send>(&self, values: &mut [T], value_at: impl Fn(Place) -> Option<T> + Sync) {
+    fn fill<T: Send>(&self, values: &mut [T], value_at: impl Fn(&Hit) -> T + Sync) {
         values.par_chunks_mut(self.shot.size[0] as usize).enumerate().for_each(|(y, row)| {
             for (x, value) in row.iter_mut().enumerate() {
-                if let Some(found) = value_at(Place::new(x as f32 + 0.5, y as f32 + 0.5)) {
-                    *value = found;
+                if let Some(hit) = self.samples.hit(&self.occluders, x, y) {
+                    *value = value_at(&hit);
                 }
             }
         });

@@ -16,6 +16,7 @@
 
 mod calibration;
 mod format;
+mod grays;
 mod inputs;
 mod manifest;
 mod maps;

@@ -8,7 +8,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::calibration::Calibration;
-use super::format::{Artwork, Format};
+use super::format::Format;
+use super::grays::write_png_quickly;
 use super::inputs::{Input, Shard};
 use super::manifest::Manifest;
 use super::maps::Maps;
@@ -17,6 +18,7 @@ use super::record::{self, Record};
 use super::views::View;
 use crate::model::Model;
 use crate::output::Pending;
+use crate::picture::Picture;
 use crate::render::Renderer;
 use crate::settings::Settings;
 use crate::shot::Shot;
@@ -74,7 +76,7 @@ struct Job<'a> {
 }
 
 /// A view to write: its job, its index there, and its drawing if that needed OpenGL.
-type Task<'a> = (Arc<Job<'a>>, usize, Option<Artwork>);
+type Task<'a> = (Arc<Job<'a>>, usize, Option<Picture>);
 
 struct Run<'a> {
     plan: &'a Plan,
@@ -180,8 +182,7 @@ impl Run<'_> {
             let job = Arc::new(job);
             self.attempt(&job, || record.claim(&job.folder, old.as_ref()));
             for (index, view) in job.views.iter().enumerate() {
-                let draw =
-                    |renderer| self.attempt(&job, || Format::Png.draw(&self.shot(&job, view)?, "", Some(renderer)));
+                let draw = |renderer: &mut Renderer| self.attempt(&job, || renderer.picture(&self.shot(&job, view)?));
                 if drawn.send((Arc::clone(&job), index, renderer.as_mut().and_then(draw))).is_err() {
                     return Ok(());
                 }
@@ -192,27 +193,32 @@ impl Run<'_> {
 
     fn write_all(&self, to_write: &Mutex<Receiver<Task>>) {
         let next = || to_write.lock().ok()?.recv().ok();
-        while let Some((job, index, artwork)) = next() {
-            self.attempt(&job, || self.write(&job, &job.views[index], artwork));
+        while let Some((job, index, picture)) = next() {
+            self.attempt(&job, || self.write(&job, &job.views[index], picture));
             (self.progress)(Progress::Passed(1));
         }
     }
 
-    fn write(&self, job: &Job, view: &View, artwork: Option<Artwork>) -> Result<()> {
-        let (shot, files) = (self.shot(job, view)?, self.plan.files_of(view));
-        if view.framing.camera.is_some() {
-            shot.require_model_in_view()?;
-        }
+    fn write(&self, job: &Job, view: &View, picture: Option<Picture>) -> Result<()> {
+        let files = self.plan.files_of(view);
         let file = |kind: &str| Pending::create(job.folder.join(&files[kind]));
-        let title = || format!("{}, {}", job.input.name, view.name);
-        let artwork = artwork.map_or_else(|| self.plan.format.draw(&shot, &title(), None), Ok)?;
-        file(DRAWING)?.finish(|out| artwork.write(out))?;
+        if let Some(picture) = &picture {
+            file(DRAWING)?.finish(|out| write_png_quickly(picture, out))?;
+            if self.plan.extras.is_empty() {
+                return Ok(());
+            }
+        }
+        let shot = self.shot(job, view)?;
+        if picture.is_none() {
+            let artwork = self.plan.format.draw(&shot, &format!("{}, {}", job.input.name, view.name), None)?;
+            file(DRAWING)?.finish(|out| artwork.write(out))?;
+        }
         let maps = std::cell::LazyCell::new(|| Maps::new(&shot));
         self.plan.extras.iter().try_for_each(|extra| {
             file(extra.name())?.finish(|out| match extra {
                 Extra::Depth => maps.depth().write_npy(out),
                 Extra::Normals => maps.normals().write_png(out),
-                Extra::Mask => maps.mask().write_png(out),
+                Extra::Mask => write_png_quickly(&maps.mask(), out),
                 Extra::Strength => maps.strength().write_npy(out),
                 Extra::Camera => record::write_json(out, &Calibration::of(&shot)),
             })
@@ -220,7 +226,12 @@ impl Run<'_> {
     }
 
     fn shot<'a>(&self, job: &'a Job, view: &View) -> Result<Shot<'a>> {
-        Shot::new(&job.model, &Settings { framing: view.framing.clone(), ..self.plan.settings.clone() })
+        let shot = Shot::new(&job.model, &Settings { framing: view.framing.clone(), ..self.plan.settings.clone() })?;
+        // A view that is framed here may rightly be blank, as a sheet is from its edge.
+        if view.framing.camera.is_some() {
+            shot.require_model_in_view()?;
+        }
+        Ok(shot)
     }
 
     /// Does a step of a job, unless an earlier one has failed.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
+use super::grays::grays;
 use crate::camera::orbit;
 use crate::model::Model;
 use crate::output::Pending;
@@ -55,20 +56,16 @@ impl<'a> Turntable<'a> {
 }
 
 fn compressed(mut picture: Picture, width: u16, height: u16, delay: u16) -> gif::Frame<'static> {
-    let pixels = picture.pixels_mut();
-    // A GIF's pixel is either clear or opaque.
-    pixels.iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
-    let mut frame = if pixels.iter().all(|&[red, green, blue, alpha]| red == green && green == blue && alpha == 255) {
-        let grays: Vec<u8> = (0..=255).flat_map(|gray| [gray; 3]).collect();
-        gif::Frame::from_palette_pixels(
-            width,
-            height,
-            pixels.iter().map(|pixel| pixel[0]).collect::<Vec<_>>(),
-            grays,
-            None,
-        )
-    } else {
-        gif::Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
+    let mut frame = match grays(&picture) {
+        Some(grays) => {
+            let palette: Vec<u8> = (0..=255).flat_map(|gray| [gray; 3]).collect();
+            gif::Frame::from_palette_pixels(width, height, grays, palette, None)
+        }
+        None => {
+            // A GIF's pixel is either clear or opaque.
+            picture.pixels_mut().iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
+            gif::Frame::from_rgba_speed(width, height, picture.pixels_mut().as_flattened_mut(), 10)
+        }
     };
     (frame.delay, frame.dispose) = (delay, gif::DisposalMethod::Background);
     frame.make_lzw_pre_encoded();

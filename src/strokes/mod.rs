@@ -16,6 +16,7 @@
 
 mod chain;
 mod doubles;
+mod facet;
 mod grid;
 mod lettering;
 mod occluders;
@@ -25,6 +26,7 @@ mod pdf;
 mod plate;
 mod plotter;
 mod route;
+mod samples;
 mod screen;
 mod simplify;
 mod stroke;
@@ -34,10 +36,11 @@ mod tracing;
 mod view;
 mod visibility;
 
-pub(crate) use occluders::{Occluders, barycentric};
+pub(crate) use occluders::{Hit, Occluders, barycentric};
 pub use options::VectorOptions;
 pub use page::{Fill, Label, Layer, Marks, Nib, Page};
 pub use plate::{Plate, SIDES, UNITS};
+pub(crate) use samples::Samples;
 pub(crate) use screen::Screen;
 pub use stroke::{Place, Point, Stroke};
 pub(crate) use tones::require_flat_tones;

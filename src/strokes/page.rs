@@ -1,5 +1,7 @@
 //! A vector drawing as plain data: layers of shapes, strokes and text.
 
+use std::collections::BTreeMap;
+
 use super::stroke::{Place, Stroke};
 use crate::settings::{Paint, Rgb};
 
@@ -8,6 +10,8 @@ pub(super) const PIXEL_MM: f64 = 25.4 / 96.0;
 
 /// Neither format can vary opacity along a path, so a fading stroke is cut into parts of this many opacities.
 const OPACITIES: usize = 12;
+/// From this one of them up, a second coat hardly shows.
+const NEARLY_OPAQUE: usize = 10;
 
 /// A drawing that can be written as SVG or PDF. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +38,8 @@ pub struct Layer {
 /// What a layer holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Marks {
+    /// One colour over the whole page.
+    Wash(Rgb),
     /// Shapes, from the bottom up.
     Fills(Vec<Fill>),
     /// Lines, in the order in which they are drawn.
@@ -87,22 +93,24 @@ impl Nib {
     /// The strokes as paths of constant opacity, the faintest first.
     pub(super) fn coats(&self, strokes: &[Stroke]) -> Vec<Coat> {
         let limits: [f32; OPACITIES] = std::array::from_fn(|limit| (limit as f32 + 0.5) / OPACITIES as f32);
-        let mut bands = vec![Vec::new(); OPACITIES + 1];
+        let mut coats = BTreeMap::<_, Vec<_>>::new();
         for stroke in strokes {
-            match self.dashes {
+            let parts = match self.dashes {
                 // Cutting it would start the pattern afresh in each part.
-                Some(_) => {
-                    bands[(stroke.mean_opacity().min(1.0) * OPACITIES as f32).round() as usize].push(stroke.clone())
-                }
-                None => stroke.cut_at_opacities(&limits).into_iter().for_each(|(band, part)| bands[band].push(part)),
+                Some(_) => vec![((stroke.mean_opacity().min(1.0) * OPACITIES as f32).round() as usize, stroke.clone())],
+                None => stroke.cut_at_opacities(&limits),
+            };
+            let is_whole = parts.len() == 1;
+            for (band, part) in parts.into_iter().filter(|(band, _)| *band > 0) {
+                let round_caps = self.dashes.is_none() && (is_whole || band >= NEARLY_OPAQUE);
+                coats.entry((band, round_caps)).or_default().push(part);
             }
         }
-        let coat = |(band, paths)| Coat {
-            opacity: self.opacity * band as f32 / OPACITIES as f32,
-            round_caps: band == OPACITIES && self.dashes.is_none(),
-            paths,
-        };
-        bands.into_iter().enumerate().skip(1).map(coat).filter(|coat| !coat.paths.is_empty()).collect()
+        let opacity = |band: usize| self.opacity * band as f32 / OPACITIES as f32;
+        coats
+            .into_iter()
+            .map(|((band, round_caps), paths)| Coat { opacity: opacity(band), round_caps, paths })
+            .collect()
     }
 
     /// The colour that is laid down. The inverse is the difference from white.
@@ -121,9 +129,7 @@ impl Page {
     }
 
     pub(super) fn blank(size: Place, pixel_mm: f64, background: Option<Rgb>) -> Self {
-        let corners = [[0.0, 0.0], [size.x, 0.0], [size.x, size.y], [0.0, size.y], [0.0, 0.0]].map(Place::from);
-        let fill = background.map(|colour| Fill { colour, rings: vec![Stroke::through(corners)] });
-        let layer = fill.map(|fill| Layer { name: "background".into(), marks: Marks::Fills(vec![fill]) });
+        let layer = background.map(|colour| Layer { name: "background".into(), marks: Marks::Wash(colour) });
         Self { title: String::new(), size, pixel_mm, layers: layer.into_iter().collect() }
     }
 
@@ -134,6 +140,7 @@ impl Page {
         };
         for Layer { name, mut marks } in layers {
             match &mut marks {
+                Marks::Wash(_) => {}
                 Marks::Fills(fills) => fills.iter_mut().for_each(|fill| shift(&mut fill.rings)),
                 Marks::Strokes(_, strokes) => shift(strokes),
                 Marks::Labels(labels) => labels.iter_mut().for_each(|label| label.place += corner),

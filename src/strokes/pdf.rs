@@ -38,6 +38,9 @@ impl Page {
             content.begin_marked_content_with_properties(Name(b"OC")).properties_named(Name(name.as_bytes()));
             content.save_state();
             match &layer.marks {
+                &Marks::Wash([red, green, blue]) => {
+                    content.set_fill_rgb(red, green, blue).rect(0.0, 0.0, self.size.x, self.size.y).fill_nonzero();
+                }
                 Marks::Fills(fills) => {
                     for fill in fills {
                         content.set_fill_rgb(fill.colour[0], fill.colour[1], fill.colour[2]);

@@ -10,7 +10,6 @@ use super::page::{Marks, Nib, Page};
 use super::route::route;
 use super::stroke::{Place, Stroke};
 use super::tracing::Tracing;
-use super::visibility::Footing;
 use crate::family::Family;
 use crate::settings::Paint;
 
@@ -29,9 +28,8 @@ const DASHES: [f32; 2] = [4.0, 4.0];
 pub(super) fn adapt(tracings: &mut [Tracing], size: Place, width: f32) {
     // Of two lines in one place, the one that is seen stays, and then the one that is exact.
     let mut by_rank: Vec<_> = tracings.iter_mut().collect();
-    by_rank.sort_by_key(|tracing| {
-        (tracing.is_hidden(), tracing.footing == Footing::Smooth, tracing.family != Family::Contours)
-    });
+    by_rank
+        .sort_by_key(|tracing| (tracing.is_hidden(), !tracing.footing.is_exact(), tracing.family != Family::Contours));
     let mut inked = BTreeMap::new();
     for tracing in by_rank {
         let paint = if tracing.nib.paint == Paint::Inverse { Paint::BLACK } else { tracing.nib.paint };
@@ -56,7 +54,7 @@ impl Page {
         let mut pen = Place::zeros();
         for layer in &mut self.layers {
             let (nib, strokes) = match &layer.marks {
-                Marks::Fills(_) => continue,
+                Marks::Wash(_) | Marks::Fills(_) => continue,
                 Marks::Strokes(nib, strokes) => (*nib, route(strokes, pen)),
                 Marks::Labels(labels) => {
                     let outlines: Vec<_> = labels.iter().flat_map(lettering::outlines).collect();

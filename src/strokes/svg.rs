@@ -11,7 +11,9 @@ impl Page {
     /// Writes it as an SVG file.
     pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
         let (round, [width, height]): (_, [f32; 2]) = (self.rounding(), self.size.into());
-        let [width_mm, height_mm] = [width, height].map(|side| (f64::from(side) * self.pixel_mm * 1e4).round() / 1e4);
+        // Rounding up would give a rasteriser one more row and column.
+        let [width_mm, height_mm] =
+            [width, height].map(|side| (f64::from(side) * self.pixel_mm * 1e4 + 0.25).floor() / 1e4);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         writeln!(
             out,
@@ -24,6 +26,9 @@ impl Page {
             let name = escaped(&layer.name);
             write!(out, r#"<g id="{name}" inkscape:groupmode="layer" inkscape:label="{name}""#)?;
             match &layer.marks {
+                Marks::Wash(colour) => {
+                    writeln!(out, r#"><rect width="{width}" height="{height}" fill="{}"/>"#, hex(*colour))?
+                }
                 Marks::Fills(fills) => {
                     writeln!(out, r#" fill-rule="evenodd">"#)?;
                     for fill in fills {

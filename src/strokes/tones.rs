@@ -5,8 +5,9 @@
 use rayon::prelude::*;
 
 use super::chain::{Piece, chain};
-use super::occluders::Occluders;
+use super::occluders::{Hit, Occluders};
 use super::page::Fill;
+use super::samples::Samples;
 use super::stroke::{Place, Point, Stroke};
 use crate::look::Ramp;
 use crate::settings::{Map, Rgb};
@@ -17,7 +18,7 @@ use crate::{Error, Result};
 const TONES_PER_UNIT: f32 = 32.0;
 /// The most lattice points along a side of the picture.
 const LATTICE_SIDE: f32 = 1600.0;
-const BISECTIONS: usize = 5;
+const BISECTIONS: usize = 4;
 
 /// Evenly spaced values of n·l, from the brightest down.
 struct Steps {
@@ -60,18 +61,17 @@ pub(super) fn tones(shot: &Shot, occluders: &Occluders, tolerance: f32) -> Vec<F
     let (ramp, light) = (shot.look.shading.ramp(), shot.sight().light);
     let (steps, size) = (Steps::new(&ramp), occluders.screen.size.cast::<f32>());
     // The number of shapes that lie over a place.
-    let layers_at = |place: Place| {
-        let in_picture = (0..2).all(|axis| (0.0..=size[axis]).contains(&place[axis]));
-        match in_picture.then(|| occluders.hit(place)).flatten() {
-            None => 0,
-            Some(_) if steps.count == 0 => 1,
-            Some(hit) => {
-                let towards_light = light.from(occluders.screen.in_model_space(hit.point)).normalize();
-                1 + steps.nearest(occluders.normal(&hit).dot(&towards_light))
-            }
+    let layers_over = |hit: Option<Hit>| match hit {
+        None => 0,
+        Some(_) if steps.count == 0 => 1,
+        Some(hit) => {
+            let towards_light = light.from(occluders.screen.in_model_space(hit.point)).normalize();
+            1 + steps.nearest(occluders.normal(&hit).dot(&towards_light))
         }
     };
-    let lattice = Lattice::new(size, &layers_at);
+    let in_picture = |place: Place| (0..2).all(|axis| (0.0..=size[axis]).contains(&place[axis]));
+    let layers_at = |place: Place| layers_over(occluders.hit(place).filter(|_| in_picture(place)));
+    let lattice = Lattice::new(occluders, layers_over);
     let fill = |index: u8| {
         let rings = chain(&lattice.edge_of(index, &layers_at));
         let rings = rings.iter().map(|ring| ring.simplified(tolerance)).filter(Stroke::is_closed).collect();
@@ -90,11 +90,17 @@ struct Lattice {
 }
 
 impl Lattice {
-    fn new(size: Place, layers_at: &(impl Fn(Place) -> u8 + Sync)) -> Self {
-        let spacing = (size.max() / LATTICE_SIDE).max(1.0);
-        let [columns, rows] = size.map(|side| (side / spacing).ceil() as usize + 2).into();
+    fn new(occluders: &Occluders, layers_over: impl Fn(Option<Hit>) -> u8 + Sync) -> Self {
+        let spacing = (occluders.screen.size.max() as f32 / LATTICE_SIDE).max(1.0);
+        let samples = Samples::new(occluders, spacing);
+        let [columns, rows] = samples.counts().map(|count| count + 2);
         let mut lattice = Self { spacing, columns, layers: Vec::new(), mixed: Vec::new() };
-        let layers: Vec<u8> = (0..columns * rows).into_par_iter().map(|node| layers_at(lattice.place(node))).collect();
+        let mut layers = vec![0; columns * rows];
+        layers.par_chunks_mut(columns).skip(1).enumerate().for_each(|(row, layers)| {
+            (0..)
+                .zip(&mut layers[1..])
+                .for_each(|(column, count)| *count = layers_over(samples.hit(occluders, column, row)));
+        });
         let differs = |&node: &usize| lattice.square(node).iter().any(|&corner| layers[corner] != layers[node]);
         lattice.mixed = (0..columns * (rows - 1) - 1).filter(differs).collect();
         Self { layers, ..lattice }
@@ -118,7 +124,7 @@ impl Lattice {
             }
             Point::opaque((outside + inside) / 2.0)
         };
-        let mut pieces = Vec::new();
+        let mut crossings = Vec::new();
         for corners in self.mixed.iter().map(|&node| self.square(node)) {
             let mut crossed = (0..4).filter_map(|side| {
                 let [from, to] = [corners[side], corners[(side + 1) % 4]];
@@ -126,9 +132,15 @@ impl Lattice {
                 (enters != (self.layers[from] > index)).then_some(if enters { [from, to] } else { [to, from] })
             });
             while let (Some(first), Some(second)) = (crossed.next(), crossed.next()) {
-                pieces.push(Piece { ends: [first, second].map(on_edge), joints: [first, second].map(Some) });
+                crossings.push([first, second]);
             }
         }
-        pieces
+        // Two squares share each crossing.
+        let mut joints = crossings.as_flattened().to_vec();
+        joints.sort_unstable();
+        joints.dedup();
+        let points: Vec<Point> = joints.par_iter().copied().map(on_edge).collect();
+        let point = |joint| points[joints.partition_point(|&other| other < joint)];
+        crossings.into_iter().map(|pair| Piece { ends: pair.map(point), joints: pair.map(Some) }).collect()
     }
 }

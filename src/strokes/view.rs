@@ -102,6 +102,7 @@ impl View<'_> {
             Family::Silhouette => Footing::Background,
             Family::Creases | Family::Boundaries | Family::Wireframe => Footing::Edges,
             Family::Contours if look.criteria.exact_contours => Footing::Edges,
+            Family::Contours => Footing::Contour,
             _ => Footing::Smooth,
         };
         let nib = Nib { width: pen.pixels(self.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
@@ -112,7 +113,7 @@ impl View<'_> {
         let tracing = |nib: Nib, pieces| {
             let mut strokes = bridge(&chain(pieces), HAIRLINE * fine, HAIRLINE * fine);
             // Contours along edges zigzag in depth, so the outline is seen in scraps that overlap.
-            if footing != Footing::Smooth && matches!(family, Family::Contours | Family::Silhouette) {
+            if footing.is_exact() && matches!(family, Family::Contours | Family::Silhouette) {
                 strokes = without_doubles(&mut Inked::new(self.size(), DOUBLED * fine), strokes, fine);
             }
             strokes.retain(|stroke| stroke.length() > HAIRLINE * fine);
@@ -128,7 +129,7 @@ impl View<'_> {
     /// Two dashed lines on one another would fill each other's gaps.
     fn thin_hidden_lines(&self, tracings: &mut [Tracing]) {
         let mut hidden: Vec<_> = tracings.iter_mut().filter(|tracing| tracing.is_hidden()).collect();
-        hidden.sort_by_key(|tracing| tracing.footing == Footing::Smooth);
+        hidden.sort_by_key(|tracing| !tracing.footing.is_exact());
         let Some(width) = hidden.iter().map(|tracing| tracing.nib.width).reduce(f32::min) else { return };
         let mut inked = Inked::new(self.size(), width);
         for tracing in hidden {

@@ -7,7 +7,8 @@ use nalgebra::{Vector2, Vector3};
 use rayon::prelude::*;
 
 use super::chain::Piece;
-use super::occluders::{Interval, Occluders, not_negative};
+use super::facet::{Interval, not_negative};
+use super::occluders::Occluders;
 use super::stroke::Point;
 use crate::lines::{Joint, Segment};
 use crate::surface::at_corners;
@@ -16,7 +17,7 @@ use crate::surface::at_corners;
 const SIDE: f64 = 0.01;
 
 /// How far a line of the smooth surface may sink behind the facets that stand for it, in the same pixels.
-const SMOOTH_LEEWAY: f64 = 1.5;
+const SMOOTH_LEEWAY: f64 = 2.0;
 
 /// What a line lies on, which decides what can hide it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +26,17 @@ pub(crate) enum Footing {
     Edges,
     /// The smooth surface that the mesh stands for. Facets that it only grazes do not hide it.
     Smooth,
+    /// The contour of that surface. It often lies on a facet that faces away, and so behind the facets around it.
+    Contour,
     /// The background. Any part of the surface hides it.
     Background,
+}
+
+impl Footing {
+    /// Whether the line is just where the mesh puts it.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Edges | Self::Background)
+    }
 }
 
 /// The pieces of some segments that lie in the picture.
@@ -70,16 +80,19 @@ impl Occluders<'_> {
             ends.iter_mut().for_each(|end| end.z = f32::MIN.into());
         }
 
-        let mut leeway = 2.0 * SIDE * scale;
-        if footing == Footing::Smooth {
-            let bulge = self.bulge_at_contour(segment.triangle) * screen.pixels_per_unit(from.z.max(to.z));
-            leeway = SMOOTH_LEEWAY * scale + bulge;
-        }
+        let leeway = match footing {
+            Footing::Edges | Footing::Background => 2.0 * SIDE * scale,
+            Footing::Smooth => SMOOTH_LEEWAY * scale,
+            Footing::Contour => {
+                SMOOTH_LEEWAY * scale + self.bulge(segment.triangle) * screen.pixels_per_unit(from.z.max(to.z))
+            }
+        };
+        let can_hide = |triangle: u32| footing != Footing::Contour || !self.touch(triangle, segment.triangle);
         let along = (ends[1] - ends[0]).xy().try_normalize(0.0).unwrap_or_else(Vector2::x);
         let aside = Vector3::new(-along.y, along.x, 0.0) * SIDE * scale;
-        self.cover(ends.map(|end| end + aside), leeway, left);
+        self.cover(ends.map(|end| end + aside), leeway, can_hide, left);
         if !left.is_empty() {
-            self.cover(ends.map(|end| end - aside), leeway, right);
+            self.cover(ends.map(|end| end - aside), leeway, can_hide, right);
         }
 
         let [start, stop] = segment.ends;
@@ -109,15 +122,15 @@ impl Occluders<'_> {
         Some(())
     }
 
-    /// How far the smooth surface can stand off a triangle that its contour passes, or 0 for any other. The smooth
-    /// contour often lies on a facet that faces away, and so that far behind the facet before it.
-    fn bulge_at_contour(&self, triangle: u32) -> f64 {
+    fn touch(&self, first: u32, second: u32) -> bool {
+        let [first, second] = [first, second].map(|triangle| self.surface.triangles()[triangle as usize]);
+        first.iter().any(|vertex| second.contains(vertex))
+    }
+
+    /// How far the smooth surface can stand off a triangle: the most that a corner lies off another's tangent plane.
+    fn bulge(&self, triangle: u32) -> f64 {
         let vertices = self.surface.triangles()[triangle as usize];
         let (corners, normals) = (self.surface.corners(vertices), at_corners(self.surface.normals(), vertices));
-        let faces = |k: usize| normals[k].dot(&self.eye.from(corners[k])) > 0.0;
-        if faces(0) == faces(1) && faces(1) == faces(2) {
-            return 0.0;
-        }
         let rises = (0..3).flat_map(|k| corners.map(|corner| normals[k].dot(&(corner - corners[k])).abs()));
         rises.fold(0.0, f32::max).into()
     }
