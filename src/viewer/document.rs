@@ -1,8 +1,15 @@
 //! What the user has chosen: a scene, and the edits to it that take more than one setting.
 
 use drypoint::scene::{Layout, Panes};
-use drypoint::settings::{Drawing, Framing, Method, Preparation, Stage, Style};
+use drypoint::settings::xf::Xf;
+use drypoint::settings::{Drawing, Framing, Method, Paint, Preparation, Stage, Style};
 use drypoint::{Family, Result, Scene, Settings};
+
+/// Tells the surface from the paper while frozen lines leave it with no outline.
+const FROZEN_SURFACE: Paint = Paint::Solid(0xe4_ebf5);
+
+/// The selected drawing, and the other panes if there are any.
+type Mode = (Drawing, Option<Panes>);
 
 #[derive(Clone)]
 pub struct Document {
@@ -10,22 +17,24 @@ pub struct Document {
     /// The picture takes its size from the window, not from the settings.
     pub follows_window: bool,
     /// The single drawing while comparing, and the comparison otherwise.
-    shelved: Option<(Drawing, Option<Panes>)>,
+    shelved: Option<Mode>,
+    /// What the pipeline's stages have taken the place of.
+    beneath_pipeline: Option<Mode>,
 }
 
 impl Document {
     pub fn new(scene: Scene, follows_window: bool) -> Self {
-        Self { scene, follows_window, shelved: None }
+        Self { scene, follows_window, shelved: None, beneath_pipeline: None }
     }
 
     /// The same looks for another mesh, less all that was in the units of this one or made for it.
     pub fn for_mesh(&self, mesh: std::path::PathBuf) -> Self {
-        let mut next = Self { shelved: None, ..self.clone() };
-        let Settings { preparation, framing, drawing } = &mut next.scene.settings;
+        let mut next = Self::new(self.scene.clone(), self.follows_window);
+        let Settings { preparation, drawing, .. } = &mut next.scene.settings;
         *preparation = Preparation { as_is: preparation.as_is, ..Preparation::default() };
         let others = next.scene.comparison.iter_mut().flat_map(|panes| &mut panes.others);
         others.chain([drawing]).for_each(|drawing| (drawing.tau, drawing.feature_size) = (None, None));
-        framing.lines_camera = None;
+        next.freeze(None);
         next.reset_view();
         next.scene.mesh = mesh;
         next
@@ -64,8 +73,22 @@ impl Document {
         ([framing.azimuth, framing.elevation], framing.camera, framing.zoom) = (angles, None, 1.0);
     }
 
+    /// Freezes the lines for a camera, or lets them go.
+    pub fn freeze(&mut self, camera: Option<Xf>) {
+        self.framing().lines_camera = camera;
+        let drawing = self.drawing();
+        if camera.is_none() {
+            drawing.surface.take_if(|surface| *surface == FROZEN_SURFACE);
+        } else if drawing.style == Style::Ink {
+            drawing.surface.get_or_insert(FROZEN_SURFACE);
+        }
+    }
+
     /// Changes the method, and drops what the new one cannot draw.
     pub fn set_method(&mut self, method: Option<Method>) {
+        if self.shows_pipeline() {
+            self.toggle_pipeline();
+        }
         let drawing = self.drawing();
         drawing.method = method;
         if let (Some(method), Some(lines)) = (method, &mut drawing.lines) {
@@ -77,27 +100,37 @@ impl Document {
         }
     }
 
+    /// Whether it is in comparison mode. The pipeline has panes too, but compares nothing.
+    pub fn is_comparing(&self) -> bool {
+        self.scene.comparison.is_some() && !self.shows_pipeline()
+    }
+
     /// Enters or leaves comparison mode. Each mode comes back as it was left.
     pub fn toggle_comparison(&mut self) {
-        let left = (self.scene.settings.drawing.clone(), self.scene.comparison.take());
-        match self.shelved.take() {
-            Some((drawing, comparison)) => (*self.drawing(), self.scene.comparison) = (drawing, comparison),
-            None if left.1.is_none() => self.set_panes(rivals(&left.0)[..2].to_vec(), 1),
-            None => {}
+        if self.is_comparing() {
+            let single = self.shelved.take().unwrap_or((self.scene.settings.drawing.clone(), None));
+            self.shelved = Some(self.exchange(single));
+        } else {
+            self.comparison();
         }
-        self.shelved = Some(left);
     }
 
     /// The comparison, which is entered if need be.
     pub fn comparison(&mut self) -> &mut Panes {
+        if self.shows_pipeline() {
+            self.toggle_pipeline();
+        }
         if self.scene.comparison.is_none() {
-            self.toggle_comparison();
+            let first = rivals(self.drawing());
+            let fresh = (first[1].clone(), Some(Panes { selected: 1, others: first[..1].into(), ..Panes::default() }));
+            let panes = self.shelved.take().filter(|mode| mode.1.is_some()).unwrap_or(fresh);
+            self.shelved = Some(self.exchange(panes));
         }
         self.scene.comparison.get_or_insert_default()
     }
 
     pub fn toggle_four_panes(&mut self) {
-        let had_four = self.scene.drawings().len() == 4;
+        let had_four = self.is_comparing() && self.scene.drawings().len() == 4;
         self.comparison().layout = Layout::Panes;
         let mut drawings = self.scene.drawings();
         drawings.extend(rivals(&drawings[0]).into_iter().skip(2));
@@ -110,27 +143,24 @@ impl Document {
         self.scene.drawings().iter().map(|drawing| &drawing.stage).eq(&Stage::ALL[1..])
     }
 
-    /// Shows the hybrid method's four inner stages, or goes back to the single drawing.
+    /// Shows the hybrid method's inner stages, or what was there before.
     pub fn toggle_pipeline(&mut self) {
+        let hybrid = rivals(self.drawing()).swap_remove(1);
         if self.shows_pipeline() {
-            self.toggle_comparison();
-            self.drawing().stage = Stage::Drawing;
-            self.shelved = None;
+            let before = self.beneath_pipeline.take().unwrap_or((hybrid, None));
+            self.exchange(before);
         } else {
-            let hybrid = rivals(&self.scene.settings.drawing).swap_remove(1);
-            self.comparison().layout = Layout::Panes;
-            self.set_panes(Stage::ALL[1..].iter().map(|&stage| Drawing { stage, ..hybrid.clone() }).collect(), 3);
+            self.beneath_pipeline = Some(self.exchange((Drawing::default(), None)));
+            self.set_panes(Stage::ALL[1..].iter().map(|&stage| Drawing { stage, ..hybrid.clone() }).collect(), 0);
         }
     }
 
     /// In the pipeline, gives every stage the parameters of the selected one.
     pub fn link_stages(&mut self) {
         if self.shows_pipeline() {
-            let own = self.drawing().clone();
-            self.comparison()
-                .others
-                .iter_mut()
-                .for_each(|other| *other = Drawing { stage: other.stage, ..own.clone() });
+            let own = &self.scene.settings.drawing;
+            let others = self.scene.comparison.iter_mut().flat_map(|panes| &mut panes.others);
+            others.for_each(|other| *other = Drawing { stage: other.stage, ..own.clone() });
         }
     }
 
@@ -139,6 +169,10 @@ impl Document {
         if self.scene.comparison.is_some() {
             self.set_panes(self.scene.drawings(), pane);
         }
+    }
+
+    fn exchange(&mut self, (drawing, panes): Mode) -> Mode {
+        (std::mem::replace(self.drawing(), drawing), std::mem::replace(&mut self.scene.comparison, panes))
     }
 
     fn set_panes(&mut self, mut drawings: Vec<Drawing>, selected: usize) {

@@ -6,12 +6,15 @@
 use std::collections::VecDeque;
 
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, ModifiersState};
+use winit::keyboard::{Key, ModifiersState, NamedKey};
 
 use super::command::Command;
 
 /// A trackpad's pixels that count as one notch of a wheel.
 const NOTCH_PIXELS: f64 = 40.0;
+
+/// imgui takes this many frames to move the keyboard's focus.
+const FOCUS_FRAMES: u32 = 3;
 
 /// What one frame takes.
 #[derive(Default)]
@@ -29,7 +32,7 @@ pub struct Batch {
 pub struct Input {
     queue: VecDeque<WindowEvent>,
     modifiers: ModifiersState,
-    /// Frames to wait, so that the file picker has the keyboard before the next key comes.
+    /// Frames to wait while the keyboard passes to or from a text field.
     pause: u32,
 }
 
@@ -50,25 +53,27 @@ impl Input {
             return batch;
         }
         while let Some(event) = self.queue.pop_front() {
-            let mut last = false;
+            let (mut last, mut passes) = (false, false);
             match &event {
                 // The pointer must first be seen to arrive.
                 WindowEvent::MouseInput { .. } if !batch.events.is_empty() => {
                     self.queue.push_front(event);
                     break;
                 }
-                WindowEvent::MouseInput { .. } => last = true,
+                WindowEvent::MouseInput { state, .. } => (last, passes) = (true, typing && !state.is_pressed()),
                 WindowEvent::KeyboardInput { event: key, is_synthetic, .. } if key.state.is_pressed() && !typing => {
                     let command =
                         self.shortcut(key).filter(|command| !is_synthetic && (!key.repeat || command.repeats()));
                     if let Some(command) = command {
-                        self.pause = if matches!(command, Command::Choose(_)) { 3 } else { 0 };
+                        self.pause = if matches!(command, Command::Choose(_)) { FOCUS_FRAMES } else { 0 };
                         batch.commands.push(command);
                         break;
                     }
                 }
                 WindowEvent::KeyboardInput { event: key, .. } => {
                     last = typing && (self.is_commanding() || !matches!(key.logical_key, Key::Character(_)));
+                    let ends = matches!(key.logical_key, Key::Named(NamedKey::Enter | NamedKey::Escape));
+                    passes = typing && ends && !key.state.is_pressed();
                 }
                 WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
                 WindowEvent::MouseWheel { delta, .. } => {
@@ -85,6 +90,7 @@ impl Input {
             }
             batch.events.push(event);
             if last {
+                self.pause = if passes { FOCUS_FRAMES } else { 0 };
                 break;
             }
         }

@@ -50,6 +50,11 @@ impl Rect {
         self.place(self.size.map(|side| (side - 2 * margin).max(1)), [0.5; 2])
     }
 
+    /// The left one, then the right.
+    pub fn halves(self) -> [Self; 2] {
+        [0.0, 1.0].map(|side| self.place([self.size[0] / 2, self.size[1]], [side, 0.0]))
+    }
+
     /// Its left, bottom, right and top within `outer`, counted from the bottom left as OpenGL does.
     pub fn edges_in(self, outer: Self) -> [i32; 4] {
         let (left, top) = (self.corner[0] - outer.corner[0], outer.corner[1] + outer.size[1] - self.corner[1]);
@@ -80,6 +85,8 @@ pub struct Tile {
     pub whole: Rect,
     /// The part that shows.
     pub shown: Rect,
+    /// Where it is named.
+    pub caption: Rect,
 }
 
 /// The pane that a wipe or a difference sets against the first.
@@ -88,10 +95,14 @@ pub fn rival(scene: &Scene) -> usize {
 }
 
 /// The scene's pictures within `area`, all of one size: as large as can be, unless `size` fixes it.
-pub fn arrange(scene: &Scene, area: Rect, size: Option<Size>) -> Vec<Tile> {
+/// In a comparison, each has a caption of this height above it.
+pub fn arrange(scene: &Scene, area: Rect, size: Option<Size>, caption: i32) -> Vec<Tile> {
+    let caption = if scene.comparison.is_some() { caption } else { 0 };
     let tile = |source, cell: Rect| {
-        let whole = cell.holding(size.unwrap_or(cell.pixels()));
-        Tile { source, whole, shown: whole }
+        let room = cell.place([cell.size[0], (cell.size[1] - caption).max(1)], [0.0, 1.0]);
+        let whole = room.holding(size.unwrap_or(room.pixels()));
+        let caption = Rect { corner: [cell.corner[0], whole.corner[1] - caption], size: [cell.size[0], caption] };
+        Tile { source, whole, shown: whole, caption }
     };
     let Some(panes) = &scene.comparison else { return vec![tile(Source::Pane(0), area)] };
     match panes.layout {
@@ -102,23 +113,26 @@ pub fn arrange(scene: &Scene, area: Rect, size: Option<Size>) -> Vec<Tile> {
             (0..=panes.others.len()).map(|pane| tile(Source::Pane(pane), cell(pane))).collect()
         }
         Layout::Wipe => {
-            let whole = tile(Source::Pane(0), area).whole;
+            let Tile { whole, caption, .. } = tile(Source::Pane(0), area);
             let ([width, height], left) = (whole.size, ((panes.wipe + 0.5) * f64::from(whole.size[0])) as i32);
-            let side = |pane, width, share| Tile {
+            let side = |pane, width, side: usize| Tile {
                 source: Source::Pane(pane),
                 whole,
-                shown: whole.place([width, height], [share, 0.0]),
+                shown: whole.place([width, height], [side as f32, 0.0]),
+                caption: caption.halves()[side],
             };
-            vec![side(0, left, 0.0), side(rival(scene), width - left, 1.0)]
+            vec![side(0, left, 0), side(rival(scene), width - left, 1)]
         }
         Layout::Difference => vec![tile(Source::Difference, area)],
     }
 }
 
-/// The small view from the frozen camera, in a corner of the last picture.
-pub fn frozen_view(last: &Tile, margin: i32) -> Tile {
-    let whole = last.whole.inset(margin).place(last.whole.size.map(|side| (side / 4).max(1)), [1.0, 0.0]);
-    Tile { source: Source::Frozen, whole, shown: whole }
+/// The small view from the frozen camera, in a corner of the last picture, with its caption beneath.
+pub fn frozen_view(last: &Tile, caption: i32) -> Tile {
+    let [width, height] = last.whole.size.map(|side| (side / 4).max(1));
+    let both = last.whole.inset(caption / 3).place([width, height + caption], [1.0, 0.0]);
+    let whole = both.place([width, height], [0.0; 2]);
+    Tile { source: Source::Frozen, whole, shown: whole, caption: both.place([width, caption], [0.0, 1.0]) }
 }
 
 /// A close-up of one picture.
@@ -133,7 +147,7 @@ impl Loupe {
     /// Enlarges the pixels around `focus`, in shares of the picture, `power` times. `corner` is 0 for left, 1 for right.
     pub fn new(tile: Tile, focus: [f32; 2], power: i32, corner: f32) -> Self {
         let [width, height] = tile.whole.size;
-        let side = (width.min(height) * 2 / 5 / power).max(1);
+        let side = ((width.min(height) / 2).min(width.max(height) * 3 / 10) / power).max(1);
         let share = |axis: usize| {
             let length = tile.whole.size[axis] as f32;
             ((focus[axis] * length - side as f32 / 2.0) / (length - side as f32).max(1.0)).clamp(0.0, 1.0)

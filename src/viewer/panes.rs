@@ -12,7 +12,7 @@ use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, bench};
 
 use super::document::Document;
 use super::layout::{self, Source, Tile};
-use super::subject::Subject;
+use super::subject::{Subject, pixel};
 
 /// While things change, stand-ins are drawn if all the panes together would take longer than this.
 const SLOW_MS: f64 = 45.0;
@@ -35,6 +35,8 @@ pub struct Pane {
     pub coarse: bool,
     /// The triangles of the surface that was drawn.
     pub triangles: usize,
+    /// About how many pixels it strays from the full one.
+    pub error: f64,
     pub title: String,
     /// The time for the full model, until the GPU is done.
     pub frame_ms: f64,
@@ -84,6 +86,8 @@ impl Pane {
             self.frame_ms = 1e3 * start.elapsed().as_secs_f64();
         }
         (self.title, self.triangles) = (describe(&shot.look), shot.surface.triangles().len());
+        let stand_in = subject.stand_in(&shot.camera, shot.size).filter(|_| coarse);
+        self.error = stand_in.map_or(0.0, |stand_in| f64::from(stand_in.error) / pixel(&shot.camera, shot.size));
         Ok(true)
     }
 
@@ -116,6 +120,7 @@ impl Panes {
             measured: false,
             coarse: false,
             triangles: 0,
+            error: 0.0,
             title: String::new(),
             frame_ms: 0.0,
             agreement: None,
@@ -176,7 +181,7 @@ impl Panes {
                 self.difference = Some((window.upload(&other.difference(first))?, rival));
             }
         }
-        if !at_rest || document.shows_pipeline() {
+        if !at_rest {
             return Ok(());
         }
         for (slot, _) in wanted(document, tiles).into_iter().filter(|(slot, _)| *slot < SLOTS - 1) {

@@ -55,6 +55,7 @@ pub fn run(scene: Scene, from_scene: bool, log_frames: bool) -> Result<()> {
         last_frame: now,
         stirred: Some(now),
         hidden: false,
+
         log_frames,
         outcome: Ok(()),
     };
@@ -97,7 +98,6 @@ impl Shell {
         let was_busy = self.state.progress().is_some();
         self.state.collect()?;
         if let Some(command) = self.announced.take() {
-            self.state.notice.clear();
             let outcome = self.state.run(command);
             self.state.report(outcome);
         }
@@ -127,7 +127,7 @@ impl Shell {
                 let (panes, document, start) = (&mut state.panes, &state.document, Instant::now());
                 let mut outcome = panes.draw(subject, document, &screen.tiles, at_rest).map(|any| drew = any);
                 pictures_ms = milliseconds(start);
-                if outcome.is_ok() && document.layout().is_some() {
+                if outcome.is_ok() && document.is_comparing() {
                     outcome = panes.compare(window, subject, document, &screen.tiles, at_rest);
                 }
                 state.report(outcome);
@@ -137,9 +137,9 @@ impl Shell {
         })?;
 
         self.window.clear(theme::BACKGROUND);
-        let copying = Instant::now();
+        let copying = self.now_for_log();
         self.copy_pictures(&screen)?;
-        pictures_ms += milliseconds(copying);
+        pictures_ms += 1e3 * (self.now_for_log() - copying).as_secs_f64();
         self.toolkit.draw(&self.window)?;
         self.window.present()?;
         self.update_title();
@@ -150,10 +150,12 @@ impl Shell {
             let line = serde_json::json!({
                 "drew": drew,
                 "triangles": self.state.panes.pane(0).triangles,
-                "size": screen.tiles[0].whole.pixels(),
+                "error_px": self.state.panes.pane(0).error,
+            "size": screen.tiles[0].whole.pixels(),
                 "pictures_ms": pictures_ms,
                 "total_ms": milliseconds(start),
-                "idle": self.next_frame().is_none(),
+
+            "idle": self.next_frame().is_none(),
             });
             let _ = writeln!(std::io::stdout(), "{line}");
         }
@@ -168,17 +170,22 @@ impl Shell {
                 self.window.copy(texture, from.edges_in(tile.whole), to.edges_in(window))?;
             }
         }
+        Ok(())
+    }
+
+    /// The time, once the GPU has caught up if frames are logged.
+    fn now_for_log(&self) -> Instant {
         if self.log_frames {
-            // So that the copies count towards the pictures' time, and not the panel's.
             self.window.gpu().finish();
         }
-        Ok(())
+        Instant::now()
     }
 
     fn update_title(&mut self) {
         let doing = match &self.state {
             state if state.is_loading() => " (loading)",
-            state if state.document.layout().is_some() => " (comparing)",
+            state if state.choosing.is_some() => " (choosing a file)",
+            state if state.document.is_comparing() => " (comparing)",
             _ => "",
         };
         let title = format!("{}{doing} - drypoint", short_name(&self.state.document.scene.mesh));
@@ -188,13 +195,20 @@ impl Shell {
         }
     }
 
+    /// The full mesh holds up the window while it is drawn, so a slow one waits longer for the user to go on.
+    fn rest_begins(&self) -> Option<Instant> {
+        let pane = self.state.panes.pane(0);
+        let delay = if pane.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
+        self.stirred.map(|stirred| stirred + delay)
+    }
+
     /// When the next frame is due, if nothing more happens.
     fn next_frame(&self) -> Option<Instant> {
         if self.frames_owed > 0 || !self.input.is_empty() || self.is_spinning() {
             return Some(self.last_frame);
         }
         let poll = self.state.progress().map(|_| self.last_frame + POLL);
-        poll.into_iter().chain(self.stirred.map(|stirred| stirred + REST)).min()
+        poll.into_iter().chain(self.rest_begins()).min()
     }
 }
 
@@ -224,8 +238,8 @@ impl ApplicationHandler for Shell {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let calm = self.input.is_empty() && self.frames_owed == 0 && !self.is_spinning();
-        if calm && self.stirred.take_if(|stirred| stirred.elapsed() >= REST).is_some() {
-            self.frames_owed = FRAMES_TO_SETTLE;
+        if calm && self.rest_begins().is_some_and(|begins| begins <= Instant::now()) {
+            (self.stirred, self.frames_owed) = (None, FRAMES_TO_SETTLE);
         }
         events.set_control_flow(match self.next_frame() {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),

@@ -83,6 +83,16 @@ impl State {
             .or_else(|| self.simplifying.as_ref().map(Job::progress))
     }
 
+    /// Whether a command would do anything now.
+    pub fn allows(&self, command: &Command) -> bool {
+        match command {
+            Command::Undo => self.is_loading() || !self.history.past.is_empty(),
+            Command::Redo => !self.history.future.is_empty(),
+            Command::NextPane => self.document.is_comparing(),
+            _ => true,
+        }
+    }
+
     pub fn is_loading(&self) -> bool {
         self.loading.is_some()
     }
@@ -138,6 +148,7 @@ impl State {
     }
 
     pub fn run(&mut self, command: Command) -> Result<()> {
+        self.notice.clear();
         let document = &mut self.document;
         match command {
             Command::Choose(purpose) => self.choosing = Some(purpose),
@@ -149,6 +160,11 @@ impl State {
             Command::SaveCamera(path) => {
                 files::save_camera(&path, &self.camera()?)?;
                 self.notice = format!("Saved {}", path.display());
+            }
+            Command::Export { .. } if self.writing.is_some() => {
+                return Err(Error::Setting(
+                    "the last picture is still being written; export again when it is done".into(),
+                ));
             }
             Command::Export { path, size, all_panes } => {
                 let (mut renderer, model) = (self.panes.spare_renderer(), &self.ready()?.model);
@@ -164,10 +180,7 @@ impl State {
             Command::Undo if self.loading.is_some() => self.stop_loading(),
             Command::Undo | Command::Redo => {
                 let steps = if command == Command::Undo { &self.history.past } else { &self.history.future };
-                match steps.last() {
-                    Some(step) => document.scene.settings.preparation = step.clone(),
-                    None => self.notice = "There is no mesh operation to go back or forward to".into(),
-                }
+                steps.last().into_iter().for_each(|step| document.scene.settings.preparation = step.clone());
             }
             Command::NextMethod => {
                 let method = after(Method::ALL, document.drawing().method_and_families(false)?.0);
@@ -193,9 +206,9 @@ impl State {
                 document.framing().projection = after(Projection::ALL, document.framing().projection);
             }
             Command::Spin => self.spinning ^= true,
-            Command::Freeze if document.framing().lines_camera.is_some() => document.framing().lines_camera = None,
+            Command::Freeze if document.framing().lines_camera.is_some() => document.freeze(None),
             Command::Freeze => {
-                self.document.framing().lines_camera = Some(self.camera()?);
+                self.document.freeze(Some(self.camera()?));
                 self.notice = "The lines are frozen for this view. Turn the model to see them from another.".into();
             }
             Command::Magnifier => self.magnifier ^= true,
@@ -224,8 +237,8 @@ impl State {
             Command::Freeze => framing.lines_camera.is_some(),
             Command::Magnifier => self.magnifier,
             Command::Panel => self.panel,
-            Command::Compare => document.layout().is_some(),
-            Command::FourPanes => document.scene.drawings().len() == 4,
+            Command::Compare => document.is_comparing(),
+            Command::FourPanes => document.is_comparing() && document.scene.drawings().len() == 4,
             Command::Arrange(layout) => document.layout() == Some(*layout),
             Command::Pipeline => document.shows_pipeline(),
             _ => false,
@@ -268,6 +281,9 @@ impl State {
         if !from_scene {
             self.report(files::adopt_camera_beside(&mut document.scene));
         }
+        if self.subject.is_none() {
+            self.document = document.clone();
+        }
         let step = format!("Reading {}", short_name(&document.scene.mesh));
         self.loading =
             Some(Job::start(step, |progress| Ok((Subject::new(&document.scene, None, progress)?, Some(document)))));
@@ -287,7 +303,7 @@ impl State {
                 self.notice = format!("Opened {}", document.scene.mesh.display());
                 (self.document, self.history) = (document, History::default());
             }
-            (Some(document), None) => self.document = document,
+            (Some(_), None) => {}
             (None, old) => old.into_iter().for_each(|old| self.history.record(old.preparation, &subject.preparation)),
         }
         self.subject = Some(subject);

@@ -8,9 +8,10 @@ use drypoint::mesh::shapes;
 use drypoint::settings::Preparation;
 use drypoint::surface::{StandIn, Surface};
 use drypoint::{Error, Mesh, Model, Result, Scene, Shot, model};
+use nalgebra::Vector2;
 
 /// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
-const BRISK_TRIANGLES: usize = 150_000;
+const BRISK_TRIANGLES: usize = 80_000;
 
 /// The name and description of each model that opens by name.
 pub fn known_models() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -20,6 +21,16 @@ pub fn known_models() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// A file's name, fit to show.
 pub fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().replace(char::is_control, "�")
+}
+
+/// Half the picture's width and height at the depth of the model's centre.
+fn half_extent(camera: &Camera, size: Size) -> Vector2<f64> {
+    camera.half_extent(size) * if camera.orthographic { 1.0 } else { camera.distance().max(0.1) }
+}
+
+/// The side of a pixel there.
+pub fn pixel(camera: &Camera, size: Size) -> f64 {
+    2.0 * half_extent(camera, size).y / f64::from(size[1])
 }
 
 pub struct Subject {
@@ -48,7 +59,7 @@ impl Subject {
     /// The work of making stand-ins, if the model is large enough to need them.
     pub fn simplification(&self) -> Option<impl FnOnce() -> Vec<StandIn> + use<>> {
         let model = Arc::clone(&self.model);
-        (model.surface().triangles().len() > 2 * BRISK_TRIANGLES)
+        (model.surface().triangles().len() > 3 * BRISK_TRIANGLES)
             .then_some(move || model.surface().stand_ins(BRISK_TRIANGLES))
     }
 
@@ -59,9 +70,7 @@ impl Subject {
     /// The coarsest stand-in that strays by under a pixel, or by no more than the coarsest does with all of it in view.
     /// A close-up needs a finer one, but most of that lies off the screen.
     pub fn stand_in(&self, camera: &Camera, size: Size) -> Option<&StandIn> {
-        let depth = if camera.orthographic { 1.0 } else { camera.distance().max(0.1) };
-        let half = camera.half_extent(size) * depth;
-        let pixel = 2.0 * half.y / f64::from(size[1]);
+        let (half, pixel) = (half_extent(camera, size), pixel(camera, size));
         let allowed = pixel.max(f64::from(self.stand_ins.last()?.error) * half.min() * 2.0);
         self.stand_ins.iter().rfind(|stand_in| f64::from(stand_in.error) <= allowed).or(self.stand_ins.first())
     }

@@ -172,7 +172,7 @@ impl Controls<'_, '_> {
             Kind::Count(low, high) => (SliderFlags::empty(), 1.0, [low, high].map(f64::from)),
             _ => return None,
         };
-        let format = current.map_or("auto".into(), |_| format!("%.{}f", (-step.log10()).ceil().clamp(0.0, 30.0)));
+        let format = current.map_or("auto".into(), |_| format!("%.{}f", (-step.log10()).ceil().min(30.0) as usize));
         let mut number = current.unwrap_or(least);
         let slider = self.widgets.ui.slider_config("##number", least, most).flags(flags).display_format(format);
         (slider.build(&mut number) && number.is_finite()).then(|| match number.clamp(limits[0], limits[1]) {

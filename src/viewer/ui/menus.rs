@@ -27,8 +27,9 @@ pub fn bar(widgets: &mut Widgets, state: &State) {
     for (index, (title, actions)) in MENUS.iter().enumerate() {
         ui.menu(title, || {
             for action in *actions {
-                if ui.menu_item_config(action.label).shortcut(action.key).selected(state.is_on(&action.command)).build()
-                {
+                let item =
+                    ui.menu_item_config(action.label).shortcut(action.key).enabled(state.allows(&action.command));
+                if item.selected(state.is_on(&action.command)).build() {
                     widgets.commands.push(action.command.clone());
                 }
             }

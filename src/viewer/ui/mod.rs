@@ -82,14 +82,14 @@ impl Interface {
         let document = &mut state.document;
         document.link_stages();
         let size = (!document.follows_window).then_some(document.framing().size);
-        let mut tiles = layout::arrange(&document.scene, area, size);
+        let mut tiles = layout::arrange(&document.scene, area, size, (2.8 * ui.current_font_size()) as i32);
         document.framing().size = size.unwrap_or(tiles[0].whole.pixels());
         // Two tiles of a wipe share their place, so their close-ups take a corner each.
         let corner = |index: usize| f32::from(index > 0 && tiles[index].whole == tiles[0].whole);
         let loupe = |index| Loupe::new(tiles[index], self.pointer.focus, LOUPE_POWER, corner(index));
         let loupes = (0..tiles.len()).filter(|_| state.magnifier).map(loupe).collect();
         if document.framing().lines_camera.is_some() {
-            tiles.push(layout::frozen_view(&tiles[tiles.len() - 1], ui.current_font_size() as i32 / 2));
+            tiles.push(layout::frozen_view(&tiles[tiles.len() - 1], (1.6 * ui.current_font_size()) as i32));
         }
         Screen { area, tiles, loupes }
     }

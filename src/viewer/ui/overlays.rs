@@ -1,6 +1,7 @@
 //! What is written on and beneath the pictures: labels, frames, the wipe, the status line and errors.
 
 use drypoint::scene::Layout;
+use drypoint::settings::Stage;
 use imgui::{DrawListMut, StyleColor, Ui};
 
 use super::theme;
@@ -8,7 +9,7 @@ use super::widgets::{grouped, pinned};
 use crate::viewer::layout::{self, Loupe, Rect, Source, Tile};
 use crate::viewer::state::State;
 
-/// The colours of [`drypoint::compare::Ink::difference`], lightened to be read on a dark label.
+/// The colours of [`drypoint::compare::Ink::difference`], lightened to be read on the dark.
 const ONLY_FIRST: [f32; 4] = theme::BRIGHT;
 const ONLY_RIVAL: [f32; 4] = [1.0, 0.6, 0.3, 1.0];
 
@@ -17,26 +18,27 @@ pub fn letter(pane: usize) -> char {
     char::from(b'A' + pane as u8)
 }
 
-/// Lines of text on a dark plate, in the corner of `within` at these shares.
-fn plate(ui: &Ui, list: &DrawListMut, within: Rect, corner: [f32; 2], lines: &[(String, [f32; 4])]) {
-    let (em, leading) = (ui.current_font_size(), (1.2 * ui.current_font_size()).round());
-    let width = lines.iter().map(|(text, _)| ui.calc_text_size(text)[0]).fold(0.0, f32::max);
-    let size = [width + em, leading * lines.len() as f32 + 0.5 * em].map(|side| side as i32);
-    let place = within.inset(em as i32 / 2).place(size, corner);
+/// Lines of text from the top left of `within`, cut off at its edges.
+fn write(ui: &Ui, list: &DrawListMut, within: Rect, lines: &[(&str, [f32; 4])]) {
+    let (em, [left, top]) = (ui.current_font_size(), within.min());
     list.with_clip_rect_intersect(within.min(), within.max(), || {
-        list.add_rect(place.min(), place.max(), theme::RAISED).filled(true).rounding(0.3 * em).build();
         for (row, (text, colour)) in lines.iter().enumerate() {
-            let [left, top] = place.min();
-            list.add_text([left + 0.5 * em, top + 0.33 * em + leading * row as f32], *colour, text);
+            list.add_text([left + 0.5 * em, top + (0.3 + 1.2 * row as f32) * em], *colour, text);
         }
     });
+}
+
+/// One line on a plate of colour.
+fn plate(ui: &Ui, list: &DrawListMut, place: Rect, colour: [f32; 4], text: &str) {
+    list.add_rect(place.min(), place.max(), colour).filled(true).build();
+    write(ui, list, place, &[(text, theme::TEXT)]);
 }
 
 /// A pane's frame time, and how it stands against the first pane.
 fn figures(state: &State, index: usize) -> String {
     let (pane, first) = (state.panes.pane(index), state.panes.pane(0));
     let mut text = format!("{:.1} ms", pane.frame_ms);
-    if index > 0 {
+    if index > 0 && !pane.coarse {
         let ratio = first.frame_ms / pane.frame_ms;
         text += &if ratio >= 1.0 {
             format!(", {ratio:.2}× faster than A")
@@ -49,41 +51,38 @@ fn figures(state: &State, index: usize) -> String {
 
 pub fn tiles(ui: &Ui, state: &State, tiles: &[Tile]) {
     let (list, em, document) = (ui.get_background_draw_list(), ui.current_font_size(), &state.document);
-    let title = |pane: usize| format!("{}   {}", letter(pane), state.panes.pane(pane).title);
+    let outline = |frame: Rect| list.add_rect(frame.min(), frame.max(), theme::ACCENT).thickness(em / 7.0).build();
+    let caption = |place, prefix: &str, pane: usize, colour| {
+        let title = format!("{prefix}{}   {}", letter(pane), state.panes.pane(pane).title);
+        write(ui, &list, place, &[(&title, colour), (&figures(state, pane), theme::FAINT)]);
+    };
     for tile in tiles {
         match (tile.source, document.layout()) {
             (Source::Frozen, _) => {
-                list.add_rect(tile.whole.min(), tile.whole.max(), theme::ACCENT).thickness(em / 10.0).build();
-                let below = Rect {
-                    corner: [tile.whole.corner[0] - tile.whole.size[0], tile.whole.max()[1] as i32],
-                    size: [2 * tile.whole.size[0] + em as i32 / 2, 3 * em as i32],
-                };
-                plate(ui, &list, below, [1.0, 0.0], &[("The lines' own view".into(), theme::TEXT)]);
+                outline(tile.whole.inset(1));
+                plate(ui, &list, tile.caption, theme::ACCENT, "Frozen view");
             }
             (Source::Difference, _) => {
-                let rival = layout::rival(&document.scene);
-                let line = |pane, colour| (format!("Only {}   ({})", title(pane), figures(state, pane)), colour);
-                let lines = [line(0, ONLY_FIRST), line(rival, ONLY_RIVAL), ("Gray: both".into(), theme::FAINT)];
-                plate(ui, &list, tile.shown, [0.0; 2], &lines);
+                let [left, right] = tile.caption.halves();
+                caption(left, "Only in ", 0, ONLY_FIRST);
+                caption(right, "Only in ", layout::rival(&document.scene), ONLY_RIVAL);
             }
             (Source::Pane(pane), Some(_)) if document.shows_pipeline() => {
-                let stage = document.scene.drawings()[pane].stage;
-                let about = drypoint::settings::Stage::WORDS[stage as usize].1;
-                plate(ui, &list, tile.shown, [0.0; 2], &[(about.into(), theme::TEXT)]);
+                let (name, about) = Stage::WORDS[document.scene.drawings()[pane].stage as usize];
+                write(
+                    ui,
+                    &list,
+                    tile.caption,
+                    &[(&format!("{}   {name}", pane + 1), theme::TEXT), (about, theme::FAINT)],
+                );
             }
             (Source::Pane(pane), Some(layout)) => {
                 let selected = pane == document.scene.selected();
-                let lines = [
-                    (title(pane), if selected { theme::BRIGHT } else { theme::TEXT }),
-                    (figures(state, pane), theme::FAINT),
-                ];
-                let right = layout == Layout::Wipe && pane > 0;
-                plate(ui, &list, tile.shown, [f32::from(right), 0.0], &lines);
-                if right {
+                caption(tile.caption, "", pane, if selected { theme::BRIGHT } else { theme::TEXT });
+                if layout == Layout::Wipe && pane > 0 {
                     divider(&list, tile.shown, em);
-                } else if selected && layout == Layout::Panes {
-                    let frame = tile.shown.inset(1);
-                    list.add_rect(frame.min(), frame.max(), theme::ACCENT).thickness(em / 6.0).build();
+                } else if layout == Layout::Panes && selected {
+                    outline(tile.shown.inset(1));
                 }
             }
             (Source::Pane(_), None) => {}
@@ -133,7 +132,9 @@ pub fn status(ui: &Ui, state: &State, area: Rect) {
             .filled(true)
             .build();
         if state.is_loading() {
-            plate(ui, &list, area, [0.5; 2], &[(text, theme::TEXT)]);
+            // In whole ems, so that it does not tremble as the seconds change.
+            let size = [(ui.calc_text_size(&text)[0] / em + 1.0).ceil() * em, 1.6 * em].map(|side| side as i32);
+            plate(ui, &list, area.place(size, [0.5; 2]), theme::ACCENT, &text);
         }
     }
 }

@@ -33,7 +33,9 @@ pub fn show(widgets: &mut Widgets, state: &mut State, place: Rect) {
 fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
     let Some(model) = state.subject.as_ref().map(|subject| Arc::clone(&subject.model)) else { return Ok(()) };
     comparison(widgets, state);
-    presets(widgets, &mut state.document)?;
+    if !state.document.shows_pipeline() {
+        presets(widgets, &mut state.document)?;
+    }
     let (ui, settings) = (widgets.ui, state.document.scene.settings.clone());
     let look = Look::new(&settings, &model)?;
     let situation = Situation { settings: &settings, look: &look, report: model.report() };
@@ -44,6 +46,9 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
             let Some(_tab) = ui.tab_item(format!("  {}  ", group.title())) else { continue };
             let Some(_page) = ui.child_window("Page").begin() else { continue };
             match group {
+                Group::Lines if state.document.shows_pipeline() => {
+                    controls.rows(|setting| setting.group == Group::Hybrid && setting.name != "stage");
+                }
                 Group::Lines => lines(&mut controls),
                 Group::Camera => camera(&mut controls, state),
                 Group::Mesh => mesh(&mut controls, state, model.report()),
@@ -81,7 +86,7 @@ fn comparison(widgets: &mut Widgets, state: &mut State) {
             ("Magnifier", "The pixels under the pointer, enlarged (Z)", Command::Magnifier),
         ],
     );
-    if state.document.layout().is_none() || state.document.shows_pipeline() {
+    if !state.document.is_comparing() {
         return;
     }
     widgets.heading("Comparison");
@@ -166,16 +171,20 @@ fn camera(controls: &mut Controls, state: &mut State) {
 
 fn mesh(controls: &mut Controls, state: &State, report: &Report) {
     controls.rows(|setting| setting.group == Group::Mesh);
-    let (ui, history) = (controls.widgets.ui, &state.history);
-    ui.disabled(history.past.is_empty() && history.future.is_empty(), || {
-        controls.widgets.command_buttons(
-            |_| false,
-            &[
-                ("Undo", "Take back the last mesh operation (Ctrl+Z)", Command::Undo),
-                ("Redo", "Do it again (Ctrl+Y)", Command::Redo),
-            ],
-        );
-    });
+    let ui = controls.widgets.ui;
+    for (label, about, command) in [
+        ("Undo", "Take back the last mesh operation (Ctrl+Z)", Command::Undo),
+        ("Redo", "Do it again (Ctrl+Y)", Command::Redo),
+    ] {
+        let _dim = ui.begin_enabled(state.allows(&command));
+        if command == Command::Redo {
+            ui.same_line();
+        }
+        if ui.button(label) {
+            controls.widgets.commands.push(command);
+        }
+        controls.widgets.tip(about);
+    }
     controls.widgets.heading("Report");
     let repairs = report
         .repairs

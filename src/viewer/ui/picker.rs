@@ -83,6 +83,8 @@ impl Picker {
             let _wrap = ui.push_text_wrap_pos_with_pos(width);
             ui.text_colored([1.0, 0.7, 0.4, 1.0], problem);
         }
+        // After a click in the list, the field no longer has the keyboard.
+        entered |= ui.is_key_pressed_no_repeat(Key::Enter);
         let mut confirmed = None;
         match &self.replacing {
             Some(path) => confirmed = ui.button("Replace it").then(|| path.clone()),

@@ -1,0 +1,160 @@
+//! Drives the real window, under Xvfb, with xdotool.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+#[path = "viewer/driver.rs"]
+mod driver;
+
+use std::fs;
+
+use driver::{Viewer, drypoint, picture};
+use drypoint::Scene;
+use drypoint::scene::Layout;
+use drypoint::settings::{Method, Stage, Style, xf};
+
+const TETRAHEDRON: &str = "v 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
+
+/// Places in the window as it opens.
+const PICTURE: [i32; 2] = [800, 400];
+const GRAY_PRESET: [i32; 2] = [171, 124];
+const MESH_TAB: [i32; 2] = [270, 184];
+const AS_IS_SWITCH: [i32; 2] = [154, 212];
+
+#[test]
+fn a_saved_scene_renders_as_the_viewer_exports_it() {
+    let mut viewer = Viewer::open(&["torus"], &[]);
+    viewer.drag(PICTURE, [900, 460]);
+    viewer.click(GRAY_PRESET);
+    let single = viewer.save_scene("single.toml");
+    assert!(single.settings.framing.camera.is_some(), "the drag moved the camera");
+    assert_eq!((single.settings.drawing.style, &single.comparison), (Style::Gray, &None));
+    viewer.export("single.png");
+    let shown = viewer.file("single.png");
+    assert!(picture(&shown) == viewer.render(&["--scene", "single.toml"]));
+    assert!(picture(&shown) != viewer.render(&["--scene", "single.toml", "--style", "ink"]), "flags override it");
+
+    viewer.keys("ctrl+c");
+    let words = shlex::split(&viewer.wait_for_line("drypoint render")).unwrap();
+    assert!(drypoint(viewer.folder()).args(&words[1..]).status().unwrap().success());
+    assert!(picture(&shown) == picture(&viewer.file("torus.png")), "the command line repeats it too");
+
+    viewer.keys("c plus");
+    viewer.wait_for_title("torus (comparing)");
+    let compared = viewer.save_scene("compared.toml");
+    let panes: Vec<_> = compared.drawings().iter().map(|drawing| (drawing.method, drawing.detail)).collect();
+    assert_eq!(panes, [(Some(Method::Object), 1.0), (Some(Method::Hybrid), 1.25)]);
+    assert_eq!(compared.settings.framing.camera, single.settings.framing.camera);
+    viewer.export("compared.png");
+    assert!(picture(&viewer.file("compared.png")) == viewer.render(&["--scene", "compared.toml"]));
+    viewer.quit();
+}
+
+#[test]
+fn a_comparison_is_arranged_fitted_and_restored() {
+    let mut viewer = Viewer::open(&["torus", "--size", "300x200"], &[]);
+    viewer.keys("c d z f 4 w");
+    viewer.drag([812, 420], [887, 420]);
+    let saved = viewer.save_scene("wipe.toml");
+    let panes = saved.comparison.as_ref().unwrap();
+    assert_eq!((panes.layout, panes.others.len()), (Layout::Wipe, 3));
+    assert!((panes.wipe - 0.25).abs() < 0.01, "{}", panes.wipe);
+    assert!(saved.settings.drawing.tau.is_some(), "τ was fitted");
+
+    viewer.keys("p");
+    let stages: Vec<_> = viewer.save_scene("stages.toml").drawings().iter().map(|drawing| drawing.stage).collect();
+    assert_eq!(stages, [Stage::Packed, Stage::Q, Stage::Directions, Stage::Response]);
+    viewer.keys("p c l Left");
+    let frozen = viewer.save_scene("frozen.toml").settings.framing;
+    assert!(frozen.lines_camera.is_some() && frozen.lines_camera != frozen.camera);
+
+    viewer.choose("ctrl+o", "wipe.toml");
+    viewer.wait_for_title("torus (comparing)");
+    assert_eq!(viewer.save_scene("again.toml"), saved);
+    viewer.quit();
+}
+
+#[test]
+fn bad_input_loses_nothing() {
+    let files = [
+        ("broken.obj", "v 0 0 0\nf 1 2 3\n"),
+        ("unknown.toml", "version = 1\nmesh = 'cube'\n[settings]\nsharpness = 3\n"),
+        ("at-odds.toml", "version = 1\nmesh = 'cube'\n[settings]\nmethod = 'hybrid'\nlines = ['ridges']\n"),
+        ("flat.xf", "1 2 3"),
+    ];
+    let mut viewer = Viewer::open(&["torus", "--style", "gray"], &files);
+    let before = viewer.save_scene("before.toml");
+    for (name, _) in files {
+        viewer.choose("ctrl+o", name);
+        viewer.wait_for_error(name);
+    }
+    for [width, height] in [[1, 1], [1280, 800]] {
+        viewer.resize(width, height);
+    }
+    assert_eq!(viewer.save_scene("after.toml"), before);
+
+    // Enter does not answer the question whether to replace a file.
+    fs::write(viewer.file("precious.png"), "precious").unwrap();
+    viewer.choose("ctrl+e", "precious.png");
+    viewer.keys("Return Escape");
+    viewer.export("other.png");
+    assert_eq!(fs::read(viewer.file("precious.png")).unwrap(), b"precious");
+    viewer.quit();
+}
+
+#[test]
+fn a_mesh_brings_its_camera_and_its_operations_can_be_undone() {
+    let camera = [[1.0, 0.0, 0.0, 0.5], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, -9.0], [0.0, 0.0, 0.0, 1.0]];
+    let mut viewer = Viewer::open(&[], &[("it's ##100%s.obj", TETRAHEDRON), ("it's ##100%s.xf", &xf::text(&camera))]);
+    viewer.wait_for_title("golfball");
+    viewer.choose("ctrl+o", "it's ##100%s.obj");
+    viewer.wait_for_title("it's ##100%s.obj");
+    viewer.choose("ctrl+k", "saved.xf");
+    let saved = xf::read(viewer.wait_for_file("saved.xf")).unwrap();
+    assert!((xf::matrix(&saved) - xf::matrix(&camera)).norm() < 1e-9);
+
+    viewer.click(MESH_TAB);
+    viewer.click(AS_IS_SWITCH);
+    viewer.wait_for_scene("the mesh as it is", |scene| scene.settings.preparation.as_is);
+    viewer.keys("ctrl+z");
+    viewer.wait_for_scene("the undo", |scene| !scene.settings.preparation.as_is);
+    viewer.keys("ctrl+y");
+    viewer.wait_for_scene("the redo", |scene| scene.settings.preparation.as_is);
+    viewer.quit();
+}
+
+#[test]
+fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
+    let mut viewer = Viewer::open(&["torus", "--subdivide", "3", "--size", "400x400"], &[]);
+    let full = viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"].as_u64().unwrap();
+    viewer.drag(PICTURE, [860, 420]);
+    let dragged = viewer.wait_for_frame(|frame| frame["drew"] == true);
+    assert!(dragged["triangles"].as_u64().unwrap() < full / 10, "{dragged}");
+    assert!(dragged["error_px"].as_f64().unwrap() < 1.5, "{dragged}");
+    assert_eq!(viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"], full);
+
+    // What leaves the picture as it is does not draw it again.
+    viewer.keys("h");
+    assert_eq!(viewer.wait_for_frame(|frame| frame["drew"] == true || frame["idle"] == true)["drew"], false);
+    viewer.quit();
+}
+
+#[test]
+fn with_no_display_the_message_points_to_render() {
+    let output = drypoint(&std::env::temp_dir()).arg("torus").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("drypoint render"));
+}
+
+#[test]
+fn a_scene_refuses_panes_that_cannot_be() {
+    for (comparison, cause) in [
+        ("others = []", "one or three"),
+        ("others = [{}]\nselected = 2", "from 0 to 1"),
+        ("others = [{}]\nwipe = nan", "-0.5 to 0.5"),
+        ("others = [{ subdivide = 1 }]", "share 'subdivide'"),
+        ("others = [{ lambda = -1 }]", "lambda"),
+        ("others = [{}]\nlayout = 'stack'", "stack"),
+    ] {
+        let error = Scene::parse(&format!("version = 1\nmesh = 'cube'\n[comparison]\n{comparison}")).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
