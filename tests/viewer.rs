@@ -32,6 +32,10 @@ fn a_saved_scene_renders_as_the_viewer_exports_it() {
     assert!(picture(&shown) == viewer.render(&["--scene", "single.toml"]));
     assert!(picture(&shown) != viewer.render(&["--scene", "single.toml", "--style", "ink"]), "flags override it");
 
+    viewer.export("single.svg");
+    assert!(drypoint(viewer.folder()).args(["render", "single.toml", "-o", "render.svg"]).status().unwrap().success());
+    assert!(fs::read(viewer.file("single.svg")).unwrap() == fs::read(viewer.file("render.svg")).unwrap());
+
     viewer.keys("ctrl+c");
     let words = shlex::split(&viewer.wait_for_line("drypoint render")).unwrap();
     assert!(drypoint(viewer.folder()).args(&words[1..]).status().unwrap().success());
@@ -104,7 +108,7 @@ fn bad_input_loses_nothing() {
 fn a_mesh_brings_its_camera_and_its_operations_can_be_undone() {
     let camera = [[1.0, 0.0, 0.0, 0.5], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, -9.0], [0.0, 0.0, 0.0, 1.0]];
     let mut viewer = Viewer::open(&[], &[("it's ##100%s.obj", TETRAHEDRON), ("it's ##100%s.xf", &xf::text(&camera))]);
-    viewer.wait_for_title("golfball");
+    viewer.wait_for_title("tablecloth");
     viewer.choose("ctrl+o", "it's ##100%s.obj");
     viewer.wait_for_title("it's ##100%s.obj");
     viewer.choose("ctrl+k", "saved.xf");

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use drypoint::mesh::shapes;
 use drypoint::{Result, Scene};
 
 use super::flags::Flags;
+
+/// Opens when no mesh is named.
+const FIRST_MODEL: &str = "tablecloth";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,14 +23,14 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let from_scene = self.flags.names_scene() || self.mesh.as_deref().is_some_and(Scene::is_scene_file);
-        let first_model = (!from_scene).then_some(Path::new(shapes::BUILT_IN[0].name));
+        let first_model = (!from_scene).then_some(Path::new(FIRST_MODEL));
         let scene = self.flags.scene(self.mesh.as_deref().or(first_model))?;
         self.open(scene, from_scene)
     }
 
     #[cfg(feature = "window")]
     fn open(&self, scene: Scene, from_scene: bool) -> Result<()> {
-        crate::viewer::run(scene, from_scene, self.log_frames)
+        crate::viewer::run(scene, from_scene, self.flags.models.shelf(), self.log_frames)
     }
 
     #[cfg(not(feature = "window"))]

@@ -16,6 +16,8 @@ pub struct Document {
     pub scene: Scene,
     /// The picture takes its size from the window, not from the settings.
     pub follows_window: bool,
+    /// The view that it opened with.
+    pub home: Framing,
     /// The single drawing while comparing, and the comparison otherwise.
     shelved: Option<Mode>,
     /// What the pipeline's stages have taken the place of.
@@ -24,17 +26,18 @@ pub struct Document {
 
 impl Document {
     pub fn new(scene: Scene, follows_window: bool) -> Self {
-        Self { scene, follows_window, shelved: None, beneath_pipeline: None }
+        Self { home: scene.settings.framing.clone(), scene, follows_window, shelved: None, beneath_pipeline: None }
     }
 
     /// The same looks for another mesh, less all that was in the units of this one or made for it.
-    pub fn for_mesh(&self, mesh: std::path::PathBuf) -> Self {
+    pub fn for_mesh(&self, mesh: std::path::PathBuf, view: Framing) -> Self {
         let mut next = Self::new(self.scene.clone(), self.follows_window);
         let Settings { preparation, drawing, .. } = &mut next.scene.settings;
         *preparation = Preparation { as_is: preparation.as_is, ..Preparation::default() };
         let others = next.scene.comparison.iter_mut().flat_map(|panes| &mut panes.others);
         others.chain([drawing]).for_each(|drawing| (drawing.tau, drawing.feature_size) = (None, None));
         next.freeze(None);
+        next.home = view;
         next.reset_view();
         next.scene.mesh = mesh;
         next
@@ -64,8 +67,8 @@ impl Document {
     }
 
     pub fn reset_view(&mut self) {
-        let Framing { azimuth, elevation, .. } = Framing::default();
-        self.look_from([azimuth, elevation]);
+        let Framing { size, projection, lines_camera, .. } = *self.framing();
+        *self.framing() = Framing { size, projection, lines_camera, ..self.home.clone() };
     }
 
     pub fn look_from(&mut self, angles: [f64; 2]) {

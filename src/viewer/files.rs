@@ -1,11 +1,14 @@
 //! What the viewer reads besides meshes, and what it writes.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use drypoint::batch::Format;
 use drypoint::camera::Size;
 use drypoint::output::Pending;
 use drypoint::settings::{Framing, xf};
 use drypoint::sheet::{self, Panel};
+use drypoint::strokes::VectorOptions;
 use drypoint::{Error, Model, Renderer, Result, Scene, Settings, Shot};
 
 use super::document::Document;
@@ -13,8 +16,8 @@ use super::job::Job;
 use super::panes::describe;
 use super::subject::short_name;
 
-pub fn is_camera_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xf"))
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// Takes the view from the `.xf` file beside the mesh, if there is one and no view has been asked for.
@@ -36,26 +39,39 @@ pub fn save_camera(path: &Path, camera: &xf::Xf) -> Result<()> {
     Pending::create(path)?.finish(|out| out.write_all(xf::text(camera).as_bytes()))
 }
 
-/// Draws the selected pane, or a sheet of all, and starts to write it.
+/// Starts to write the selected pane, or a sheet of all, in the format that the path's extension names.
+/// Pixels are drawn now, since the context belongs to this thread; vectors are drawn in the job.
 pub fn export(
     renderer: &mut Renderer,
-    model: &Model,
+    model: &Arc<Model>,
     document: &Document,
     (path, size, all_panes): (PathBuf, Size, bool),
 ) -> Result<Job<PathBuf>> {
-    let output = Pending::create(&path)?;
-    let mut panel = |mut settings: Settings| {
+    let (output, title) = (Pending::create(&path)?, short_name(&document.scene.mesh));
+    let step = format!("Writing {}", short_name(&path));
+    let sized = |mut settings: Settings| {
         settings.framing.size = size;
-        let shot = Shot::new(model, &settings)?;
+        settings
+    };
+    let vectors = [Format::Svg, Format::Pdf].map(|format| format(VectorOptions::default()));
+    if let Some(format) = vectors.into_iter().find(|format| has_extension(&path, format.extension())) {
+        if all_panes {
+            return Err(Error::file(path, "a sheet of all panes is made of pixels; end the name in .png"));
+        }
+        let (model, settings) = (Arc::clone(model), format.adapt(sized(document.scene.settings.clone()))?);
+        return Ok(Job::start(step, move |_| {
+            let artwork = format.draw(&Shot::new(&model, &settings)?, &title, None)?;
+            output.finish(|out| artwork.write(out)).map(|()| path)
+        }));
+    }
+    let mut panel = |settings| {
+        let shot = Shot::new(model, &sized(settings))?;
         Ok(Panel { picture: renderer.picture(&shot)?, title: describe(&shot.look), note: String::new() })
     };
-    let picture = if all_panes {
-        let panels = document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?;
-        sheet::compose(&panels, 2, &short_name(&document.scene.mesh))
-    } else {
-        panel(document.scene.settings.clone())?.picture
+    let picture = match all_panes {
+        true => sheet::compose(&document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title),
+        false => panel(document.scene.settings.clone())?.picture,
     };
-    let step = format!("Writing {}", short_name(&path));
     Ok(Job::start(step, move |_| output.finish(|out| picture.write_png(out)).map(|()| path)))
 }
 
@@ -65,7 +81,11 @@ pub fn command_line(scene: &Scene) -> Result<String> {
     let mesh = scene.mesh.to_str().ok_or_else(unwritable)?;
     let mesh = if mesh.starts_with('-') { format!("./{mesh}") } else { mesh.into() };
     let output = format!("--output={}.png", scene.mesh.file_stem().unwrap_or_default().display());
-    let flags = scene.settings.flags();
+    // A catalogue name brings a view of its own, which must not fill in what these settings leave at its default.
+    let named = Scene::with_good_view(&scene.mesh)?.settings;
+    let unset = named.changed().filter(|(setting, _)| setting.get(&scene.settings) == setting.default_value());
+    let flags: Vec<_> =
+        unset.map(|(setting, _)| format!("--{}=auto", setting.name)).chain(scene.settings.flags()).collect();
     let words = ["drypoint", "render", &mesh].into_iter().chain(flags.iter().map(String::as_str));
     shlex::try_join(words.chain([output.as_str()])).map_err(|_| unwritable())
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use drypoint::catalogue::Shelf;
 use drypoint::gl::GlWindow;
 use drypoint::settings::Framing;
 use drypoint::{Error, Result, Scene};
@@ -31,7 +32,7 @@ const FRAMES_TO_SETTLE: u32 = 3;
 const SPIN: f64 = 30.0;
 
 /// Opens the viewer on a scene, and returns when it is closed. Only a scene `from_scene` file fixes size and camera.
-pub fn run(scene: Scene, from_scene: bool, log_frames: bool) -> Result<()> {
+pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
     let follows_window = !from_scene && scene.settings.framing.size == Framing::default().size;
     let document = Document::new(scene, follows_window);
     document.check()?;
@@ -44,7 +45,7 @@ pub fn run(scene: Scene, from_scene: bool, log_frames: bool) -> Result<()> {
     let window = GlWindow::open(&events, attributes)?;
     let now = Instant::now();
     let mut shell = Shell {
-        state: State::new(window.gpu(), document, from_scene)?,
+        state: State::new(window.gpu(), document, from_scene, shelf)?,
         interface: Interface::default(),
         input: Input::default(),
         toolkit: Toolkit::new(&window),

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use drypoint::catalogue::Shelf;
 use drypoint::scene::Layout;
 use drypoint::settings::{Method, Projection, Setting, Style, xf};
 use drypoint::surface::StandIn;
@@ -23,6 +24,8 @@ pub struct State {
     pub subject: Option<Subject>,
     pub panes: Panes,
     pub history: History,
+    /// Where the catalogue's meshes are.
+    shelf: Shelf,
     /// With a document if the mesh is new.
     loading: Option<Job<(Subject, Option<Document>)>>,
     simplifying: Option<Job<Vec<StandIn>>>,
@@ -44,12 +47,13 @@ pub struct State {
 
 impl State {
     /// Starts to load the document's mesh.
-    pub fn new(gpu: &Gpu, document: Document, from_scene: bool) -> Result<Self> {
+    pub fn new(gpu: &Gpu, document: Document, from_scene: bool, shelf: Shelf) -> Result<Self> {
         let mut state = Self {
             document: document.clone(),
             subject: None,
             panes: Panes::new(gpu)?,
             history: History::default(),
+            shelf,
             loading: None,
             simplifying: None,
             writing: None,
@@ -264,14 +268,16 @@ impl State {
 
     fn open(&mut self, path: PathBuf) -> Result<()> {
         self.error = None;
-        if files::is_camera_file(&path) {
+        if files::has_extension(&path, "xf") {
             self.document.framing().camera = Some(xf::read(&path)?);
         } else if Scene::is_scene_file(&path) {
-            let document = Document::new(Scene::read(&path)?, false);
+            let mut document = Document::new(Scene::read(&path)?, false);
+            document.scene.mesh = self.shelf.resolve(&document.scene.mesh)?;
             document.check().map_err(|cause| Error::file(&path, cause))?;
             self.load(document, true);
         } else {
-            self.load(self.document.for_mesh(path), false);
+            let view = Scene::with_good_view(&path)?.settings.framing;
+            self.load(self.document.for_mesh(self.shelf.resolve(&path)?, view), false);
         }
         Ok(())
     }
@@ -281,6 +287,7 @@ impl State {
         if !from_scene {
             self.report(files::adopt_camera_beside(&mut document.scene));
         }
+        document.home = document.framing().clone();
         if self.subject.is_none() {
             self.document = document.clone();
         }

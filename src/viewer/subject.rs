@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use drypoint::camera::{Camera, Size};
+use drypoint::catalogue::Entry;
 use drypoint::mesh::shapes;
 use drypoint::settings::Preparation;
 use drypoint::surface::{StandIn, Surface};
@@ -13,9 +14,11 @@ use nalgebra::Vector2;
 /// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
 const BRISK_TRIANGLES: usize = 80_000;
 
-/// The name and description of each model that opens by name.
+/// Each model that opens by name, with what it is or whose.
 pub fn known_models() -> impl Iterator<Item = (&'static str, &'static str)> {
-    shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about))
+    let fetched =
+        Entry::all().iter().filter_map(|entry| Some((entry.name.as_str(), entry.source.as_ref()?.owner.as_str())));
+    shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(fetched)
 }
 
 /// A file's name, fit to show.

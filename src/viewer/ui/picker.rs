@@ -10,6 +10,7 @@ use imgui::{Key, MouseButton, Ui};
 use super::theme;
 use super::widgets::Widgets;
 use crate::viewer::command::{Command, Purpose};
+use crate::viewer::files::has_extension;
 use crate::viewer::state::State;
 use crate::viewer::subject::{known_models, short_name};
 
@@ -35,7 +36,7 @@ impl Purpose {
             Self::Open => "Open a mesh, scene or camera",
             Self::SaveScene => "Save the scene",
             Self::SaveCamera => "Save the camera",
-            Self::Export => "Export the picture",
+            Self::Export => "Export the picture, as .png, .svg or .pdf",
         }
     }
 
@@ -45,12 +46,12 @@ impl Purpose {
             Self::Open => [mesh::EXTENSIONS, &["toml", "xf"]].concat(),
             Self::SaveScene => vec!["toml"],
             Self::SaveCamera => vec!["xf"],
-            Self::Export => vec!["png"],
+            Self::Export => vec!["png", "svg", "pdf"],
         }
     }
 
     fn takes(self, path: &Path) -> bool {
-        path.extension().is_some_and(|own| self.extensions().iter().any(|known| own.eq_ignore_ascii_case(known)))
+        self.extensions().iter().any(|known| has_extension(path, known))
     }
 }
 
