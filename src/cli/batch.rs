@@ -14,7 +14,7 @@ use super::render::Vectors;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Mesh files, folders to search for them, or names of built-in models
+    /// Mesh files, folders to search for them, or names of models
     #[arg(value_name = "MESH", required_unless_present = "list")]
     meshes: Vec<PathBuf>,
     /// Take more from this file, one on each line; - is standard input
@@ -61,7 +61,11 @@ impl Arguments {
             plan.views = self.views.iter().map(|views| views.parse()).collect::<Result<_>>()?;
         }
         let listed = self.list.as_deref().map(read_list).transpose()?;
-        let inputs = Input::gather(self.meshes.into_iter().chain(listed.into_iter().flatten()))?;
+        let mut inputs = Input::gather(self.meshes.into_iter().chain(listed.into_iter().flatten()))?;
+        let shelf = self.flags.models.shelf();
+        for input in &mut inputs {
+            input.path = shelf.resolve(&input.path)?;
+        }
 
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} views, {eta} left");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is sound"));

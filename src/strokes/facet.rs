@@ -34,17 +34,25 @@ pub(super) struct Facet {
 }
 
 impl Facet {
+    #[inline(always)]
+    fn precise(&self) -> [Vector3<f64>; 3] {
+        let precise =
+            |k: usize| Vector3::new(self.corners[k].x.into(), self.corners[k].y.into(), self.corners[k].z.into());
+        [precise(0), precise(1), precise(2)]
+    }
+
     /// Barycentric coordinates, times twice the area. Neighbours get exactly opposite values on the edge that they
     /// share, so nothing slips between them.
     #[inline(always)]
     fn weights(&self, place: Vector2<f64>) -> Vector3<f64> {
-        let [a, b, c] = self.corners.map(|corner| corner.xy().cast() - place);
+        let [a, b, c] = self.precise();
+        let [a, b, c] = [a.xy() - place, b.xy() - place, c.xy() - place];
         Vector3::new(b.perp(&c), c.perp(&a), a.perp(&b))
     }
 
     #[inline(always)]
     pub fn nearness(&self) -> Vector3<f32> {
-        self.corners.map(|corner| corner.z).into()
+        Vector3::new(self.corners[0].z, self.corners[1].z, self.corners[2].z)
     }
 
     #[inline(always)]
@@ -63,20 +71,21 @@ impl Facet {
         inside.then(|| weights.dot(&self.nearness().cast()) / weights.sum())
     }
 
-    /// The part of a segment that it lies over, whatever their depths.
+    /// What it lies over of one part of a segment, whatever their depths.
     #[inline(always)]
-    pub fn overlap(&self, ends: [Vector2<f64>; 2]) -> Option<Interval> {
-        let [first, last] = ends.map(|end| self.weights(end));
-        (0..3).try_fold([0.0, 1.0], |interval, k| not_negative(interval, [first[k], last[k]]))
+    pub fn overlap(&self, from: Vector2<f64>, to: Vector2<f64>, part: Interval) -> Option<Interval> {
+        let (first, last) = (self.weights(from), self.weights(to));
+        let part = not_negative(not_negative(part, [first.x, last.x])?, [first.y, last.y])?;
+        not_negative(part, [first.z, last.z])
     }
 
-    /// Where the segment lies behind it, were it to recede by `leeway` pixels of its own slope.
-    pub fn covers(&self, ends: [Vector3<f64>; 2], leeway: f64) -> Option<Interval> {
-        let inside = self.overlap(ends.map(|end| end.xy()))?;
-        let [a, b, c] = self.corners.map(|corner| corner.cast::<f64>());
+    /// The part of a segment that lies behind its plane, were that to recede by `leeway` pixels of its own slope.
+    #[inline(always)]
+    pub fn behind(&self, [from, to]: [Vector3<f64>; 2], leeway: f64) -> Option<Interval> {
+        let [a, b, c] = self.precise();
         let normal = (b - a).cross(&(c - a));
         let slack = leeway * normal.xy().norm() + DEPTH_SLACK * normal.z;
-        not_negative(inside, ends.map(|end| normal.dot(&(a - end)) - slack))
+        not_negative([0.0, 1.0], [normal.dot(&(a - from)) - slack, normal.dot(&(a - to)) - slack])
     }
 }
 

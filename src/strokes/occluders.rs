@@ -1,7 +1,7 @@
 //! The triangles of one view as they lie in the picture, filed in a grid: what is seen at a place, and what covers a
 //! segment. Nothing is sampled, so neither answer depends on the picture's resolution.
 
-use nalgebra::Vector3;
+use nalgebra::{Vector2, Vector3};
 
 use super::facet::{Facet, Interval, facets};
 use super::grid::Grid;
@@ -34,7 +34,7 @@ impl<'a> Occluders<'a> {
         let screen = Screen::new(&shot.camera, shot.size);
         let facets = facets(shot.surface, &screen);
         let grid = Grid::over([Place::zeros(), screen.size.cast()], (facets.len() / 2).clamp(1 << 12, 1 << 20), 1e-3);
-        let outline = |facet: &Facet| facet.corners.map(|corner| corner.xy());
+        let outline = |facet: &Facet| [facet.corners[0].xy(), facet.corners[1].xy(), facet.corners[2].xy()];
         let mut starts = vec![0; grid.cells() + 1];
         for facet in &facets {
             grid.cover(outline(facet), 0.0, |cells| starts[cells].iter_mut().for_each(|count| *count += 1));
@@ -80,39 +80,49 @@ impl<'a> Occluders<'a> {
         if hit.from_behind { -normal } else { normal }
     }
 
-    /// Sets `covered` to the parts of a segment, given in pixels and nearness, that lie behind triangles that
-    /// `can_hide` it: disjoint and in order. Each facet first recedes by `leeway` pixels of its slope.
+    /// Sets `sides` to the parts of a segment, given in pixels and nearness, that triangles which `can_hide` it cover
+    /// when it is moved by `aside` one way and the other. Each facet first recedes by `leeway` pixels of its slope.
     pub(super) fn cover(
         &self,
-        ends: [Vector3<f64>; 2],
+        ends @ [from, to]: [Vector3<f64>; 2],
+        aside: Vector2<f64>,
         leeway: f64,
         can_hide: impl Fn(u32) -> bool,
-        covered: &mut Vec<Interval>,
+        sides: &mut [Vec<Interval>; 2],
     ) {
-        covered.clear();
-        let [from, to] = ends.map(|end| end.cast::<f32>());
-        let (low, high) = (from.inf(&to), from.sup(&to));
-        self.grid.cover([from.xy(), to.xy()], 0.0, |cells| {
+        sides.iter_mut().for_each(Vec::clear);
+        let (margin, farthest) = (aside.amax() as f32, from.z.min(to.z) as f32);
+        let places @ [first, last] = [from.xy().cast::<f32>(), to.xy().cast()];
+        let (low, high) = (first.inf(&last).add_scalar(-margin), first.sup(&last).add_scalar(margin));
+        self.grid.cover(places, margin, |cells| {
             for facet in self.in_cells(*cells.start(), *cells.end()) {
-                if (facet.nearness().max() > low.z) & !facet.misses_box(low.xy(), high.xy()) {
-                    covered.extend(facet.covers(ends, leeway).filter(|_| can_hide(facet.triangle)));
+                if (facet.nearness().max() > farthest) & !facet.misses_box(low, high)
+                    && let Some(part) = facet.behind(ends, leeway).filter(|_| can_hide(facet.triangle))
+                {
+                    sides[0].extend(facet.overlap(from.xy() + aside, to.xy() + aside, part));
+                    sides[1].extend(facet.overlap(from.xy() - aside, to.xy() - aside, part));
                 }
             }
         });
-        covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
-        covered.dedup_by(|later, earlier| {
-            let touch = later[0] <= earlier[1] + 1e-6;
-            if touch {
-                earlier[1] = earlier[1].max(later[1]);
-            }
-            touch
-        });
+        sides.iter_mut().for_each(unite);
     }
+}
+
+/// Leaves the same set as disjoint intervals, in order.
+fn unite(intervals: &mut Vec<Interval>) {
+    intervals.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    intervals.dedup_by(|later, earlier| {
+        let touch = later[0] <= earlier[1] + 1e-6;
+        if touch {
+            earlier[1] = earlier[1].max(later[1]);
+        }
+        touch
+    });
 }
 
 /// The weights of a triangle's corners at a point of its plane.
 pub(crate) fn barycentric(corners: [Vector3<f32>; 3], point: Vector3<f32>) -> Vector3<f32> {
-    let [a, b, c] = corners.map(|corner| corner - point);
+    let [a, b, c] = [corners[0] - point, corners[1] - point, corners[2] - point];
     let normal = (b - a).cross(&(c - a));
     let areas = Vector3::new(b.cross(&c).dot(&normal), c.cross(&a).dot(&normal), a.cross(&b).dot(&normal)).abs();
     if areas.sum() > 0.0 { areas / areas.sum() } else { Vector3::repeat(1.0 / 3.0) }

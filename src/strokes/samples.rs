@@ -41,9 +41,8 @@ impl Samples {
                 let mut columns = self.between(low.x, high.x, 0..self.counts[0]);
                 if columns.len() > WIDE {
                     let y = self.place(0, row).y;
-                    let Some(part) = facet.overlap([low.x, high.x].map(|x| Vector2::new(x, y).cast())) else {
-                        continue;
-                    };
+                    let [from, to] = [Vector2::new(low.x, y).cast(), Vector2::new(high.x, y).cast()];
+                    let Some(part) = facet.overlap(from, to, [0.0, 1.0]) else { continue };
                     let [left, right] = part.map(|t| low.x + (high.x - low.x) * t as f32);
                     columns = self.between(left - self.spacing, right + self.spacing, columns);
                 }

@@ -3,7 +3,7 @@
 //! A line is hidden only where the surface covers both its sides. So an outline that runs exactly behind another, as
 //! they do in an orthographic view, is seen whichever way the rounding falls.
 
-use nalgebra::{Vector2, Vector3};
+use nalgebra::Vector2;
 use rayon::prelude::*;
 
 use super::chain::Piece;
@@ -64,7 +64,7 @@ impl Occluders<'_> {
         segment: &Segment,
         footing: Footing,
         scale: f64,
-        [left, right]: &mut [Vec<Interval>; 2],
+        sides: &mut [Vec<Interval>; 2],
         pieces: &mut Pieces,
     ) -> Option<()> {
         let screen = &self.screen;
@@ -89,11 +89,7 @@ impl Occluders<'_> {
         };
         let can_hide = |triangle: u32| footing != Footing::Contour || !self.touch(triangle, segment.triangle);
         let along = (ends[1] - ends[0]).xy().try_normalize(0.0).unwrap_or_else(Vector2::x);
-        let aside = Vector3::new(-along.y, along.x, 0.0) * SIDE * scale;
-        self.cover(ends.map(|end| end + aside), leeway, can_hide, left);
-        if !left.is_empty() {
-            self.cover(ends.map(|end| end - aside), leeway, can_hide, right);
-        }
+        self.cover(ends, Vector2::new(-along.y, along.x) * SIDE * scale, leeway, can_hide, sides);
 
         let [start, stop] = segment.ends;
         let mut add = |hidden: bool, interval: Interval| {
@@ -110,7 +106,7 @@ impl Occluders<'_> {
                 if hidden { &mut pieces.hidden } else { &mut pieces.seen }.push(piece);
             }
         };
-        let mut reached = 0.0;
+        let (mut reached, [left, right]) = (0.0, sides);
         for both in left.iter().flat_map(|a| right.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])])) {
             if both[0] < both[1] {
                 add(false, [reached, both[0]]);
