@@ -103,9 +103,10 @@ fn simplification_keeps_a_circle_within_its_tolerance() {
 
 #[test]
 fn an_outline_has_no_gap() {
-    for (mesh, options) in [("golfball", PLAIN), ("golfball", PLOTTER), ("roundedcube", PLAIN), ("torus", PLOTTER)] {
+    for (mesh, options) in [("golfball", PLAIN), ("golfball", PLOTTER), ("roundedcube", PLAIN), ("tablecloth", PLOTTER)]
+    {
         for view in ["azimuth=41 elevation=12", "projection=orthographic azimuth=0 elevation=0"] {
-            let picture = rasterised(&draw(built_in(mesh), &format!("lines=contours {view}"), options));
+            let picture = rasterised(&draw(built_in(mesh), &format!("lines=contours,boundaries {view}"), options));
             let mut paper: Vec<bool> = picture.pixels().iter().map(|pixel| pixel[0] > 200).collect();
             let blank = paper.iter().filter(|&&blank| blank).count();
             let mut flood = vec![0usize];

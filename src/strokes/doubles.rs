@@ -1,10 +1,15 @@
 //! Drops the parts of strokes that run along ink that is there already.
 
+use std::ops::Range;
+
 use super::grid::{Grid, Nearby};
 use super::stroke::{Place, Point, Stroke};
 
 /// In reaches: a stroke that stays near other ink for less than this only crosses it.
 const CROSSING: f32 = 5.0;
+
+/// The samples in one reach.
+const SAMPLES: usize = 2;
 
 /// The ink that has been laid down.
 pub(super) struct Inked {
@@ -23,15 +28,16 @@ impl Inked {
         Self { samples: Nearby::new(grid), travelled: 0.0, reach }
     }
 
-    /// Lays down strokes, the longest first, and returns their parts that add something.
-    pub fn add(&mut self, mut strokes: Vec<Stroke>) -> Vec<Stroke> {
+    /// Lays down strokes, the longest first, and returns their parts that add at least `least` of length. Each
+    /// runs on for one reach into the ink that cut it off, so that no gap opens between them.
+    pub fn add(&mut self, mut strokes: Vec<Stroke>, least: f32) -> Vec<Stroke> {
         strokes.sort_by_cached_key(|stroke| std::cmp::Reverse(stroke.length().to_bits()));
-        strokes.iter().flat_map(|stroke| self.new_parts(stroke)).collect()
+        strokes.iter().flat_map(|stroke| self.new_parts(stroke, least)).collect()
     }
 
-    fn new_parts(&mut self, stroke: &Stroke) -> Vec<Stroke> {
+    fn new_parts(&mut self, stroke: &Stroke, least: f32) -> Vec<Stroke> {
         let crossing = f64::from(CROSSING * self.reach);
-        let points = stroke.resampled(0.5 * self.reach).points;
+        let points = stroke.resampled(self.reach / SAMPLES as f32).points;
         self.travelled += crossing;
         let mut previous = points[0];
         let lay = |&point: &Point| {
@@ -42,23 +48,24 @@ impl Inked {
             if !doubled {
                 self.samples.insert(point.place, self.travelled);
             }
-            (point, doubled, self.travelled)
+            (doubled, self.travelled)
         };
         let samples: Vec<_> = points.iter().map(lay).collect();
-        let runs: Vec<_> = samples.chunk_by(|a, b| a.1 == b.1).collect();
-        let mut parts = vec![Stroke { points: Vec::new() }];
-        for (index, run) in runs.iter().enumerate() {
-            let ((_, doubled, start), (_, _, stop)) = (run[0], run[run.len() - 1]);
-            let is_inner = index > 0 && (index + 1 < runs.len() || stroke.is_closed());
-            match parts.last_mut() {
-                Some(part) if !doubled || (is_inner && stop - start < crossing) => {
-                    part.points.extend(run.iter().map(|sample| sample.0));
+        let length = |run: &Range<usize>| samples[run.end - 1].1 - samples[run.start].1;
+        let (mut parts, mut run) = (Vec::<Range<usize>>::new(), 0..0);
+        for alike in samples.chunk_by(|a, b| a.0 == b.0) {
+            run = run.end..run.end + alike.len();
+            let is_inner = run.start > 0 && (run.end < samples.len() || stroke.is_closed());
+            if !alike[0].0 || (is_inner && length(&run) < crossing) {
+                match parts.last_mut().filter(|part| part.end == run.start) {
+                    Some(part) => part.end = run.end,
+                    None => parts.push(run.clone()),
                 }
-                _ => parts.push(Stroke { points: Vec::new() }),
             }
         }
-        parts.retain(|part| part.points.len() > 1);
-        parts
+        let widened = |part: Range<usize>| part.start.saturating_sub(SAMPLES)..points.len().min(part.end + SAMPLES);
+        let kept = parts.into_iter().filter(|part| length(part) >= least.into());
+        kept.map(|part| Stroke { points: points[widened(part)].to_vec() }).collect()
     }
 }
 
@@ -71,7 +78,7 @@ mod tests {
         let line = |from: [f32; 2], to: [f32; 2]| Stroke::through([from.into(), to.into()]);
         let strokes =
             vec![line([10.0, 50.5], [60.0, 50.5]), line([0.0, 50.0], [99.0, 50.0]), line([30.0, 30.0], [30.0, 70.0])];
-        let kept = Inked::new(Place::repeat(100.0), 1.0).add(strokes);
+        let kept = Inked::new(Place::repeat(100.0), 1.0).add(strokes, 0.0);
         assert_eq!(kept.iter().map(|stroke| stroke.length().round()).collect::<Vec<_>>(), [99.0, 40.0]);
     }
 }

@@ -42,7 +42,8 @@ pub(super) fn adapt(tracings: &mut [Tracing], size: Place, width: f32) {
         let is_long = |stroke: &Stroke| stroke.length() >= SPECK * width;
         strokes.retain(|stroke| is_long(stroke) && stroke.points.iter().any(|point| point.opacity >= CONVINCING));
         strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.opacity = 1.0);
-        tracing.strokes = join(&inked.add(strokes));
+        // However little an exact line adds, it may be what closes the outline.
+        tracing.strokes = join(&inked.add(strokes, if tracing.footing.is_exact() { 0.0 } else { SPECK * width }));
         tracing.strokes.retain(is_long);
     }
 }

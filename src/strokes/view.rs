@@ -141,5 +141,5 @@ impl View<'_> {
 
 /// Drops what is doubled, and closes the gaps that this leaves.
 fn without_doubles(inked: &mut Inked, strokes: Vec<Stroke>, gap: f32) -> Vec<Stroke> {
-    bridge(&inked.add(strokes), 0.6 * gap, gap)
+    bridge(&inked.add(strokes, 0.0), 0.6 * gap, gap)
 }
