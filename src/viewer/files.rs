@@ -79,13 +79,14 @@ pub fn export(
 pub fn command_line(scene: &Scene) -> Result<String> {
     let unwritable = || Error::file(&scene.mesh, "its name cannot be put in a command; rename it");
     let mesh = scene.mesh.to_str().ok_or_else(unwritable)?;
-    let mesh = if mesh.starts_with('-') { format!("./{mesh}") } else { mesh.into() };
-    let output = format!("--output={}.png", scene.mesh.file_stem().unwrap_or_default().display());
+    let as_operand = |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    let output = as_operand(&format!("{}.png", scene.mesh.file_stem().unwrap_or_default().display()));
+    let mesh = as_operand(mesh);
     // A catalogue name brings a view of its own, which must not fill in what these settings leave at its default.
     let named = Scene::with_good_view(&scene.mesh)?.settings;
     let unset = named.changed().filter(|(setting, _)| setting.get(&scene.settings) == setting.default_value());
     let flags: Vec<_> =
         unset.map(|(setting, _)| format!("--{}=auto", setting.name)).chain(scene.settings.flags()).collect();
-    let words = ["drypoint", "render", &mesh].into_iter().chain(flags.iter().map(String::as_str));
-    shlex::try_join(words.chain([output.as_str()])).map_err(|_| unwritable())
+    let words = ["drypoint", "render", &mesh].into_iter().chain(flags.iter().flat_map(|flag| flag.splitn(2, '=')));
+    shlex::try_join(words.chain(["-o", &output])).map_err(|_| unwritable())
 }

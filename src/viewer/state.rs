@@ -25,7 +25,7 @@ pub struct State {
     pub panes: Panes,
     pub history: History,
     /// Where the catalogue's meshes are.
-    shelf: Shelf,
+    pub shelf: Shelf,
     /// With a document if the mesh is new.
     loading: Option<Job<(Subject, Option<Document>)>>,
     simplifying: Option<Job<Vec<StandIn>>>,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use drypoint::camera::{Camera, Size};
-use drypoint::catalogue::Entry;
+use drypoint::catalogue::{Entry, Shelf};
 use drypoint::mesh::shapes;
 use drypoint::settings::Preparation;
 use drypoint::surface::{StandIn, Surface};
@@ -14,11 +14,13 @@ use nalgebra::Vector2;
 /// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
 const BRISK_TRIANGLES: usize = 80_000;
 
-/// Each model that opens by name, with what it is or whose.
-pub fn known_models() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let fetched =
-        Entry::all().iter().filter_map(|entry| Some((entry.name.as_str(), entry.source.as_ref()?.owner.as_str())));
-    shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(fetched)
+/// Each model that opens by name, with a few words about it.
+pub fn known_models(shelf: &Shelf) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let published = Entry::all().iter().filter(|entry| entry.source.is_some()).map(|entry| {
+        let about = if shelf.find(entry).is_ok() { entry.likeness.label().unwrap_or_default() } else { "not fetched" };
+        (entry.name.as_str(), about)
+    });
+    shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(published)
 }
 
 /// A file's name, fit to show.

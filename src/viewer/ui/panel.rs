@@ -128,7 +128,10 @@ fn presets(widgets: &Widgets, document: &mut Document) -> Result<()> {
 
 fn lines(controls: &mut Controls) {
     let leads = |name: &str| matches!(name, "method" | "detail");
-    controls.rows(|setting| leads(&setting.name) || matches!(setting.group, Group::Hybrid | Group::Image));
+    controls.rows(|setting| setting.name == "method");
+    // Setting τ hides the detail, so τ comes first, where it does not move under the pointer.
+    controls.rows(|setting| matches!(setting.group, Group::Hybrid | Group::Image));
+    controls.rows(|setting| setting.name == "detail");
     controls.widgets.heading("Families");
     // The families that make drawings come first; the rest are for study.
     let usual = |family| family <= Family::Silhouette;

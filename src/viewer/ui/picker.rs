@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use drypoint::camera::Size;
+use drypoint::catalogue::Shelf;
 use drypoint::{limits, mesh};
 use imgui::{Key, MouseButton, Ui};
 
@@ -207,7 +208,9 @@ impl Picker {
     fn typed_path(&self, purpose: Purpose) -> PathBuf {
         let home = self.name.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
         let path = home.unwrap_or_else(|| self.folder.join(&self.name));
-        let is_model = purpose == Purpose::Open && !path.exists() && known_models().any(|(name, _)| name == self.name);
+        let is_model = purpose == Purpose::Open
+            && !path.exists()
+            && known_models(&Shelf::default()).any(|(name, _)| name == self.name);
         if is_model { self.name.clone().into() } else { path }
     }
 
