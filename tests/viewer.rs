@@ -8,8 +8,10 @@ use std::fs;
 
 use driver::{Viewer, drypoint, picture};
 use drypoint::Scene;
+use drypoint::mesh::shapes;
 use drypoint::scene::Layout;
 use drypoint::settings::{Method, Stage, Style, xf};
+use drypoint::surface::{StandIn, Surface, SurfaceOptions};
 
 const TETRAHEDRON: &str = "v 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
 
@@ -139,6 +141,25 @@ fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
     viewer.keys("h");
     assert_eq!(viewer.wait_for_frame(|frame| frame["drew"] == true || frame["idle"] == true)["drew"], false);
     viewer.quit();
+}
+
+#[test]
+fn stand_ins_of_a_sphere_are_closed_near_it_and_keep_its_curvature() {
+    let full = Surface::new(&shapes::sphere(7), SurfaceOptions::default());
+    let stand_ins = full.stand_ins(20_000);
+    assert_eq!(stand_ins.len(), 2);
+    assert!((15_000..25_000).contains(&stand_ins[1].surface.triangles().len()));
+    for StandIn { surface, error } in &stand_ins {
+        assert_eq!(surface.triangles().len(), 2 * surface.positions().len() - 4, "Euler's formula for a sphere");
+        assert!(surface.curvatures().iter().all(|curvature| (curvature.k1 - 1.0).abs() < 0.05));
+        let sags = surface.triangles().iter().map(|triangle| {
+            let [a, b, c] = triangle.map(|vertex| surface.positions()[vertex as usize]);
+            1.0 - ((a + b + c) / 3.0).norm()
+        });
+        let sag = sags.fold(0.0, f32::max);
+        assert!(sag < 0.0025 && sag < 3.0 * error, "{sag} against {error}");
+    }
+    assert!(full.stand_ins(300_000).is_empty());
 }
 
 #[test]
