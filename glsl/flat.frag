@@ -1,9 +1,9 @@
 #version 330 core
-// One opaque colour.
+// One colour.
 
-uniform vec3 surface_colour;
+uniform vec4 ground;
 out vec4 colour;
 
 void main() {
-    colour = vec4(surface_colour, 1.0);
+    colour = ground;
 }

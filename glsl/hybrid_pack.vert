@@ -11,7 +11,7 @@ out vec3 packed_curvature;
 void main() {
     gl_Position = model_to_clip * vec4(position, 1.0);
     vec3 tangent;
-    float q1 = view_curvature(towards(eye, position), normal, e1, k, tangent);
+    float q1 = vertex_view_curvature(towards(eye, position), normal, e1, k, tangent);
     vec2 t1 = on_screen(gl_Position, tangent);
     // Its sign is arbitrary; one choice keeps neighbours alike.
     t1 = t1.y < 0.0 ? -t1 : t1;

@@ -22,6 +22,6 @@ void main() {
 #endif
 #ifdef MAP_VIEW_CURVATURE
     vec3 tangent;
-    brightness = 1.0 / (1.0 + 1.5 * feature_size * view_curvature(towards(eye, position), normal, e1, k, tangent));
+    brightness = 1.0 / (1.0 + 1.5 * feature_size * vertex_view_curvature(towards(eye, position), normal, e1, k, tangent));
 #endif
 }

@@ -1,28 +1,32 @@
 // View-dependent curvature: Judd, Durand and Adelson, "Apparent Ridges for Line Drawing" (2007).
 // src/lines/apparent.rs has the same functions.
 
-// The greater eigenvalue of a symmetric 2×2 matrix, and its unit eigenvector.
-float greater_eigenpair(float uu, float uv, float vv, out vec2 vector) {
-    float half_gap = 0.5 * (uu - vv);
-    float root = sqrt(half_gap * half_gap + uv * uv);
-    vector = normalize(vec2(abs(half_gap) + root + 1e-15, uv));
+// The greater eigenvalue of a symmetric 2×2 matrix (uu, uv, vv), and its unit eigenvector.
+float greater_eigenpair(vec3 m, out vec2 vector) {
+    float half_gap = 0.5 * (m.x - m.z);
+    float root = sqrt(half_gap * half_gap + m.y * m.y);
+    vector = normalize(vec2(abs(half_gap) + root + 1e-15, m.y));
     vector = half_gap >= 0.0 ? vector : vector.yx;
-    return 0.5 * (uu + vv) + root;
+    return 0.5 * (m.x + m.z) + root;
 }
 
-// The greatest singular value q1 of diag(k) · F, where F undoes the foreshortening along the unit view vector v.
-// `tangent` projects onto its direction t1, and is not of unit length.
-float view_curvature(vec3 v, vec3 n, vec3 e1, vec2 k, out vec3 tangent) {
+// The square of the greatest singular value q1 of S · F, where F undoes the foreshortening.
+// `view` is the unit view vector in a frame of the surface with the normal as z, and `shape` is S in that frame.
+// t is the unit direction of q1, and `tangent`, which is F t, projects onto it.
+float view_curvature(vec3 view, mat2 shape, out vec2 t, out vec2 tangent) {
+    float cos_theta = max(abs(view.z), GRAZING);
+    vec2 stretch = view.xy / (cos_theta * (1.0 + cos_theta));
+    mat2 q = shape + outerProduct(shape * view.xy, stretch);
+    float squared = greater_eigenpair(vec3(dot(q[0], q[0]), dot(q[0], q[1]), dot(q[1], q[1])), t);
+    tangent = t + stretch * dot(view.xy, t);
+    return squared;
+}
+
+// q1 at a vertex, with the tangent in model space. With k1 factored out, nothing overflows at a grazing angle.
+float vertex_view_curvature(vec3 v, vec3 n, vec3 e1, vec2 k, out vec3 tangent) {
     vec3 e2 = cross(n, e1);
-    vec2 w = vec2(dot(v, e1), dot(v, e2));
-    float cos_theta = max(abs(dot(v, n)), GRAZING);
-    vec2 stretch = w / (cos_theta * (1.0 + cos_theta));
-    float xx = 1.0 + stretch.x * w.x, xy = stretch.x * w.y, yy = 1.0 + stretch.y * w.y;
-    // With k1² factored out, nothing overflows at a grazing angle.
-    float ratio = k.y * k.y / (k.x * k.x + 1e-30);
-    vec2 t;
-    float squared = greater_eigenpair(xx * xx + ratio * xy * xy, xy * (xx + ratio * yy), xy * xy + ratio * yy * yy, t);
-    t += stretch * dot(w, t);
-    tangent = t.x * e1 + t.y * e2;
+    vec2 t, local;
+    float squared = view_curvature(v * mat3(e1, e2, n), mat2(1.0, 0.0, 0.0, k.y / (abs(k.x) + 1e-15)), t, local);
+    tangent = local.x * e1 + local.y * e2;
     return abs(k.x) * sqrt(squared);
 }

@@ -4,6 +4,11 @@ mod cli;
 #[cfg(feature = "window")]
 mod viewer;
 
+/// Preparing a mesh makes and drops large arrays in turn. This allocator reuses their pages, where the system's
+/// returns them and faults them in again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

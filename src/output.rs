@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+/// How the name of a file starts until it is whole.
+pub(crate) const TEMPORARY_PREFIX: &str = ".drypoint-";
+
 /// A file that is known to be writable, but is not yet written. Dropping it leaves the path as it was.
 pub struct Pending {
     path: PathBuf,
@@ -42,7 +45,7 @@ impl Pending {
         let target = self.target();
         let mut builder = tempfile::Builder::new();
         let file = builder
-            .prefix(".drypoint-")
+            .prefix(TEMPORARY_PREFIX)
             .make_in(target.parent().unwrap_or(&target), |path| std::fs::File::create_new(path))?;
         if let Ok(existing) = target.metadata() {
             file.as_file().set_permissions(existing.permissions())?;

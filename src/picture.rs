@@ -22,6 +22,15 @@ impl Picture {
         Self { size, pixels: vec![pixel; size[0] as usize * size[1] as usize] }
     }
 
+    /// From rows that start at the bottom, as OpenGL's do.
+    pub(crate) fn from_bottom_up(size: Size, mut pixels: Vec<Pixel>) -> Self {
+        let mut rows = pixels.chunks_mut(size[0] as usize);
+        while let (Some(low), Some(high)) = (rows.next(), rows.next_back()) {
+            low.swap_with_slice(high);
+        }
+        Self { size, pixels }
+    }
+
     /// Its width and height.
     pub fn size(&self) -> Size {
         self.size
@@ -50,26 +59,22 @@ impl Picture {
         }
     }
 
-    /// Encodes it as a PNG, with no more channels than it needs.
+    /// Each pixel's gray, if all are gray and opaque, as they are in most drawings.
+    pub fn grays(&self) -> Option<Vec<u8>> {
+        // On whole words and without branches, both loops are vectorised.
+        let words = || self.pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
+        let odd = words().fold(0, |odd, word| odd | ((word ^ word >> 8) & 0xffff) | (!word >> 24));
+        (odd == 0).then(|| words().map(|word| word as u8).collect())
+    }
+
+    /// Encodes it as a PNG, in less time than a frame takes.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (coloured, clear) = (self.pixels.iter())
-            .fold((0, 0), |(coloured, clear), &[r, g, b, a]| (coloured | (r ^ g) | (g ^ b), clear | !a));
-        let (colour_type, channels): (_, fn(&[Pixel]) -> Vec<u8>) = match (coloured != 0, clear != 0) {
-            (false, false) => (png::ColorType::Grayscale, |row| row.iter().map(|p| p[0]).collect()),
-            (false, true) => (png::ColorType::GrayscaleAlpha, |row| row.iter().flat_map(|p| [p[0], p[3]]).collect()),
-            (true, false) => (png::ColorType::Rgb, |row| row.iter().flat_map(|p| [p[0], p[1], p[2]]).collect()),
-            (true, true) => (png::ColorType::Rgba, |row| row.as_flattened().to_vec()),
-        };
+        let grays = self.grays();
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
-        encoder.set_color(colour_type);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::Up);
+        encoder.set_color(if grays.is_some() { png::ColorType::Grayscale } else { png::ColorType::Rgba });
+        encoder.set_compression(png::Compression::Fastest);
         let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        for row in self.pixels.chunks(self.size[0] as usize) {
-            stream.write_all(&channels(row))?;
-        }
-        stream.finish()?;
+        writer.write_image_data(grays.as_deref().unwrap_or(self.pixels.as_flattened()))?;
         Ok(writer.finish()?)
     }
 

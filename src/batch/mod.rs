@@ -16,7 +16,6 @@
 
 mod calibration;
 mod format;
-mod grays;
 mod inputs;
 mod manifest;
 mod maps;

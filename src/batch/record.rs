@@ -68,7 +68,8 @@ pub(super) fn all_written(files: &BTreeMap<String, String>, folder: &Path) -> bo
 /// Removes the temporary files that a run leaves when it is killed.
 fn sweep(folder: &Path) -> Result<()> {
     let entries = folder.read_dir().map_err(|error| Error::file(folder, error))?.flatten();
-    let temporary = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b".drypoint-"));
+    let temporary = entries
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(crate::output::TEMPORARY_PREFIX.as_bytes()));
     temporary.map(|entry| entry.path()).try_for_each(remove)
 }
 

@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::calibration::Calibration;
 use super::format::Format;
-use super::grays::write_png_quickly;
 use super::inputs::{Input, Shard};
 use super::manifest::Manifest;
 use super::maps::Maps;
@@ -203,7 +202,7 @@ impl Run<'_> {
         let files = self.plan.files_of(view);
         let file = |kind: &str| Pending::create(job.folder.join(&files[kind]));
         if let Some(picture) = &picture {
-            file(DRAWING)?.finish(|out| write_png_quickly(picture, out))?;
+            file(DRAWING)?.finish(|out| picture.write_png(out))?;
             if self.plan.extras.is_empty() {
                 return Ok(());
             }
@@ -218,7 +217,7 @@ impl Run<'_> {
             file(extra.name())?.finish(|out| match extra {
                 Extra::Depth => maps.depth().write_npy(out),
                 Extra::Normals => maps.normals().write_png(out),
-                Extra::Mask => write_png_quickly(&maps.mask(), out),
+                Extra::Mask => maps.mask().write_png(out),
                 Extra::Strength => maps.strength().write_npy(out),
                 Extra::Camera => record::write_json(out, &Calibration::of(&shot)),
             })

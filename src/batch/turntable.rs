@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::grays::grays;
 use crate::camera::orbit;
 use crate::model::Model;
 use crate::output::Pending;
@@ -56,7 +55,7 @@ impl<'a> Turntable<'a> {
 }
 
 fn compressed(mut picture: Picture, width: u16, height: u16, delay: u16) -> gif::Frame<'static> {
-    let mut frame = match grays(&picture) {
+    let mut frame = match picture.grays() {
         Some(grays) => {
             let palette: Vec<u8> = (0..=255).flat_map(|gray| [gray; 3]).collect();
             gif::Frame::from_palette_pixels(width, height, grays, palette, None)

@@ -5,8 +5,10 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use clap::Args;
+use drypoint::mesh::shapes;
 use drypoint::output::Pending;
-use drypoint::{Error, Gpu, Model, Renderer, Result, Settings};
+use drypoint::settings::{Framing, Preparation};
+use drypoint::{Error, Gpu, Model, Renderer, Result, Settings, Shot};
 
 #[derive(Args, Clone, Copy)]
 pub struct Device {
@@ -28,12 +30,29 @@ impl Device {
     pub fn renderer_and_model(self, mesh: &Path, settings: &Settings) -> Result<(Renderer, Model)> {
         settings.drawing.method_and_families(settings.preparation.as_is)?;
         std::thread::scope(|scope| {
-            let model = scope.spawn(|| open_model(mesh, settings));
-            let renderer = self.renderer();
+            let model = scope.spawn(|| {
+                let model = open_model(mesh, settings)?;
+                Shot::new(&model, settings)?.precompute();
+                Ok(model)
+            });
+            let renderer = self.renderer().and_then(|mut renderer| {
+                if !model.is_finished() {
+                    compile_shaders(&mut renderer, settings)?;
+                }
+                Ok(renderer)
+            });
             let model = model.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             Ok((renderer?, model))
         })
     }
+}
+
+/// A driver compiles a shader at its first draw, so this draws a tiny model with the same look.
+fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
+    let preparation = Preparation { as_is: settings.preparation.as_is, subdivide: Some(0), ..Preparation::default() };
+    let framing = Framing { size: [8, 8], ..Framing::default() };
+    let model = Model::new(shapes::sphere(1), &preparation)?;
+    renderer.draw(&Shot::new(&model, &Settings { preparation, framing, drawing: settings.drawing.clone() })?)
 }
 
 /// Says in one line what repair changed, if anything.

@@ -73,6 +73,7 @@ fn describe(report: &Report) -> String {
         ("creases", format!("{} edges", chosen.creases)),
         ("--two-sided", if chosen.two_sided { "yes" } else { "no" }.into()),
         ("--subdivide", format!("{} ({} triangles drawn)", chosen.subdivide, chosen.drawn_triangles)),
+        ("--denoise", chosen.denoise.to_string()),
         ("--smooth-positions", smoothing.positions.to_string()),
         ("--smooth-normals", smoothing.normals.to_string()),
         ("--smooth-curvature", smoothing.curvature.to_string()),

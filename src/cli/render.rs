@@ -129,7 +129,10 @@ impl Arguments {
         shots.iter().zip(files).try_for_each(|(shot, file)| {
             let artwork = format.draw(shot, &caption, renderer.as_mut())?;
             file.finish(|out| artwork.write(out))
-        })
+        })?;
+        // The process is about to end, and tearing the driver down takes as long as a small frame.
+        std::mem::forget(renderer);
+        Ok(())
     }
 }
 

@@ -28,6 +28,15 @@ pub fn fit(renderer: &mut Renderer, hybrid: &Shot, target: &Ink) -> Result<(Filt
     let mut shot = hybrid.clone();
     let mut tried = Vec::new();
     let mut best = (shot.look.filter, ink(renderer, &shot)?.agreement(target));
+    // A saturated buffer is a false optimum, so first scan around the guess that the feature size gives.
+    let guess = (f64::from(shot.look.criteria.feature_size) * shot.surface.placement().radius).log2() - 1.0;
+    for tau in [-1.5, 0.0, 1.5].map(|offset| guess + offset) {
+        shot.look.filter.tau = tau;
+        let agreement = ink(renderer, &shot)?.agreement(target);
+        if agreement.score() > best.1.score() {
+            best = (shot.look.filter, agreement);
+        }
+    }
     // A compass search. τ and λ both raise the response, so it steps along their trade-off too.
     for stride in [1.0, 0.5, 0.25] {
         let mut improved = true;

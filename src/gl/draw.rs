@@ -28,13 +28,29 @@ pub(crate) enum Blend {
     Invert,
 }
 
-/// Which vertices make the triangles.
+/// The faces that are not drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cull {
+    None,
+    Back,
+    Front,
+}
+
+/// Which vertices are drawn.
 #[derive(Clone)]
 pub(crate) enum Range<'a> {
-    /// The first so many, in order.
+    /// The first so many, as triangles.
     Vertices(usize),
-    /// These triangles of an index buffer.
-    Triangles(&'a Buffer, std::ops::Range<usize>),
+    /// These primitives of an index buffer.
+    Indexed(&'a Buffer, Primitive, std::ops::Range<usize>),
+}
+
+/// Its value is its number of indices.
+#[derive(Clone, Copy)]
+pub(crate) enum Primitive {
+    Line = 2,
+    Triangle = 3,
+    TriangleWithNeighbours = 6,
 }
 
 pub(crate) struct Draw<'a> {
@@ -45,7 +61,7 @@ pub(crate) struct Draw<'a> {
     pub range: Range<'a>,
     pub depth: Depth,
     pub blend: Blend,
-    pub cull_back_faces: bool,
+    pub cull: Cull,
 }
 
 impl Gpu {
@@ -56,8 +72,8 @@ impl Gpu {
         // SAFETY: every index that this crate stores lies within its vertex buffers.
         unsafe {
             let switch = |capability, on| if on { gl.enable(capability) } else { gl.disable(capability) };
-            switch(glow::CULL_FACE, draw.cull_back_faces);
-            gl.cull_face(glow::BACK);
+            switch(glow::CULL_FACE, draw.cull != Cull::None);
+            gl.cull_face(if draw.cull == Cull::Front { glow::FRONT } else { glow::BACK });
             gl.front_face(glow::CCW);
 
             switch(glow::DEPTH_TEST, draw.depth != Depth::Ignore);
@@ -77,14 +93,15 @@ impl Gpu {
             gl.bind_vertex_array(Some(draw.vertices.name));
             match draw.range {
                 Range::Vertices(count) => gl.draw_arrays(glow::TRIANGLES, 0, count as i32),
-                Range::Triangles(indices, range) => {
+                Range::Indexed(indices, primitive, range) => {
+                    let mode = match primitive {
+                        Primitive::Line => glow::LINES,
+                        Primitive::Triangle => glow::TRIANGLES,
+                        Primitive::TriangleWithNeighbours => glow::TRIANGLES_ADJACENCY,
+                    };
+                    let (count, bytes) = (primitive as usize * range.len(), 4 * primitive as usize * range.start);
                     gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
-                    gl.draw_elements(
-                        glow::TRIANGLES,
-                        3 * range.len() as i32,
-                        glow::UNSIGNED_INT,
-                        12 * range.start as i32,
-                    );
+                    gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, bytes as i32);
                 }
             }
         }

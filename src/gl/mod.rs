@@ -22,7 +22,7 @@ use serde::Serialize;
 use crate::{Error, Result};
 pub(crate) use buffer::{Buffer, VertexArray};
 pub use context::device_names;
-pub(crate) use draw::{Blend, Depth, Draw, Range};
+pub(crate) use draw::{Blend, Cull, Depth, Draw, Primitive, Range};
 pub(crate) use program::{Program, Uniform};
 pub(crate) use target::{Format, Target, Texture};
 pub(crate) use timer::Timer;

@@ -27,14 +27,19 @@ pub(crate) enum Uniform<'a> {
 }
 
 impl Program {
-    /// `captured` names the vertex shader's outputs for transform feedback.
-    pub fn new(gpu: &Gpu, vertex: &str, fragment: &str, captured: &[&str]) -> Result<Self> {
+    /// Each source comes with its stage: `vert`, `geom` or `frag`. `captured` names the vertex shader's outputs for transform feedback.
+    pub fn new(gpu: &Gpu, sources: &[(&str, String)], captured: &[&str]) -> Result<Self> {
         let gl = gpu.gl();
         // SAFETY: the context is current, and each name is used only while it lives.
         unsafe {
             let name = gl.create_program().map_err(|cause| gpu.failure(cause))?;
             let program = Self { gpu: gpu.clone(), name, locations: RefCell::default() };
-            for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+            for (stage, source) in sources {
+                let stage = match *stage {
+                    "vert" => glow::VERTEX_SHADER,
+                    "geom" => glow::GEOMETRY_SHADER,
+                    _ => glow::FRAGMENT_SHADER,
+                };
                 let shader = gl.create_shader(stage).map_err(|cause| gpu.failure(cause))?;
                 gl.shader_source(shader, source);
                 gl.compile_shader(shader);

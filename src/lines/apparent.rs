@@ -46,6 +46,12 @@ pub fn view_curvature(eye: &Viewpoint, position: Vector3<f32>, normal: Vector3<f
     ViewCurvature { squared: scale * value, direction: k.e1 * a + normal.cross(&k.e1) * b, cos }
 }
 
+#[inline(always)]
+fn strength(squared: f32, k: &Curvature, most_gain: f32) -> f32 {
+    let most = most_gain * most_gain * (k.k1 * k.k1 + k.k2 * k.k2);
+    if squared < most { squared } else { most }
+}
+
 /// The marks of a vertex: q1² is above the threshold, and the vertex may be seen.
 const STRONG: u8 = 1;
 const IN_SIGHT: u8 = 2;
@@ -66,6 +72,7 @@ impl Fields {
         self.squared.resize(count, 0.0);
         self.frames.resize(count, [0.0; 4]);
         self.marks.resize(count, 0);
+        let most_gain = sweep.criteria.most_gain;
         let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
         let jobs = (
             self.squared.par_chunks_mut(JOB_VERTICES),
@@ -73,7 +80,7 @@ impl Fields {
             self.marks.par_chunks_mut(JOB_VERTICES),
         );
         jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
-            fill(surface, sweep.sight.eye, [threshold, least_cos], job * JOB_VERTICES, fields);
+            fill(surface, sweep.sight.eye, [threshold, least_cos, most_gain], job * JOB_VERTICES, fields);
         });
 
         let (rings, marks) = (surface.rings(), self.marks.as_slice());
@@ -100,7 +107,7 @@ impl Fields {
                 let extremum = Extremum {
                     crossed: opposed(uphill),
                     slopes: [a.slope, b.slope, c.slope],
-                    strengths: triangle.gather(&self.squared),
+                    strengths: triangle.each(|v| strength(self.squared[v], &surface.curvatures()[v], most_gain)),
                     unsigned: true,
                     threshold,
                     fade: sweep.criteria.fade,
@@ -187,7 +194,7 @@ fn is_maximum(triangle: Triangle, uphill: &[Vector3<f32>; 3], corner: usize, run
 fn fill(
     surface: &Surface,
     eye: Viewpoint,
-    [threshold, least_cos]: [f32; 2],
+    [threshold, least_cos, most_gain]: [f32; 3],
     first: usize,
     (squared, frames, marks): (&mut [f32], &mut [[f32; 4]], &mut [u8]),
 ) {
@@ -199,6 +206,7 @@ fn fill(
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
         squared[i] = q.squared;
         frames[i] = [q.direction.x, q.direction.y, q.direction.z, q.cos];
-        marks[i] = u8::from(q.squared > threshold) * STRONG + u8::from(q.cos > least_cos) * IN_SIGHT;
+        marks[i] = u8::from(strength(q.squared, &curvatures[i], most_gain) > threshold) * STRONG
+            + u8::from(q.cos > least_cos) * IN_SIGHT;
     }
 }

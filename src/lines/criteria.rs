@@ -48,6 +48,9 @@ pub struct Criteria {
     pub hermite: bool,
     /// Contours run along the edges between front and back faces, in place of the zeros of the interpolated n·v.
     pub exact_contours: bool,
+    /// Foreshortening may raise the strength of an apparent ridge to this many times the curvature. A low limit keeps
+    /// faint bumps from crowding the outline, and leaves that to the contours.
+    pub most_gain: f32,
     /// The test that trims principal highlights.
     pub highlight_test: HighlightTest,
     /// Suggestive lines and highlights are defined by the light in place of the eye.
@@ -67,6 +70,7 @@ impl Criteria {
             fade: true,
             hermite: false,
             exact_contours: false,
+            most_gain: 1.0 / super::GRAZING,
             highlight_test: HighlightTest::Practical,
             from_light: false,
             levels: 20,

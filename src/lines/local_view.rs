@@ -46,7 +46,7 @@ pub(super) fn radial_torsion(view: &LocalView, k: &Curvature) -> f32 {
 }
 
 /// D = sin θ · C(ŵ, ŵ, ŵ) − 2 cos θ · τr². Where κr = 0, D / cos θ is tan θ times the derivative of κr along ŵ.
-/// `glsl/radial.glsl` has the same function.
+/// `glsl/refined.frag` has the same formula.
 #[inline(always)]
 pub(super) fn radial_derivative(view: &LocalView, k: &Curvature, c: &[f32; 4]) -> f32 {
     let (x, y, over_sin_squared) = (view.x, view.y, view.sin_squared().recip());

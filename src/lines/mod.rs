@@ -29,6 +29,7 @@ pub use ply::write_ply;
 pub use radial::SUGGESTIVE_FADE;
 pub use segment::{End, Joint, Lines, Segment};
 use sweep::Sweep;
+pub(crate) use sweep::WELL_HIDDEN;
 
 /// Extracts lines view after view. It keeps its working memory, and the lines that do not depend on the view.
 #[derive(Default)]

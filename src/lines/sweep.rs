@@ -14,7 +14,7 @@ const JOB_TRIANGLES: usize = 256 * PATCH_TRIANGLES;
 pub(super) const JOB_VERTICES: usize = 4096;
 
 /// A line on surface that faces away by more than this cos θ is too far behind the outline to show beside it.
-pub(super) const WELL_HIDDEN: f32 = -0.15;
+pub(crate) const WELL_HIDDEN: f32 = -0.15;
 
 /// Which patches a family can lie on.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Which method draws which families.
 
 use crate::family::Family::{self, *};
-use crate::settings::{Drawing, Method, Style};
+use crate::settings::{Drawing, HighlightTest, Method, Style};
 use crate::{Error, Result};
 
 impl Method {
@@ -10,6 +10,10 @@ impl Method {
         match self {
             Self::Object => true,
             Self::Hybrid => family == ApparentRidges,
+            Self::Refined => {
+                matches!(family, ApparentRidges | Contours | SuggestiveContours | Creases | Boundaries)
+                    || family.is_highlight()
+            }
             // Valleys of intensity stand for contours and suggestive contours, and ridges for highlights.
             Self::Image => matches!(family, Contours | SuggestiveContours) || family.is_highlight(),
         }
@@ -22,18 +26,23 @@ impl Drawing {
         let mut families = self.lines.clone().unwrap_or_else(|| self.default_families(as_is));
         families.sort();
         families.dedup();
-        let method = self.method.unwrap_or(Method::Object);
+        let only_object = [
+            (self.hidden > 0.0, "hidden lines"),
+            (!self.untrimmed.is_empty(), "untrimmed lines"),
+            (self.hermite, "by Hermite interpolation"),
+            (self.highlight_test != HighlightTest::Practical, "with another highlight test"),
+        ];
+        let only_object = only_object.into_iter().find_map(|(asked, what)| asked.then_some(what));
+        let refined_will_do = only_object.is_none() && families.iter().all(|&family| Method::Refined.draws(family));
+        let method = self.method.unwrap_or(if refined_will_do { Method::Refined } else { Method::Object });
         if let Some(&family) = families.iter().find(|&&family| !method.draws(family)) {
             let able: Vec<_> =
                 Method::ALL.iter().filter(|other| other.draws(family)).map(|other| other.name()).collect();
             let (method, family, able) = (method.name(), family.name(), able.join(" or "));
             return Err(Error::Setting(format!("--method {method} cannot draw {family}; --method {able} can")));
         }
-        if self.hidden > 0.0 && method != Method::Object {
-            return Err(Error::Setting(format!(
-                "--method {} cannot draw hidden lines; --method object can",
-                method.name()
-            )));
+        if let Some(what) = only_object.filter(|_| method != Method::Object) {
+            return Err(Error::Setting(format!("--method {} cannot draw {what}; --method object can", method.name())));
         }
         Ok((method, families))
     }

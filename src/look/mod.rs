@@ -8,10 +8,13 @@ use nalgebra::UnitQuaternion;
 use crate::Result;
 use crate::camera::{Camera, Size, Viewpoint, orbit};
 use crate::family::Family;
-use crate::lines::{Criteria, Reach, Rule, Sight};
+use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
 use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage};
 pub use style::Ramp;
+
+/// See [`Criteria::most_gain`].
+const MOST_GAIN: f32 = 1.8;
 
 /// How a model is drawn, whatever the view.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,12 +112,14 @@ impl Look {
             threshold: drawing.threshold.get(&family).copied().or(family.threshold()).unwrap_or(0.0) as f32,
             trim: !drawing.untrimmed.contains(&family),
         };
+        let outlined = pens.iter().any(|pen| pen.family == Family::Contours);
         let criteria = Criteria {
             rules: pens.iter().map(rule).collect(),
             feature_size: (feature_size / model.surface().placement().radius).clamp(1e-9, 1e9) as f32,
             fade: drawing.fade,
             hermite: drawing.hermite,
             exact_contours: drawing.exact_contours.unwrap_or(!choices.as_is),
+            most_gain: if choices.as_is || !outlined { 1.0 / GRAZING } else { MOST_GAIN },
             highlight_test: drawing.highlight_test,
             from_light: drawing.from_light,
             levels: drawing.levels,

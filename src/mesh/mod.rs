@@ -7,6 +7,7 @@ mod read;
 mod repair;
 pub mod shapes;
 mod subdivide;
+mod survey;
 mod weld;
 
 use nalgebra::Vector3;
@@ -16,6 +17,7 @@ use serde::Serialize;
 pub use adjacency::{Across, Adjacency};
 pub use read::EXTENSIONS;
 pub use repair::Repairs;
+pub use survey::Survey;
 
 use crate::{Error, Result, limits};
 

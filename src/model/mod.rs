@@ -1,10 +1,12 @@
 //! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was done.
 
+mod tuning;
+
 use std::path::Path;
 
 use serde::Serialize;
 
-use crate::mesh::{Mesh, Repairs, SourceCounts, shapes};
+use crate::mesh::{Mesh, Repairs, SourceCounts, Survey, shapes};
 use crate::settings::{Preparation, Settings};
 use crate::surface::{Smoothing, Surface, SurfaceOptions};
 use crate::{Error, Result};
@@ -47,7 +49,9 @@ pub struct Choices {
     pub creases: usize,
     /// Steps of Loop subdivision.
     pub subdivide: u32,
-    /// The widths of smoothing.
+    /// The width that the surface is denoised to, in pixels of an 800-pixel picture.
+    pub denoise: f32,
+    /// The widths of rtsc's smoothing.
     pub smoothing: Smoothing,
     /// The length that makes thresholds dimensionless.
     pub feature_size: f64,
@@ -98,12 +102,21 @@ impl Model {
         let (area, [min, max], file) = (mesh.area(), mesh.bounds(), *mesh.source());
         let two_sided =
             preparation.two_sided.unwrap_or(!as_is && repairs.as_ref().is_some_and(|r| r.open || !r.orientable));
-        let subdivide = preparation.subdivide.unwrap_or(0);
+        let mut survey = Survey::default();
+        if !as_is || preparation.crease_angle.is_some() {
+            progress("Finding creases");
+            survey = mesh.survey(preparation.crease_angle);
+        }
+        let creases = mesh.creases().len();
+        let subdivide = preparation.subdivide.unwrap_or(if as_is { 0 } else { survey.subdivisions });
+        let mut counts = (mesh.positions().len(), mesh.triangles().len());
         if subdivide > 0 {
             progress("Subdividing");
             mesh = mesh.subdivided(subdivide)?;
         }
-        let (vertices, triangles) = (mesh.positions().len(), mesh.triangles().len());
+        if preparation.subdivide.is_some() {
+            counts = (mesh.positions().len(), mesh.triangles().len());
+        }
         let width = |asked: Option<f64>| asked.unwrap_or(0.0) as f32;
         let smoothing = Smoothing {
             positions: width(preparation.smooth_positions),
@@ -112,10 +125,22 @@ impl Model {
             derivative: width(preparation.smooth_derivative),
         };
         progress("Computing curvature");
-        let surface = Surface::new(&mesh, SurfaceOptions { cut: !as_is || two_sided, two_sided, smoothing });
-        let feature_size = f64::from(surface.feature_size()) * mesh.placement().radius;
-        let drawn_triangles = surface.triangles().len();
-        let chosen = Choices { as_is, two_sided, creases: 0, subdivide, smoothing, feature_size, drawn_triangles };
+        let flats = if as_is || subdivide > 0 { Vec::new() } else { survey.flats };
+        // Repair has left a closed surface in one consistent fan at each vertex.
+        let cut = creases > 0 || two_sided || repairs.as_ref().is_some_and(|r| r.open || !r.orientable);
+        let surface = Surface::new(&mesh, SurfaceOptions { flats, cut, two_sided, smoothing });
+        drop(mesh);
+        progress("Smoothing");
+        let (surface, denoise) = match preparation.denoise {
+            None if as_is => (surface, 0.0),
+            asked => tuning::denoise(surface, asked.map(|pixels| pixels as f32)),
+        };
+        let feature_size =
+            if as_is { surface.feature_size() } else { tuning::feature_size(&surface, survey.machined && creases > 0) };
+        let feature_size = f64::from(feature_size) * surface.placement().radius;
+        let ((vertices, triangles), drawn_triangles) = (counts, surface.triangles().len());
+        let chosen =
+            Choices { as_is, two_sided, creases, subdivide, denoise, smoothing, feature_size, drawn_triangles };
         let report = Report { vertices, triangles, area, min: min.into(), max: max.into(), file, repairs, chosen };
         Ok(Self { surface, report })
     }

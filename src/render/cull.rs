@@ -7,7 +7,7 @@ use nalgebra::Vector2;
 use super::cells::Cells;
 use super::tile::Tile;
 use crate::camera::Viewpoint;
-use crate::surface::{PATCH_TRIANGLES, Surface};
+use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
 
 /// A patch that spans a jump of the Z curve has a sphere far larger than itself. Beyond this radius, its triangles
 /// are taken one by one.
@@ -62,4 +62,17 @@ pub(super) fn visible(surface: &Surface, eye: &Viewpoint, tile: &Tile, margin: f
         }
     }
     cells
+}
+
+/// The items, one for each triangle, of the patches that `keep` accepts. It sees each one's index, bounds and facing.
+pub(super) fn chosen<T: Copy>(
+    surface: &Surface,
+    eye: &Viewpoint,
+    items: &[T],
+    keep: impl Fn(usize, &Patch, f32) -> bool,
+) -> Vec<T> {
+    let patches = surface.patches().iter().zip(items.chunks(PATCH_TRIANGLES)).enumerate();
+    let kept =
+        patches.filter(|&(index, (patch, _))| keep(index, patch, patch.facing(eye.from(patch.centre), eye.nearness)));
+    kept.map(|(_, (_, items))| items).collect::<Vec<_>>().concat()
 }

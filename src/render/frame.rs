@@ -1,17 +1,18 @@
 //! What the passes of one frame share: the view, the buffers, and ways to draw the mesh and the screen.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell, RefMut};
 
 use super::canvas::{Canvas, Layer};
 use super::cells::Cells;
-use super::geometry::{Geometry, Reads};
+use super::geometry::{Folds, Geometry, Outline, Reads};
 use super::shaders::{Programs, Shader, location};
 use super::tile::Tile;
 use super::{Shot, cull};
 use crate::Result;
 use crate::camera::Viewpoint;
-use crate::gl::{Blend, Buffer, Depth, Draw, Gpu, Range, Timer, Uniform, VertexArray};
+use crate::gl::{Blend, Buffer, Cull, Depth, Draw, Gpu, Primitive, Range, Timer, Uniform, VertexArray};
 use crate::lines::Sight;
+use crate::surface::Patch;
 
 /// A software driver rasterises a batch on its other threads while it sets up the next.
 const BATCH_TRIANGLES: usize = 16_384;
@@ -25,6 +26,7 @@ pub(super) struct Resources {
     geometry: RefCell<Option<Geometry>>,
     kept: RefCell<Vec<[u32; 3]>>,
     kept_buffer: Buffer,
+    chosen_buffer: Buffer,
     rectangles: (VertexArray, Buffer),
     pub strokes: (VertexArray, Buffer),
 }
@@ -42,6 +44,7 @@ impl Resources {
             geometry: RefCell::default(),
             kept: RefCell::default(),
             kept_buffer: Buffer::new(gpu)?,
+            chosen_buffer: Buffer::new(gpu)?,
             rectangles: streamed(&[(location::POSITION, 2)])?,
             strokes: streamed(&[(location::POSITION, 3), (location::STROKE, 4)])?,
         })
@@ -52,6 +55,7 @@ impl Resources {
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub shader: Shader,
+    pub switches: &'a [&'static str],
     pub into: Layer,
     pub uniforms: &'a Uniforms<'a>,
     pub depth: Depth,
@@ -61,7 +65,7 @@ pub(super) struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// With no depth test and no blending.
     pub fn new(shader: Shader, into: Layer, uniforms: &'a Uniforms<'a>) -> Self {
-        Self { shader, into, uniforms, depth: Depth::Ignore, blend: Blend::Replace }
+        Self { shader, switches: &[], into, uniforms, depth: Depth::Ignore, blend: Blend::Replace }
     }
 }
 
@@ -106,41 +110,81 @@ impl<'a> Frame<'a> {
 
     /// Draws the surface.
     pub fn mesh(&self, pass: Pass, reads: Reads) -> Result<()> {
+        self.mesh_culled(pass, reads, if self.shot.surface.two_sided() { Cull::None } else { Cull::Back })
+    }
+
+    pub fn mesh_culled(&self, pass: Pass, reads: Reads, cull: Cull) -> Result<()> {
+        let (gpu, geometry) = (&self.resources.gpu, self.geometry(reads)?);
+        let (indices, count) = if gpu.driver().software {
+            self.footprint();
+            (&self.resources.kept_buffer, self.resources.kept.borrow().len())
+        } else {
+            geometry.whole(gpu, self.shot.surface, Outline::Triangles)?
+        };
+        self.run(pass, &geometry.vertices, self.batches(indices, Primitive::Triangle, count), cull)
+    }
+
+    /// Feeds a geometry shader. A software driver gets only the patches that, by their facing, `may_hold_line`.
+    pub fn outline(&self, pass: Pass, outline: Outline, may_hold_line: impl Fn(&Patch, f32) -> bool) -> Result<()> {
+        let (Resources { gpu, chosen_buffer, .. }, surface, eye) = (self.resources, self.shot.surface, &self.sight.eye);
+        let geometry =
+            self.geometry(if outline == Outline::Triangles { Reads::Derivatives } else { Reads::Positions })?;
+        let (indices, count) = match outline {
+            Outline::Triangles if gpu.driver().software => {
+                let kept =
+                    cull::chosen(surface, eye, surface.triangles(), |_, patch, facing| may_hold_line(patch, facing));
+                chosen_buffer.stream(&kept);
+                (chosen_buffer, kept.len())
+            }
+            Outline::Folds if gpu.driver().software => {
+                let Folds { triangles, at_cut } = geometry.folds(surface);
+                let kept = cull::chosen(surface, eye, triangles, |index, patch, facing| {
+                    at_cut[index] || may_hold_line(patch, facing)
+                });
+                chosen_buffer.stream(&kept);
+                (chosen_buffer, kept.len())
+            }
+            _ => geometry.whole(gpu, surface, outline)?,
+        };
+        let primitive = match outline {
+            Outline::Triangles => Primitive::Triangle,
+            Outline::Folds => Primitive::TriangleWithNeighbours,
+            Outline::Creases | Outline::Rims => Primitive::Line,
+        };
+        self.run(pass, &geometry.vertices, self.batches(indices, primitive, count), Cull::None)
+    }
+
+    fn geometry(&self, reads: Reads) -> Result<RefMut<'a, Geometry>> {
         let (gpu, surface) = (&self.resources.gpu, self.shot.surface);
         let mut slot = self.resources.geometry.borrow_mut();
-        let geometry = match slot.take().filter(|geometry| geometry.surface_id == surface.id()) {
-            Some(geometry) => slot.insert(geometry),
-            None => slot.insert(Geometry::new(gpu, surface)?),
-        };
+        let kept = slot.take().filter(|geometry| geometry.surface_id == surface.id());
+        let mut geometry = kept.map_or_else(|| Geometry::new(gpu, surface), Ok)?;
         geometry.provide(gpu, surface, reads)?;
-        self.footprint();
-        let kept = self.resources.kept.borrow().len();
-        let (vertices, indices, count, batch) = if gpu.driver().software {
-            (&geometry.vertices, &self.resources.kept_buffer, kept, BATCH_TRIANGLES.max(kept / 16))
-        } else {
-            let (vertices, indices) = geometry.whole(gpu, surface)?;
-            (vertices, indices, surface.triangles().len(), surface.triangles().len())
-        };
-        let batches = (0..count).step_by(batch).map(|first| Range::Triangles(indices, first..count.min(first + batch)));
-        self.run(pass, vertices, batches, !surface.two_sided())
+        Ok(RefMut::map(slot, |slot| slot.insert(geometry)))
+    }
+
+    fn batches<'r>(&self, indices: &'r Buffer, primitive: Primitive, count: usize) -> impl Iterator<Item = Range<'r>> {
+        let software = self.resources.gpu.driver().software;
+        let batch = if software { (count / 16).clamp(BATCH_TRIANGLES, 8 * BATCH_TRIANGLES) } else { count.max(1) };
+        (0..count).step_by(batch).map(move |first| Range::Indexed(indices, primitive, first..count.min(first + batch)))
     }
 
     /// Runs a fragment shader on the marked cells.
     pub fn screen(&self, pass: Pass, cells: &Cells) -> Result<()> {
         let ((vertices, buffer), rectangles) = (&self.resources.rectangles, cells.triangles());
         buffer.stream(rectangles.as_flattened());
-        self.run(pass, vertices, [Range::Vertices(6 * rectangles.len())], false)
+        self.run(pass, vertices, [Range::Vertices(6 * rectangles.len())], Cull::None)
     }
 
     pub fn run<'r>(
         &self,
-        Pass { shader, into, uniforms, depth, blend }: Pass,
+        Pass { shader, switches, into, uniforms, depth, blend }: Pass,
         vertices: &VertexArray,
         ranges: impl IntoIterator<Item = Range<'r>>,
-        cull_back_faces: bool,
+        cull: Cull,
     ) -> Result<()> {
         let gpu = &self.resources.gpu;
-        let (program, target) = (&*self.resources.programs.get(gpu, shader)?, self.canvas.layer(into)?);
+        let (program, target) = (&*self.resources.programs.get(gpu, shader, switches)?, self.canvas.layer(into)?);
         let homogeneous = |viewpoint: Viewpoint| Uniform::Vec4(viewpoint.place.push(viewpoint.nearness).into());
         let view = [
             ("model_to_clip", Uniform::Mat4(self.tile.model_to_clip)),
@@ -154,7 +198,7 @@ impl<'a> Frame<'a> {
         let uniforms = &[&view, uniforms].concat();
         let draw = || {
             for range in ranges {
-                gpu.draw(Draw { target, program, uniforms, vertices, range, depth, blend, cull_back_faces });
+                gpu.draw(Draw { target, program, uniforms, vertices, range, depth, blend, cull });
                 if gpu.driver().software {
                     gpu.flush();
                 }

@@ -31,10 +31,10 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
         Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::Shaded, Layer::Intensity, &uniforms) },
         Reads::Normals,
     )?;
-    for palette in Palette::covering(&look.pens) {
+    for palette in Palette::covering(look.pens.iter().map(|pen| pen.paint)) {
         let channel = |highlight: bool| {
             let pen = look.pens.iter().find(|pen| pen.family.is_highlight() == highlight);
-            Uniform::Vec4(pen.and_then(|pen| palette.channel(pen)).unwrap_or_default())
+            Uniform::Vec4(pen.and_then(|pen| palette.mask(pen.paint)).unwrap_or_default())
         };
         let uniforms = [
             ("intensities", frame.texture(Layer::Intensity)?),

@@ -9,29 +9,32 @@ use super::frame::{Frame, Pass};
 use super::shaders::Shader;
 use crate::Result;
 use crate::gl::{Blend, Uniform};
-use crate::look::Pen;
 use crate::settings::Paint;
 
 /// The paints that the ink buffer holds at one time: up to four colours, or the inverse alone.
 pub(super) struct Palette(Vec<Paint>);
 
 impl Palette {
-    /// As many as the pens need, in their order.
-    pub fn covering(pens: &[Pen]) -> Vec<Self> {
+    /// As many as these paints need, in their order.
+    pub fn covering(wanted: impl IntoIterator<Item = Paint>) -> Vec<Self> {
         let mut paints: Vec<Paint> = Vec::new();
-        for pen in pens {
-            if !paints.contains(&pen.paint) {
-                paints.push(pen.paint);
+        for paint in wanted {
+            if !paints.contains(&paint) {
+                paints.push(paint);
             }
         }
         let alike = paints.chunk_by(|&a, &b| (a == Paint::Inverse) == (b == Paint::Inverse));
         alike.flat_map(|paints| paints.chunks(4)).map(|paints| Self(paints.to_vec())).collect()
     }
 
-    /// 1 in the channel of the pen's paint, if this palette has it.
-    pub fn channel(&self, pen: &Pen) -> Option<[f32; 4]> {
-        let channel = self.0.iter().position(|&paint| paint == pen.paint)?;
-        Some(std::array::from_fn(|index| f32::from(index == channel)))
+    /// The paint's channel, if this palette has it.
+    pub fn channel(&self, paint: Paint) -> Option<usize> {
+        self.0.iter().position(|&own| own == paint)
+    }
+
+    /// 1 in that channel, and 0 in the others.
+    pub fn mask(&self, paint: Paint) -> Option<[f32; 4]> {
+        self.channel(paint).map(|channel| std::array::from_fn(|index| f32::from(index == channel)))
     }
 
     pub fn lay_down(&self, frame: &Frame, inked: &Cells) -> Result<()> {
@@ -40,8 +43,11 @@ impl Palette {
             paints.set_column(channel, &Vector3::from(source_colour(paint)).push(1.0));
         }
         let uniforms = [("ink_buffer", frame.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
-        let shader = *[Shader::Ink, Shader::TwoInks].get(self.0.len() - 1).unwrap_or(&Shader::FourInks);
-        frame.screen(Pass { blend: blend(self.0[0]), ..Pass::new(shader, Layer::Picture, &uniforms) }, inked)
+        let switches = &["SECOND_PAINT", "THIRD_PAINT", "FOURTH_PAINT"][..self.0.len() - 1];
+        frame.screen(
+            Pass { blend: blend(self.0[0]), switches, ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) },
+            inked,
+        )
     }
 }
 

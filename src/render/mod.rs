@@ -11,6 +11,7 @@ mod image;
 mod ink;
 mod merge;
 mod object;
+mod refined;
 mod shaders;
 mod strokes;
 #[cfg(test)]
@@ -106,10 +107,23 @@ impl Renderer {
 
     /// Draws a shot of any size, in tiles if need be, and reads it back.
     pub fn picture(&mut self, shot: &Shot) -> Result<Picture> {
+        let mut picture = if shot.size.iter().all(|&side| side <= self.tile_side) {
+            self.draw(shot)?;
+            Picture::from_bottom_up(shot.size, self.drawn()?.read()?)
+        } else {
+            self.tiled(shot)?
+        };
+        if shot.look.background.is_none() {
+            picture.pixels_mut().iter_mut().for_each(unpremultiply);
+        }
+        Ok(picture)
+    }
+
+    fn tiled(&mut self, shot: &Shot) -> Result<Picture> {
         let [width, height] = shot.size;
         let mut picture = Picture::filled(shot.size, [0; 4]);
         // Tiles overlap by as much as a pixel depends on its neighbours.
-        let overlap = if width.max(height) > self.tile_side { margin(shot).ceil() as u32 } else { 0 };
+        let overlap = margin(shot).ceil() as u32;
         let inner = self.tile_side.saturating_sub(2 * overlap).max(self.tile_side / 2);
         let step = shot.size.map(|side| side.div_ceil(side.div_ceil(inner)));
         let tile_size = step.map(|side| side + 2 * overlap);
@@ -130,9 +144,6 @@ impl Renderer {
                         .copy_from_slice(&row[overlap as usize..][..columns]);
                 }
             }
-        }
-        if shot.look.background.is_none() {
-            picture.pixels_mut().iter_mut().for_each(unpremultiply);
         }
         Ok(picture)
     }
@@ -163,6 +174,9 @@ impl Renderer {
         frame.timers = timed.then(RefCell::default);
         match shot.look.method {
             Method::Object => object::draw(&frame, &mut self.extraction),
+            // Its shaders find lines on the screen, which is not that of another camera.
+            Method::Refined if shot.lines_camera.is_some() => object::draw(&frame, &mut self.extraction),
+            Method::Refined => refined::draw(&frame),
             Method::Hybrid => hybrid::draw(&frame),
             Method::Image => image::draw(&frame),
         }?;
@@ -176,6 +190,7 @@ fn margin(shot: &Shot) -> f32 {
     match shot.look.method {
         Method::Object => 0.0,
         Method::Hybrid => 1.0,
+        Method::Refined => refined::margin(shot),
         Method::Image => image::margin(shot),
     }
 }

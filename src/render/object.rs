@@ -33,7 +33,7 @@ pub(super) fn draw(frame: &Frame, extraction: &mut Extraction) -> Result<()> {
         ground::draw(frame, Some(strokes::depth_offset(shot)))
     })?;
     let strokes = strokes.expect("the scope waits for its job");
-    for palette in Palette::covering(&shot.look.pens) {
+    for palette in Palette::covering(shot.look.pens.iter().map(|pen| pen.paint)) {
         frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], false);
         strokes.draw(frame, &palette)?;
         palette.lay_down(frame, &strokes.inked)?;

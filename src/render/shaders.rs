@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use crate::Result;
 use crate::gl::{Gpu, Program};
-use crate::lines::GRAZING;
+use crate::lines::{GRAZING, SUGGESTIVE_FADE};
 use crate::settings::Stage;
 
 /// The locations of vertex shaders' inputs.
@@ -19,59 +20,83 @@ pub(super) mod location {
     pub const STROKE: u32 = 1;
 }
 
-macro_rules! glsl {
-    ($name:literal) => {
-        include_str!(concat!("../../glsl/", $name))
-    };
+/// The farthest that a stroke is lifted towards the eye, in model space.
+pub(super) const HIGHEST_LIFT: f32 = 0.01;
+
+/// The most pixels by which a triangle outruns the stroke that it holds.
+pub(super) const LONGEST_TIP: f32 = 200.0;
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../glsl/", $name)))),*] };
 }
 
-macro_rules! includes {
-    ($($name:literal),*) => { &[$(($name, glsl!($name))),*] };
-}
+type Files = &'static [(&'static str, &'static str)];
 
-const INCLUDES: &[(&str, &str)] =
-    includes!["mesh.glsl", "screen.glsl", "view.glsl", "view_curvature.glsl", "hybrid_filter.glsl"];
+const INCLUDES: Files = files![
+    "coverage.glsl",
+    "emit_stroke.glsl",
+    "fields.glsl",
+    "hybrid_filter.glsl",
+    "lifted.glsl",
+    "mesh.glsl",
+    "pens.glsl",
+    "screen.glsl",
+    "view.glsl",
+    "view_curvature.glsl"
+];
 
 macro_rules! shaders {
-    ($($variant:ident: $vertex:literal $fragment:literal $($switch:literal)*,)*) => {
+    ($($variant:ident: [$($file:literal),*] $($switch:literal)*;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(super) enum Shader { $($variant),* }
 
         impl Shader {
             const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// The vertex and the fragment shader.
-            pub fn sources(self) -> [String; 2] {
-                match self {
-                    $(Self::$variant => [glsl!($vertex), glsl!($fragment)].map(|file| assemble(file, &[$($switch),*]))),*
-                }
+            /// Its files, and the switches that it understands.
+            fn parts(self) -> (Files, &'static [&'static str]) {
+                match self { $(Self::$variant => (files![$($file),*], &[$($switch),*])),* }
             }
         }
     };
 }
 
 shaders! {
-    Flat: "flat.vert" "flat.frag",
-    Shaded: "shaded.vert" "shaded.frag",
-    CurvatureMap: "shaded.vert" "shaded.frag" "MAP_CURVATURE",
-    ViewCurvatureMap: "shaded.vert" "shaded.frag" "MAP_VIEW_CURVATURE",
-    Stroke: "stroke.vert" "stroke.frag",
-    Ink: "screen.vert" "ink.frag" "PAINTS 1",
-    TwoInks: "screen.vert" "ink.frag" "PAINTS 2",
-    FourInks: "screen.vert" "ink.frag" "PAINTS 4",
-    HybridPack: "hybrid_pack.vert" "hybrid_pack.frag",
-    HybridRidges: "screen.vert" "hybrid_ridges.frag",
-    HybridStage: "screen.vert" "hybrid_stage.frag",
-    ImageExtrema: "screen.vert" "image_extrema.frag",
-    Median: "screen.vert" "median.frag",
+    Flat: ["flat.vert", "flat.frag"];
+    Shaded: ["shaded.vert", "shaded.frag"] "MAP_CURVATURE" "MAP_VIEW_CURVATURE";
+    Stroke: ["stroke.vert", "stroke.frag"];
+    Ink: ["screen.vert", "ink.frag"] "SECOND_PAINT" "THIRD_PAINT" "FOURTH_PAINT";
+    HybridPack: ["hybrid_pack.vert", "hybrid_pack.frag"];
+    HybridRidges: ["screen.vert", "hybrid_ridges.frag"];
+    HybridStage: ["screen.vert", "hybrid_stage.frag"];
+    RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT";
+    RefinedFacets: ["refined_facets.vert", "refined_facets.geom", "stroke.frag"]
+        "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT";
+    ExactContours: ["place.vert", "exact_contours.geom", "stroke.frag"];
+    Edges: ["place.vert", "edges.geom", "stroke.frag"];
+    ImageExtrema: ["screen.vert", "image_extrema.frag"];
+    Median: ["screen.vert", "median.frag"];
 }
 
-/// Every shader as the driver gets it, with a file name that ends in `.vert` or `.frag`.
+impl Shader {
+    /// Each stage's extension and source.
+    pub fn sources(self, switches: &[&str]) -> Vec<(&'static str, String)> {
+        self.parts().0.iter().map(|(name, file)| (&name[name.len() - 4..], assemble(file, switches))).collect()
+    }
+}
+
+/// Every shader as the driver gets it, under every set of switches, with a file name whose extension is its stage.
 pub fn shader_sources() -> Vec<(String, String)> {
-    let named = |&shader: &Shader| {
-        ["vert", "frag"].map(|stage| format!("{shader:?}.{stage}")).into_iter().zip(shader.sources())
-    };
-    Shader::ALL.iter().flat_map(named).collect()
+    let mut named = Vec::new();
+    for shader in Shader::ALL {
+        let known = shader.parts().1;
+        for set in 0..1 << known.len() {
+            let switches: Vec<_> = (0..known.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| known[bit]).collect();
+            let sources = shader.sources(&switches).into_iter();
+            named.extend(sources.map(|(stage, source)| (format!("{shader:?}-{set}.{stage}"), source)));
+        }
+    }
+    named
 }
 
 fn assemble(file: &str, switches: &[&str]) -> String {
@@ -80,7 +105,13 @@ fn assemble(file: &str, switches: &[&str]) -> String {
     }
     let locations = locations![POSITION, NORMAL, FIRST_DIRECTION, CURVATURES, DERIVATIVE, STROKE];
     let stages = Stage::ALL.iter().map(|&stage| format!("STAGE_{} {}", stage.name().to_uppercase(), stage as u8));
-    let constants = [format!("GRAZING {GRAZING:?}")];
+    let constants = [
+        ("GRAZING", GRAZING),
+        ("SUGGESTIVE_FADE", SUGGESTIVE_FADE),
+        ("HIGHEST_LIFT", HIGHEST_LIFT),
+        ("LONGEST_TIP", LONGEST_TIP),
+    ]
+    .map(|(name, value)| format!("{name} {value:?}"));
     let defines = switches.iter().map(|&switch| switch.to_owned()).chain(locations).chain(stages).chain(constants);
     let (version, body) = file.split_once('\n').expect("a shader opens with its version");
     format!("{version}\n{}{}", defines.map(|define| format!("#define {define}\n")).collect::<String>(), expand(body))
@@ -99,16 +130,15 @@ fn expand(text: &str) -> String {
 
 /// Programs, compiled on first use.
 #[derive(Default)]
-pub(super) struct Programs(RefCell<HashMap<Shader, Rc<Program>>>);
+pub(super) struct Programs(RefCell<HashMap<Variant, Rc<Program>>>);
+
+type Variant = (Shader, Vec<&'static str>);
 
 impl Programs {
-    pub fn get(&self, gpu: &Gpu, shader: Shader) -> Result<Rc<Program>> {
-        if let Some(program) = self.0.borrow().get(&shader) {
-            return Ok(Rc::clone(program));
-        }
-        let [vertex, fragment] = shader.sources();
-        let program = Rc::new(Program::new(gpu, &vertex, &fragment, &[])?);
-        self.0.borrow_mut().insert(shader, Rc::clone(&program));
-        Ok(program)
+    pub fn get(&self, gpu: &Gpu, shader: Shader, switches: &[&'static str]) -> Result<Rc<Program>> {
+        Ok(Rc::clone(match self.0.borrow_mut().entry((shader, switches.to_vec())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(Rc::new(Program::new(gpu, &shader.sources(switches), &[])?)),
+        }))
     }
 }

@@ -9,11 +9,11 @@ use super::cells::Cells;
 use super::frame::{Frame, Pass};
 use super::ink::Palette;
 use super::merge;
-use super::shaders::Shader;
+use super::shaders::{HIGHEST_LIFT, LONGEST_TIP, Shader};
 use super::tile::Tile;
 use crate::Result;
 use crate::family::Family;
-use crate::gl::{Blend, Depth, Range, Uniform};
+use crate::gl::{Blend, Cull, Depth, Range, Uniform};
 use crate::lines::{End, Lines};
 use crate::look::Pen;
 
@@ -22,9 +22,6 @@ const BATCH: usize = 1 << 14;
 
 /// How far a merged stroke may stray from its segments.
 const STRAYING_PIXELS: f32 = 0.25;
-
-/// The most pixels by which a triangle outruns its stroke.
-const LONGEST_TIP: f32 = 200.0;
 
 /// A position in device coordinates; then pixels along and across, half the length, and the opacity.
 type Corner = [f32; 7];
@@ -35,10 +32,16 @@ pub(super) struct Strokes {
     pub inked: Cells,
 }
 
-/// How far the surface must recede, in pixels of its slope, to leave the whole width of its strokes in front.
-pub(super) fn depth_offset(shot: &Shot) -> f32 {
+/// The width in pixels of the widest stroke that lies on the surface.
+pub(super) fn widest(shot: &Shot) -> f32 {
     let on_surface = shot.look.pens.iter().filter(|pen| pen.family != Family::Silhouette);
-    on_surface.map(|pen| 0.5 * pen.pixels(shot.size)).fold(0.0, f32::max) + 1.0
+    on_surface.map(|pen| pen.pixels(shot.size)).fold(0.0, f32::max)
+}
+
+/// How far the surface must recede, in pixels of its slope, to leave the whole width of its strokes in front. Inside a
+/// contour the depth goes as the root of the distance, so it has gained twice what its slope there would give.
+pub(super) fn depth_offset(shot: &Shot) -> f32 {
+    widest(shot) + 0.5
 }
 
 impl Strokes {
@@ -54,7 +57,7 @@ impl Strokes {
     pub fn draw(&self, frame: &Frame, palette: &Palette) -> Result<()> {
         let (vertices, corners) = &frame.resources.strokes;
         for (pen, triangles) in &self.by_pen {
-            let Some(channel) = palette.channel(pen) else { continue };
+            let Some(channel) = palette.channel(pen.paint) else { continue };
             let hidden = if pen.family == Family::Silhouette { 0.0 } else { frame.shot.look.hidden };
             for batch in triangles.chunks(BATCH) {
                 corners.stream(batch.as_flattened());
@@ -62,11 +65,11 @@ impl Strokes {
                     [(Depth::Test, 1.0), (Depth::Ignore, hidden)].into_iter().filter(|pass| pass.1 > 0.0)
                 {
                     let uniforms = [
-                        ("half_width", Uniform::Float(0.5 * pen.pixels(frame.shot.size))),
-                        ("channel", Uniform::Vec4(channel.map(|share| share * opacity))),
+                        ("pen_nib", Uniform::Vec2([0.5 * pen.pixels(frame.shot.size), channel as f32])),
+                        ("opacity", Uniform::Float(opacity)),
                     ];
                     let pass = Pass { depth, blend: Blend::Max, ..Pass::new(Shader::Stroke, Layer::Ink, &uniforms) };
-                    frame.run(pass, vertices, [Range::Vertices(3 * batch.len())], false)?;
+                    frame.run(pass, vertices, [Range::Vertices(3 * batch.len())], Cull::None)?;
                 }
             }
         }
@@ -74,7 +77,7 @@ impl Strokes {
     }
 }
 
-/// One triangle holds a whole stroke, at half a software driver's cost for two.
+/// One triangle holds a whole stroke, at half a software driver's cost for two. `glsl/emit_stroke.glsl` does the same.
 fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cells) -> Vec<[Corner; 3]> {
     let reach = 0.5 * pen.pixels(shot.size) + 0.5;
     let (eye, depth_row) = (shot.camera.viewpoint(), tile.model_to_clip.row(3).transpose() / tile.magnification);
@@ -82,7 +85,7 @@ fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cel
     let project = |end: &End| {
         // Moving towards the eye changes only the depth. It lifts a stroke clear of the facets beside a valley.
         let towards = eye.from(end.position);
-        let lifted = end.position + towards * ((reach * pixel_at(end)).min(0.01) / towards.norm());
+        let lifted = end.position + towards * ((reach * pixel_at(end)).min(HIGHEST_LIFT) / towards.norm());
         (tile.clip(lifted), end.opacity)
     };
     let to_device = tile.half_size().map(f32::recip);

@@ -1,1 +1,117 @@
+//! Shaders against the Rust that they mirror, and against the paper.
 
+use nalgebra::Vector3;
+
+use super::canvas::{Canvas, Layer};
+use super::frame::{Frame, Resources};
+use super::shaders::{Shader, location};
+use super::tile::Tile;
+use super::*;
+use crate::camera::{Camera, orbit};
+use crate::gl::{Blend, Buffer, Cull, Depth, Draw, Program, Range, Uniform, VertexArray};
+use crate::lines::view_curvature;
+use crate::surface::Curvature;
+use crate::{Model, Settings};
+
+#[test]
+fn the_shaders_q1_and_t1_are_rusts() {
+    let gpu = Gpu::headless().unwrap();
+    let program = Program::new(&gpu, &Shader::HybridPack.sources(&[]), &["packed_curvature"]).unwrap();
+    let (canvas, vertices) = (Canvas::new(&gpu, [1, 1]).unwrap(), VertexArray::new(&gpu).unwrap());
+    for orthographic in [false, true] {
+        let size = [300, 200];
+        let camera = Camera::around_sphere(orbit(25.0, -40.0), 0.7, orthographic, size, 1.0);
+        let (eye, to_clip, position) = (camera.viewpoint(), camera.model_to_clip(size), Vector3::new(0.5, -0.3, 0.2));
+        let view = eye.from(position).normalize();
+        let aside = view.cross(&Vector3::new(0.3, 0.5, 0.1)).normalize();
+        // Head-on, oblique, grazing and from behind; at a general point, a saddle, an umbilic and a flat one.
+        for (degrees, [k1, k2]) in [0f32, 50.0, 89.0, 130.0].into_iter().flat_map(|degrees| {
+            [[3.0, 1.0], [-4.0, 2.5], [2.0, 2.0], [0.0, 0.0]].map(|curvatures| (degrees, curvatures))
+        }) {
+            let normal = view * degrees.to_radians().cos() + aside * degrees.to_radians().sin();
+            let e1 = normal.cross(&Vector3::new(-0.6, 0.2, 0.7)).normalize();
+            let buffer = Buffer::of(&gpu, &[position, normal, e1, Vector3::new(k1, k2, 0.0)]).unwrap();
+            let inputs = [location::POSITION, location::NORMAL, location::FIRST_DIRECTION, location::CURVATURES];
+            vertices.attach(&buffer, &inputs.map(|location| (location, 3)));
+            let uniforms = [
+                ("model_to_clip", Uniform::Mat4(to_clip.cast())),
+                ("target_size", Uniform::Vec2([300.0, 200.0])),
+                ("eye", Uniform::Vec4(eye.place.push(eye.nearness).into())),
+                ("scale", Uniform::Float(1e-3)),
+            ];
+            let draw = Draw {
+                target: canvas.layer(Layer::Work).unwrap(),
+                program: &program,
+                uniforms: &uniforms,
+                vertices: &vertices,
+                range: Range::Vertices(1),
+                depth: Depth::Ignore,
+                blend: Blend::Keep,
+                cull: Cull::None,
+            };
+            let [q, x, y] = gpu.capture::<3>(draw, 1).unwrap()[0];
+            let (expected, t1) =
+                (view_curvature(&eye, position, normal, &Curvature { e1, k1, k2 }), [x, y].map(|t| 2.0 * t - 1.0));
+            let case = format!("{degrees}° with k = {k1}, {k2}");
+            assert!(
+                (1e3 * q - expected.squared.sqrt()).abs() <= 1e-3 * expected.squared.sqrt(),
+                "{case}: q1 = {}",
+                1e3 * q
+            );
+            assert!((t1[0].hypot(t1[1]) - 1.0).abs() < 1e-3 && t1[1] >= 0.0, "{case}: t1 = {t1:?}");
+
+            // With no curvature, or the same in all directions on the screen, any t1 will do.
+            if k1 != 0.0 && (k1 != k2 || degrees != 0.0) {
+                let (along, cos) = (view - normal * expected.cos, expected.cos.abs());
+                let tangent = expected.direction + along * along.dot(&expected.direction) / (cos * (1.0 + cos));
+                let pixel = |point: Vector3<f64>| {
+                    to_clip.transform_point(&point.into()).xy().coords.component_mul(&[300.0, 200.0].into())
+                };
+                let run =
+                    (pixel(position.cast() + tangent.normalize().cast() * 1e-6) - pixel(position.cast())).normalize();
+                assert!(
+                    (run.x * f64::from(t1[0]) + run.y * f64::from(t1[1])).abs() > 0.9999,
+                    "{case}: {t1:?} against {run}"
+                );
+            }
+        }
+    }
+}
+
+/// The filter's weights by rows from the bottom, read off its response to one bright pixel.
+fn weights(lambda: f32, t1: [f32; 2]) -> [[f32; 3]; 3] {
+    let flags = [("method", "hybrid"), ("stage", "response"), ("size", "3"), ("lambda", &lambda.to_string())];
+    let settings =
+        flags.iter().try_fold(Settings::default(), |settings, (name, text)| settings.with(name, text)).unwrap();
+    let model = Model::open("cube", &settings.preparation).unwrap();
+    let (shot, gpu) = (Shot::new(&model, &settings).unwrap(), Gpu::headless().unwrap());
+    let (resources, canvas) = (Resources::new(&gpu).unwrap(), Canvas::new(&gpu, shot.size).unwrap());
+    let frame = Frame::new(&resources, &canvas, &shot, Tile::new(&shot.camera, shot.size, [0, 0], shot.size), 0.0);
+    const BRIGHT: u8 = 16;
+    let weight = |place: usize| {
+        let [green, blue] = t1.map(|t| (127.5 + 127.5 * t) as u8);
+        let packed: [_; 9] = std::array::from_fn(|index| [u8::from(index == place) * BRIGHT, green, blue, 255]);
+        canvas.layer(Layer::Work).unwrap().texture().write(&packed);
+        hybrid::run_filter(&frame).unwrap();
+        // The picture of the response takes a positive one off green, and a negative one off red.
+        let [red, green, ..] = canvas.layer(Layer::Picture).unwrap().read().unwrap()[4].map(f32::from);
+        (if red > green { 255.0 - green } else { red - 255.0 }) / f32::from(BRIGHT)
+    };
+    [0, 3, 6].map(|row| [row, row + 1, row + 2].map(weight))
+}
+
+#[test]
+fn the_filter_adds_lambda_along_the_quantised_direction() {
+    let (d, c) = (-3.5, 13.0);
+    assert_eq!(weights(2.5, [0.98, 0.2]), [[-1.0, -1.0, -1.0], [d, c, d], [-1.0, -1.0, -1.0]]);
+    assert_eq!(weights(2.5, [0.8, 0.6]), [[d, -1.0, -1.0], [-1.0, c, -1.0], [-1.0, -1.0, d]]);
+    assert_eq!(weights(2.5, [-0.2, 0.98]), [[-1.0, d, -1.0], [-1.0, c, -1.0], [-1.0, d, -1.0]]);
+    assert_eq!(weights(2.5, [-0.6, 0.8]), [[-1.0, -1.0, d], [-1.0, c, -1.0], [d, -1.0, -1.0]]);
+}
+
+#[test]
+fn lambda_zero_is_the_laplacian() {
+    for t1 in [[1.0, 0.0], [0.7, 0.7]] {
+        assert_eq!(weights(0.0, t1), [[-1.0, -1.0, -1.0], [-1.0, 8.0, -1.0], [-1.0, -1.0, -1.0]]);
+    }
+}

@@ -29,6 +29,7 @@ choices! {
     Method {
         Object "object" "On the mesh, by the CPU, as in rtsc",
         Hybrid "hybrid" "Jardim and de Figueiredo's two shaders, as published",
+        Refined "refined" "On the GPU, from curvature at each pixel",
         Image "image" "Ridges and valleys of the shaded picture",
     }
     /// A set of defaults for lines, tones and light.

@@ -63,6 +63,8 @@ section! {
         crease_angle: Option<f64> = None, Mesh, Number(0.0, 180.0);
         /// Steps of Loop subdivision.
         subdivide: Option<u32> = None, Mesh, Count(0, SUBDIVISIONS);
+        /// Blur away detail finer than this many pixels of an 800-pixel picture.
+        denoise: Option<f64> = None, Mesh, Number(0.0, 20.0);
         /// Smooth positions over this many edge lengths; rtsc's first step is 0.5.
         smooth_positions: Option<f64> = None, Mesh, Number(0.0, 8.0);
         /// Smooth normals over this many edge lengths.
@@ -167,6 +169,6 @@ section! {
         /// The neighbourhood's radius, in pixels of an 800-pixel picture.
         radius: f64 = 4.0, Image, Number(1.0, 12.0);
         /// How far the neighbourhood's intensity must differ, for each pixel of its radius.
-        contrast: f64 = 0.006, Image, Scale(0.0, 0.2);
+        contrast: f64 = 0.003, Image, Scale(0.0, 0.2);
     }
 }

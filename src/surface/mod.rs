@@ -3,6 +3,7 @@
 //! Lengths are in model space. A sphere seen from outside has positive curvature.
 
 mod curvature;
+mod denoise;
 mod derivative;
 mod edges;
 mod facet;
@@ -11,6 +12,7 @@ mod order;
 mod patches;
 mod rings;
 mod smooth;
+mod spectrum;
 mod stand_in;
 mod tensor;
 mod vertex_sums;
@@ -29,12 +31,15 @@ pub(crate) use patches::{PATCH_TRIANGLES, Patch};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
+pub use spectrum::Spectrum;
 pub use stand_in::StandIn;
 use vertex_sums::VertexSums;
 
 /// How a mesh becomes a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SurfaceOptions {
+    /// Triangles whose vertices are held flat.
+    pub flats: Vec<u32>,
     /// Split vertices at creases and where the orientation flips, so that curvature is not smeared across them.
     pub cut: bool,
     /// Back faces are drawn too.
@@ -57,6 +62,10 @@ pub struct Surface {
     mesh_vertices: Vec<u32>,
     creases: Vec<[u32; 2]>,
     median_edge: f32,
+    /// The vertices of flat faces, each with its face's normal.
+    flat_vertices: Vec<(u32, Vector3<f32>)>,
+    /// The width that it is denoised to.
+    scale: f32,
     sums: VertexSums,
     normals: Vec<Vector3<f32>>,
     curvatures: Vec<Curvature>,
@@ -69,24 +78,25 @@ pub struct Surface {
 impl Surface {
     /// Computes normals and curvature.
     pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let (ordered, drawn) = if options.cut {
-            let cut = mesh.cut();
-            let mut ordered = order::along_z_curve(&cut.mesh, cut.drawn);
+        let cut = options.cut.then(|| mesh.cut());
+        let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
+        let mut ordered = order::along_z_curve(split, drawn);
+        let flat_vertices = flat_vertices(split, &options.flats, &ordered.origins);
+        if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
-            (ordered, cut.drawn)
-        } else {
-            (order::along_z_curve(mesh, mesh.triangles.len()), mesh.triangles.len())
-        };
+        }
+        let smoothing = options.smoothing;
         let mut surface = Self {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id: 0,
             options,
             placement: mesh.placement,
-            median_edge: median_edge(mesh),
+            median_edge: median_edge(&ordered.positions, &ordered.triangles),
             sums: VertexSums::new(&ordered.triangles, ordered.positions.len()),
             positions: ordered.positions,
             triangles: ordered.triangles,
             drawn,
+            flat_vertices,
+            scale: 0.0,
             mesh_vertices: ordered.origins,
             creases: mesh.creases.clone(),
             normals: Vec::new(),
@@ -96,7 +106,6 @@ impl Surface {
             patches: OnceLock::new(),
             edges: OnceLock::new(),
         };
-        let smoothing = options.smoothing;
         surface.normals = normals::at_vertices(&surface);
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
             surface.positions = around.smooth_positions();
@@ -109,7 +118,26 @@ impl Surface {
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.curvature) {
             surface.curvatures = around.smooth_curvatures();
         }
-        surface
+        surface.flatten();
+        surface.changed()
+    }
+
+    fn flatten(&mut self) {
+        for &(vertex, normal) in &self.flat_vertices {
+            self.normals[vertex as usize] = normal;
+            self.curvatures[vertex as usize] = Curvature { e1: tensor::any_tangent(normal), k1: 0.0, k2: 0.0 };
+        }
+    }
+
+    /// Forgets what was derived from the geometry, here and in caches elsewhere.
+    fn changed(self) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            derivatives: OnceLock::new(),
+            patches: OnceLock::new(),
+            ..self
+        }
     }
 
     /// Computes now the derivative of curvature and the connectivity that extraction needs.
@@ -211,10 +239,21 @@ pub(crate) fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
     [values[a as usize], values[b as usize], values[c as usize]]
 }
 
-/// From some thousands of triangles, evenly spread through the mesh's order.
-fn median_edge(mesh: &Mesh) -> f32 {
+/// `origins` gives each sorted vertex's index in the mesh.
+fn flat_vertices(mesh: &Mesh, flats: &[u32], origins: &[u32]) -> Vec<(u32, Vector3<f32>)> {
+    let mut sums = vec![Vector3::zeros(); if flats.is_empty() { 0 } else { origins.len() }];
+    for triangle in flats.iter().map(|&index| mesh.triangles[index as usize]) {
+        let [a, b, c] = at_corners(&mesh.positions, triangle);
+        triangle.iter().for_each(|&vertex| sums[vertex as usize] += (b - a).cross(&(c - a)));
+    }
+    let normal = |origin: u32| sums.get(origin as usize)?.try_normalize(0.0);
+    (0..).zip(origins).filter_map(|(vertex, &origin)| Some((vertex, normal(origin)?))).collect()
+}
+
+/// From some thousands of triangles, evenly spread along the Z curve.
+fn median_edge(positions: &[Vector3<f32>], triangles: &[[u32; 3]]) -> f32 {
     let sample =
-        mesh.triangles.iter().step_by((mesh.triangles.len() / 8192) | 1).map(|&t| at_corners(&mesh.positions, t));
+        triangles.iter().step_by((triangles.len() / 8192) | 1).map(|&triangle| at_corners(positions, triangle));
     let mut squares: Vec<f32> =
         sample.flat_map(|[a, b, c]| [b - a, c - b, a - c]).map(|edge| edge.norm_squared()).collect();
     let middle = squares.len() / 2;

@@ -58,7 +58,7 @@ impl Surface {
         };
         let mut coarse = Self::new(&mesh, SurfaceOptions::default());
         let origins = pick(&kept, &coarse.mesh_vertices);
-        coarse.options = self.options;
+        coarse.options = self.options.clone();
         coarse.normals = pick(&self.normals, &origins);
         coarse.curvatures = pick(&self.curvatures, &origins);
         coarse.derivatives = pick(self.derivatives(), &origins).into();

@@ -1,0 +1,82 @@
+//! How much a mesh bends at each edge.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use crate::mesh::{Adjacency, BLOCK, Mesh, clash, ends};
+
+/// Two faces this nearly parallel, in radians, lie in one plane but for rounding.
+pub(super) const COPLANAR: f32 = 1e-3;
+
+/// Bends are measured as the distance between unit normals, which is the angle in radians where that is small.
+pub(super) fn chord(degrees: f32) -> f32 {
+    2.0 * (degrees.to_radians() / 2.0).sin()
+}
+
+pub(super) struct Bends<'a> {
+    pub mesh: &'a Mesh,
+    pub adjacency: Adjacency,
+    pub normals: Vec<Vector3<f32>>,
+    pub areas: Vec<f32>,
+}
+
+impl<'a> Bends<'a> {
+    pub fn new(mesh: &'a Mesh) -> Self {
+        let face = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
+            let cross = (b - a).cross(&(c - a));
+            let length = cross.norm();
+            (cross / length.max(f32::MIN_POSITIVE), 0.5 * length)
+        };
+        let (normals, areas) = mesh.triangles.par_iter().map(face).unzip();
+        Self { mesh, adjacency: Adjacency::new(&mesh.triangles, mesh.positions.len()), normals, areas }
+    }
+
+    /// The bend between two half-edges that lie across from each other.
+    #[inline]
+    pub fn between(&self, pair @ [a, b]: [u32; 2]) -> f32 {
+        let (first, second) = (self.normals[a as usize / 3], self.normals[b as usize / 3]);
+        if clash(&self.mesh.triangles, pair) { first + second } else { first - second }.norm()
+    }
+
+    /// The half-edges of a triangle that have one other across them, each with that other.
+    pub fn pairs_of(&self, triangle: usize) -> impl Iterator<Item = [u32; 2]> {
+        (3 * triangle as u32..3 * triangle as u32 + 3).filter_map(|own| Some([own, self.adjacency.twin(own)?]))
+    }
+
+    pub fn pairs_above(&self, bend: f32) -> Vec<[u32; 2]> {
+        let pairs = (0..self.areas.len()).into_par_iter().with_min_len(BLOCK).flat_map_iter(|t| self.pairs_of(t));
+        pairs.filter(|&pair| pair[0] < pair[1] && self.between(pair) > bend).collect()
+    }
+
+    pub fn edge(&self, half_edge: u32) -> Vector3<f32> {
+        let [from, to] = ends(&self.mesh.triangles, half_edge);
+        self.mesh.positions[to as usize] - self.mesh.positions[from as usize]
+    }
+
+    /// The height of a half-edge's triangle above it.
+    pub fn height(&self, half_edge: u32) -> f32 {
+        2.0 * self.areas[half_edge as usize / 3] / self.edge(half_edge).norm().max(f32::MIN_POSITIVE)
+    }
+
+    /// The mean of a function of the triangle, weighted by area, over those for which it is defined.
+    pub fn mean(&self, value: impl Fn(usize) -> Option<f32> + Sync) -> Option<f32> {
+        let block = |(block, areas): (usize, &[f32])| {
+            let terms =
+                (block * BLOCK..).zip(areas).filter_map(|(t, &area)| Some([f64::from(area * value(t)?), area.into()]));
+            terms.fold([0.0; 2], |sum, term| [sum[0] + term[0], sum[1] + term[1]])
+        };
+        let blocks: Vec<_> = self.areas.par_chunks(BLOCK).enumerate().map(block).collect();
+        let [sum, area] = [0, 1].map(|part| blocks.iter().map(|block| block[part]).sum::<f64>());
+        (area > 0.0).then(|| (sum / area) as f32)
+    }
+
+    /// The planes, cylinders and cones of a CAD part are made of pairs of coplanar triangles. A scanned or sculpted
+    /// surface has few, unless it is so dense that every edge is nearly flat; its bend per length tells that apart.
+    pub fn looks_machined(&self) -> bool {
+        let is_planar =
+            |pair: [u32; 2]| self.between(pair) < COPLANAR.min(0.02 * self.areas[pair[0] as usize / 3].sqrt());
+        // The smallest solids have no two triangles to a face.
+        self.areas.len() <= 24 || self.mean(|t| Some(f32::from(self.pairs_of(t).any(is_planar)))) > Some(0.3)
+    }
+}

@@ -1,0 +1,73 @@
+//! Tells sharp edges from facets and noise.
+//!
+//! On a machined part any strong bend is meant. Elsewhere a crease must bend far more than the surface on both sides
+//! of it, along a line of some length: a low-polygon animal and a noisy scan bend everywhere.
+
+use rayon::prelude::*;
+
+use super::bends::{Bends, chord};
+use super::planes::Planes;
+use crate::mesh::ends;
+use crate::mesh::groups::Sets;
+
+/// A crease bends this many times as much as the surface beside it.
+const CONTRAST: f32 = 4.0;
+
+/// More crease than this for each unit of area would flood the picture: it is the staircase of a sampled volume.
+const FLOOD: f32 = 40.0;
+
+/// Both half-edges of each crease. Only a machined part has `planes`.
+pub(super) fn find(bends: &Bends, planes: Option<&Planes>) -> Vec<[u32; 2]> {
+    let machined = planes.is_some();
+    let mut sharp = bends.pairs_above(chord(if machined { 12.0 } else { 40.0 }));
+    sharp = sharp.into_par_iter().filter(|&pair| is_sharp(bends, pair, planes)).collect();
+    keep_long_lines(bends, &mut sharp, if machined { (0.01, 1) } else { (0.3, 8) });
+    let length: f32 = sharp.iter().map(|pair| bends.edge(pair[0]).norm()).sum();
+    if sharp.len() > 5000 && length > FLOOD * bends.areas.iter().sum::<f32>() {
+        sharp.retain(|&pair| bends.between(pair) > chord(80.0));
+    }
+    sharp
+}
+
+fn is_sharp(bends: &Bends, pair: [u32; 2], planes: Option<&Planes>) -> bool {
+    let (bend, machined) = (bends.between(pair), planes.is_some());
+    if let Some([first, second]) = planes.map(|planes| pair.map(|half_edge| planes.beside(half_edge))) {
+        // The facets of a coarse cylinder or fillet are quadrilaterals of one size; a chamfer is unlike its neighbours.
+        let alike = first.area.max(second.area) < 1.1 * first.area.min(second.area) && first.triangles > 1;
+        if bend > chord(if alike { 50.0 } else { 38.0 }) {
+            return true;
+        }
+    }
+    let (direction, triangles) = (bends.edge(pair[0]).normalize(), &bends.mesh.triangles);
+    let [start, end] = ends(triangles, pair[0]);
+    let is_rival = |other: [u32; 2]| {
+        let (other_bend, along) = (bends.between(other), bends.edge(other[0]).normalize().dot(&direction));
+        let [from, to] = ends(triangles, other[0]);
+        let continues = (along > 0.9 && (from == end || to == start)) || (along < -0.9 && (to == end || from == start));
+        // The crease's own continuation is no rival, nor on a machined part is a crease that meets it.
+        let excused = continues || (machined && (along.abs() < 0.7 || other_bend > chord(50.0)));
+        CONTRAST * other_bend > bend && !excused
+    };
+    let beyond = |entry: u32| bends.pairs_of(entry as usize / 3).filter(move |other| other[0] != entry);
+    !pair.into_iter().flat_map(beyond).any(|near| is_rival(near) || beyond(near[1]).any(is_rival))
+}
+
+/// Keeps the connected networks that have at least this length and this many edges.
+fn keep_long_lines(bends: &Bends, sharp: &mut Vec<[u32; 2]>, (least_length, least_edges): (f32, u32)) {
+    let (mesh, count) = (bends.mesh, bends.mesh.positions.len());
+    let mut networks = Sets::new(count);
+    for pair in sharp.iter() {
+        let [a, b] = ends(&mesh.triangles, pair[0]);
+        networks.join(a, b);
+    }
+    let mut network = |pair: &[u32; 2]| networks.root(ends(&mesh.triangles, pair[0])[0]) as usize;
+    let mut sizes = vec![(0.0, 0); count];
+    for pair in sharp.iter() {
+        let size = &mut sizes[network(pair)];
+        *size = (size.0 + bends.edge(pair[0]).norm(), size.1 + 1);
+    }
+    sharp.retain(|pair| {
+        let (length, edges) = sizes[network(pair)];
+        length >= least_length && edges >= least_edges
+    });
+}

@@ -1,0 +1,154 @@
+//! Brings a surface to one scale, however it is tessellated, by diffusing its normals and curvature over the mesh.
+//!
+//! The steps are those of fast explicit diffusion (Grewenig, Weickert and Bruhn 2010), whose reach grows with their
+//! number and not with its root. So a dense scan costs little more for each vertex than a light one.
+
+use std::f32::consts::PI;
+
+use multiversion::multiversion;
+use nalgebra::{Matrix3, Vector3};
+use rayon::prelude::*;
+
+use super::rings::Chain;
+use super::tensor::{Frame, any_tangent};
+use super::vertex_sums::BLOCK_VERTICES;
+use super::{Curvature, Rings, Surface};
+
+/// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
+const OWN_BLUR: f32 = 0.5;
+
+/// One cycle of steps is a box filter; two are near enough to a Gaussian.
+const CYCLES: usize = 2;
+
+/// Rounding errors grow with a cycle's length.
+const MOST_STEPS: usize = 10;
+
+impl Surface {
+    /// The width of the blur in its curvature, typically: from its edges, or from denoising.
+    pub fn blur(&self) -> f32 {
+        self.scale.max(OWN_BLUR.sqrt() * self.median_edge)
+    }
+
+    /// Blurs normals and curvature until they are as if measured with a Gaussian of width `scale`, in model space.
+    /// Where the edges are too long to resolve that, nothing changes. With `positions`, those move too.
+    pub fn denoised(mut self, scale: f32, positions: bool) -> Self {
+        let (before, rings) = (self.scale, self.rings());
+        // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
+        let time =
+            |edge_squared: f32| (scale * scale - (OWN_BLUR * edge_squared).max(before * before)) / (0.5 * edge_squared);
+        let Some(diffusion) = Diffusion::new(&self, time) else { return self };
+
+        let in_space = |(k, normal): (&Curvature, &Vector3<f32>)| {
+            let e2 = normal.cross(&k.e1);
+            let tensor = k.e1 * k.e1.transpose() * k.k1 + e2 * e2.transpose() * k.k2;
+            [
+                tensor.m11, tensor.m12, tensor.m13, tensor.m22, tensor.m23, tensor.m33, normal.x, normal.y, normal.z,
+                0.0, 0.0, 0.0,
+            ]
+        };
+        let mut fields: Vec<Fields> = self.curvatures.par_iter().zip(&self.normals).map(in_space).collect();
+        fields
+            .par_iter_mut()
+            .zip(&self.positions)
+            .for_each(|(fields, position)| fields[9..].copy_from_slice(position.as_slice()));
+        let fields = diffusion.run(rings, fields);
+        if positions {
+            let moved = |(vertex, fields): (usize, &Fields)| match rings.is_closed(vertex as u32) {
+                true => Vector3::from_column_slice(&fields[9..]),
+                false => self.positions[vertex],
+            };
+            self.positions = fields.par_iter().enumerate().map(moved).collect();
+        }
+        (&mut self.normals, &mut self.curvatures, fields).into_par_iter().for_each(|(normal, curvature, fields)| {
+            let [xx, xy, xz, yy, yz, zz, x, y, z, ..] = fields;
+            *normal = Vector3::new(x, y, z).try_normalize(1e-6).unwrap_or(*normal);
+            let (tensor, frame) =
+                (Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz), Frame::new(*normal, any_tangent(*normal)));
+            let ([uu, uv], vv) = (frame.project(tensor * frame.u), frame.v.dot(&(tensor * frame.v)));
+            *curvature = Curvature::of_tensor(&frame, Vector3::new(uu, uv, vv));
+        });
+        self.scale = scale;
+        self.flatten();
+        self.changed()
+    }
+}
+
+/// The curvature tensor in space, the normal and the position.
+type Fields = [f32; 12];
+
+struct Diffusion {
+    /// For each vertex, its share of the steps' time for each unit of weight, and its neighbours' total weight.
+    rates: Vec<[f32; 2]>,
+    steps: Vec<f32>,
+}
+
+impl Diffusion {
+    /// `time` is how long a vertex should diffuse, given its mean squared edge. `None` if hardly any should.
+    fn new(surface: &Surface, time: impl Fn(f32) -> f32 + Sync) -> Option<Self> {
+        let (rings, positions) = (surface.rings(), &surface.positions);
+        let longest = time((0.75 * surface.median_edge).powi(2)).min(cycle_time(MOST_STEPS) * CYCLES as f32);
+        if longest.is_nan() || longest < 0.02 {
+            return None;
+        }
+        // A short time needs no second cycle.
+        let cycles = if longest > cycle_time(1) { CYCLES } else { 1 };
+        let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
+        let step = |j: usize| 0.5 / (PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).cos().powi(2);
+        // A long step magnifies rounding errors, and a short one after it damps them.
+        let alternating = |j: usize| if j.is_multiple_of(2) { count - 1 - j / 2 } else { j / 2 };
+        let rate = |vertex: usize| {
+            let (chains, mut sum) = (rings.around(vertex as u32), [0.0]);
+            let squared_edge = |neighbour: usize| [(positions[neighbour] - positions[vertex]).norm_squared()];
+            chains.iter().for_each(|chain| add_along(chain, &mut sum, squared_edge));
+            let total: f32 = chains.iter().map(edges).sum();
+            let share = time(sum[0] / total) / (cycle_time(count) * cycles as f32);
+            [if share > 0.0 && total > 0.0 { share.min(1.0) / total } else { 0.0 }, total]
+        };
+        let rates = (0..positions.len()).into_par_iter().with_min_len(BLOCK_VERTICES).map(rate).collect();
+        Some(Self { rates, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
+    }
+
+    fn run(&self, rings: &Rings, mut fields: Vec<Fields>) -> Vec<Fields> {
+        let mut next: Vec<Fields> = bytemuck::zeroed_vec(fields.len());
+        for &step in &self.steps {
+            next.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, next)| {
+                advance(rings, &fields, &self.rates, step, block * BLOCK_VERTICES, next);
+            });
+            std::mem::swap(&mut fields, &mut next);
+        }
+        fields
+    }
+}
+
+/// The time that one cycle of so many steps covers.
+fn cycle_time(steps: usize) -> f32 {
+    (steps * steps + steps) as f32 / 3.0
+}
+
+/// The number of a chain's edges. Each gives half a unit of weight to each of its ends, so that two vertices weigh each
+/// other alike.
+#[inline(always)]
+fn edges(chain: &Chain) -> f32 {
+    (1..chain.len()).map(|place| u32::from(chain[place - 1] != chain[place])).sum::<u32>() as f32
+}
+
+/// Adds the weighted sum of `value` over a chain to `sum`.
+#[inline(always)]
+fn add_along<const N: usize>(chain: &Chain, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
+    // The last neighbour fills the rest of the chain, and its own weight takes back what those places add.
+    let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges(chain) - 6.5];
+    for (&neighbour, weight) in chain.iter().zip(weights) {
+        sum.iter_mut().zip(value(neighbour as usize)).for_each(|(sum, value)| *sum += weight * value);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn advance(rings: &Rings, fields: &[Fields], rates: &[[f32; 2]], step: f32, first: usize, next: &mut [Fields]) {
+    for (vertex, next) in (first..).zip(next) {
+        let (own, [rate, total], mut sum) = (fields[vertex], rates[vertex], [0.0; 12]);
+        for chain in rings.around(vertex as u32) {
+            add_along(chain, &mut sum, |neighbour| fields[neighbour]);
+        }
+        *next = std::array::from_fn(|k| own[k] + step * rate * (sum[k] - total * own[k]));
+    }
+}
