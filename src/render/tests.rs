@@ -67,8 +67,9 @@ fn the_shaders_q1_and_t1_are_rusts() {
                 let pixel = |point: Vector3<f64>| {
                     to_clip.transform_point(&point.into()).xy().coords.component_mul(&[300.0, 200.0].into())
                 };
-                let run =
-                    (pixel(position.cast() + tangent.normalize().cast() * 1e-6) - pixel(position.cast())).normalize();
+                let run = (pixel(position.cast::<f64>() + tangent.normalize().cast::<f64>() * 1e-6)
+                    - pixel(position.cast()))
+                .normalize();
                 assert!(
                     (run.x * f64::from(t1[0]) + run.y * f64::from(t1[1])).abs() > 0.9999,
                     "{case}: {t1:?} against {run}"
