@@ -14,7 +14,7 @@ const TETRAHEDRON: &str = "OFF\n4 4 0\n0 0 0\n2 0 0\n0 3 0\n0 0 5\n3 0 2 1\n3 0 
 /// A file that holds "abc", whose hash is the example in the SHA-256 standard.
 fn abc() -> Source {
     Source {
-        owner: "nobody".into(),
+        owner: None,
         terms: "none".into(),
         file: "abc.ply".into(),
         path: "some/where/abc.ply".into(),
@@ -55,7 +55,7 @@ fn every_entry_is_complete() {
             assert!(is_hash(&source.sha256, 64) && is_hash(source.path.split('/').nth(2).unwrap(), 40));
         }
     }
-    assert_eq!(Entry::all().iter().filter(|entry| entry.paper_vertices.is_some()).count(), 15);
+    assert_eq!(Entry::all().iter().filter(|entry| entry.table.is_some()).count(), 15);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn stand_ins_are_within_a_percent_of_the_papers_counts() {
     for entry in Entry::all().iter().filter(|entry| entry.source.is_none()) {
         let model = Model::open(&entry.name, &entry.as_in_papers().unwrap().preparation).unwrap();
         let vertices = model.report().vertices;
-        assert!(entry.paper_vertices.is_none_or(|paper| vertices.abs_diff(paper) < paper / 100), "{}", entry.name);
+        assert!(entry.table.is_none_or(|row| vertices.abs_diff(row.vertices) < row.vertices / 100), "{}", entry.name);
         assert!(entry.title().contains("stand-in"));
     }
 }

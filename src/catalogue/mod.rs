@@ -12,6 +12,7 @@ use crate::settings::{Setting, Settings};
 use crate::{Error, Result};
 pub use fetch::Host;
 pub use shelf::Shelf;
+pub(crate) use shelf::make_folder;
 
 /// One model of the catalogue.
 #[derive(Clone, Debug, Deserialize)]
@@ -21,14 +22,26 @@ pub struct Entry {
     pub name: String,
     /// How it stands to the papers' mesh.
     pub likeness: Likeness,
-    /// Its vertex count in Table I of the hybrid paper.
-    pub paper_vertices: Option<usize>,
+    /// Its row in Table I of the hybrid paper.
+    pub table: Option<PaperRow>,
     /// Where its file is published. `None` if it is generated.
     pub source: Option<Source>,
     #[serde(default)]
     view: toml::Table,
     #[serde(default)]
     preparation: toml::Table,
+}
+
+/// A row of the hybrid paper's Table I.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PaperRow {
+    /// The vertices of the paper's mesh.
+    pub vertices: usize,
+    /// Frames a second for Judd's method and for the hybrid, and the speed-up, with a GeForce 8200M.
+    pub laptop: [f64; 3],
+    /// The same with a Quadro FX 5600.
+    pub workstation: [f64; 3],
 }
 
 /// How a model stands to the mesh that the papers used.
@@ -49,8 +62,8 @@ pub enum Likeness {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
-    /// Whom to credit.
-    pub owner: String,
+    /// Whom to credit, if that is known.
+    pub owner: Option<String>,
     /// What the owner allows.
     pub terms: String,
     /// Its name on a [`Shelf`].
@@ -59,6 +72,13 @@ pub struct Source {
     pub path: String,
     /// Its SHA-256, in lower-case hexadecimal.
     pub sha256: String,
+}
+
+impl Source {
+    /// Its owner, or that none is stated.
+    pub fn credit(&self) -> &str {
+        self.owner.as_deref().unwrap_or("owner not stated")
+    }
 }
 
 impl Likeness {

@@ -49,10 +49,10 @@ fn list(shelf: &Shelf) -> Result<()> {
             None => ("built in", shapes::named(&entry.name).map_or("", |shape| shape.about).to_owned()),
             Some(source) => (
                 if shelf.find(entry).is_ok() { "present" } else { "absent" },
-                format!("owner: {}; terms: {}", source.owner, source.terms),
+                format!("{}; terms: {}", source.credit(), source.terms),
             ),
         };
-        row([&entry.title(), state, &entry.paper_vertices.map_or(String::new(), |count| count.to_string()), &about])?;
+        row([&entry.title(), state, &entry.table.map_or(String::new(), |row| row.vertices.to_string()), &about])?;
     }
     let mut others = shapes::BUILT_IN.iter().filter(|shape| Entry::named(shape.name).is_err());
     others.try_for_each(|shape| row([shape.name, "built in", "", shape.about]))?;
@@ -68,7 +68,7 @@ fn fetch(names: &[String], host: &Host, shelf: &Shelf) -> Result<()> {
     print("These meshes are other people's work, and this program's licence does not cover them.")?;
     for entry in &entries {
         print(match &entry.source {
-            Some(source) => format!("  {}: owner: {}; terms: {}", entry.title(), source.owner, source.terms),
+            Some(source) => format!("  {}: {}; terms: {}", entry.title(), source.credit(), source.terms),
             None => format!("  {}: built in, so there is nothing to fetch", entry.title()),
         })?;
     }

@@ -1,1 +1,82 @@
-//! The papers' figures and table.
+//! The papers' figures, the hybrid paper's Table I, and measurements for their claims.
+//!
+//! What is drawn is declared in `models/*.toml`. A [`Studio`] makes each [`Part`] into a folder.
+
+mod claims;
+mod declaration;
+mod files;
+mod filters;
+mod plate;
+mod profile;
+mod sketch;
+mod studio;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+pub use declaration::{Cell, Figure, Grid};
+pub use profile::marks;
+pub use studio::Studio;
+pub use table::Timing;
+
+/// Something that can be asked for by name.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    /// A captioned sheet, with a scene file for each panel.
+    Figure(&'static Figure),
+    /// `claims.md`: measurements on pictures.
+    Claims,
+    /// `table-1.md`: frame rates.
+    Table,
+}
+
+impl Part {
+    /// Every part, with the slowest last.
+    pub fn all() -> Vec<Self> {
+        Figure::all().iter().map(Self::Figure).chain([Self::Claims, Self::Table]).collect()
+    }
+
+    /// The parts that a name stands for: one part's own, a paper's, or `figures` for both papers'.
+    pub fn named(name: &str) -> Result<Vec<Self>> {
+        let matches = |part: &Self| match part {
+            Self::Figure(figure) => name == "figures" || name == figure.paper || figure.answers_to(name),
+            _ => name == part.name(),
+        };
+        let parts: Vec<_> = Self::all().into_iter().filter(matches).collect();
+        if parts.is_empty() {
+            return Err(Error::Setting(format!(
+                "there is no figure named '{name}'; `drypoint figures --list` has them"
+            )));
+        }
+        Ok(parts)
+    }
+
+    /// Its name, which is also its path in the output, less the extension.
+    pub fn name(self) -> String {
+        match self {
+            Self::Figure(figure) => figure.name(),
+            Self::Claims => "claims".into(),
+            Self::Table => "table-1".into(),
+        }
+    }
+
+    /// What it shows, in a sentence.
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Figure(figure) => figure.caption.split_inclusive(". ").next().unwrap_or_default().trim_end(),
+            Self::Claims => "Measurements on pictures, for the papers' claims.",
+            Self::Table => "Frames a second by each method, beside the hybrid paper's.",
+        }
+    }
+
+    /// Writes it below `folder`, and returns its main file. A figure whose models are all absent writes nothing.
+    pub fn make(self, studio: &mut Studio, timing: &Timing, folder: &Path) -> Result<Option<PathBuf>> {
+        let stem = folder.join(self.name());
+        match self {
+            Self::Figure(figure) => plate::write_figure(studio, figure, &stem),
+            Self::Claims => claims::write(studio, &stem).map(Some),
+            Self::Table => table::write(studio, timing, &stem).map(Some),
+        }
+    }
+}

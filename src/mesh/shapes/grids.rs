@@ -38,11 +38,17 @@ fn around_y(radius: f64, angle: f64, y: f64) -> Point {
 fn capped_tube(mut points: Vec<Point>, around: u32) -> Mesh {
     let count = points.len() as u32;
     let mut triangles = tube_triangles(around, count / around);
-    points.extend([points[0].y, points[count as usize - 1].y].map(|y| Point::new(0.0, y, 0.0)));
-    for (i, next) in (0..around).map(|i| (i, (i + 1) % around)) {
-        triangles.extend([[count, next, i], [count + 1, count - around + i, count - around + next]]);
-    }
+    points.push(Point::new(0.0, points[0].y, 0.0));
+    triangles.extend((0..around).map(|i| [count, (i + 1) % around, i]));
+    cap_top(&mut points, &mut triangles, count, around);
     finish(points, triangles)
+}
+
+/// Closes the ring of `around` points that ends at `end` with a fan that faces up.
+fn cap_top(points: &mut Vec<Point>, triangles: &mut Vec<[u32; 3]>, end: u32, around: u32) {
+    let (centre, start) = (points.len() as u32, end - around);
+    points.push(Point::new(0.0, points[start as usize].y, 0.0));
+    triangles.extend((0..around).map(|i| [centre, start + i, start + (i + 1) % around]));
 }
 
 /// A torus with `around` steps about the y axis and `across` steps about its tube.
@@ -113,21 +119,33 @@ pub(super) fn klein_bottle() -> Mesh {
     finish(points, grid_triangles(AROUND, RINGS, vertex))
 }
 
-/// A square cloth on a table of radius 1. What hangs over gathers into folds that deepen towards the hem.
+/// A round cloth on a table of radius 1. What hangs over gathers into folds that deepen towards the hem.
 pub(super) fn tablecloth() -> Mesh {
-    const CELLS: u32 = 150;
-    const HALF_SIDE: f64 = 1.75;
-    let flat = |i| HALF_SIDE * (2.0 * f64::from(i) / f64::from(CELLS) - 1.0);
-    let points = grid_points(CELLS + 1, CELLS + 1, |i, j| {
-        let (x, z) = (flat(j), flat(i));
-        let (distance, angle) = (x.hypot(z), x.atan2(z));
-        let hang = soft_ramp(distance - 0.9, 0.2);
+    const AROUND: u32 = 276;
+    const RINGS: u32 = 82;
+    const RIM: f64 = 0.09;
+    // The rings run from the hem inwards, as a tube's run upwards.
+    let mut points = grid_points(AROUND, RINGS, |i, j| {
+        let (distance, angle) = (2.0 * f64::from(RINGS - j) / f64::from(RINGS), turn(i, AROUND));
+        let hang = soft_ramp(distance - 1.0 + RIM / 2.0, RIM);
         let phase = 12.0 * angle + 0.9 * (3.0 * angle + 1.0).sin() + 0.5 * (5.0 * angle).sin();
-        let depth = 0.17 * soft_ramp(hang, 0.3) * (1.0 + 0.25 * (2.0 * angle + 0.5).sin());
-        let radius = distance - 0.9 * hang + depth * phase.cos();
-        around_y(radius, angle + 0.22 * depth * (2.0 * phase).sin(), -0.95 * hang)
+        let depth = 0.19 * soft_ramp(hang, 0.3) * (1.0 + 0.25 * (2.0 * angle + 0.5).sin());
+        let radius = distance - 0.85 * hang + depth * phase.cos();
+        around_y(radius, angle + 0.1 * depth * (2.0 * phase).sin(), -0.95 * hang)
     });
-    finish(points, grid_triangles(CELLS, CELLS, |i, j| j * (CELLS + 1) + i))
+    let mut triangles = tube_triangles(AROUND, RINGS);
+    cap_top(&mut points, &mut triangles, AROUND * RINGS, AROUND);
+    finish(points, triangles)
+}
+
+/// An upright prism whose section has five lobes, so that a side view meets every kind of highlight line.
+pub(super) fn lobes() -> Mesh {
+    const AROUND: u32 = 360;
+    let points = grid_points(AROUND, 41, |i, j| {
+        let angle = turn(i, AROUND);
+        around_y(1.0 - 0.13 * (5.0 * angle).cos(), angle, 2.6 * (f64::from(j) / 40.0 - 0.5))
+    });
+    capped_tube(points, AROUND)
 }
 
 /// A level of the column: its radius, its height, how deep the flutes are and how square it is.

@@ -30,8 +30,10 @@ pub const BUILT_IN: &[Shape] = &[
     Shape { name: "cube", about: "twelve triangles", build: cube },
     Shape { name: "cylinder", about: "an upright cylinder with flat ends", build: grids::closed_cylinder },
     Shape { name: "klein", about: "the Klein bottle, which has one side", build: grids::klein_bottle },
-    Shape { name: "tablecloth", about: "a square cloth over a round table", build: grids::tablecloth },
+    Shape { name: "tablecloth", about: "a cloth over a round table", build: grids::tablecloth },
     Shape { name: "column", about: "a fluted column with base and capital", build: grids::column },
+    Shape { name: "coarsetorus", about: "a ring with few triangles", build: || torus(1.0, 0.4, 28, 14) },
+    Shape { name: "lobes", about: "a prism with a five-lobed section", build: grids::lobes },
 ];
 
 /// The built-in model of this name.

@@ -74,14 +74,15 @@ pub fn cube() -> Mesh {
     finish(points, faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect())
 }
 
-/// The surface x⁶ + y⁶ + z⁶ = 1.
+/// The surface x²⁴ + y²⁴ + z²⁴ = 1, with its vertices drawn towards the edges, where it bends.
 pub(super) fn rounded_cube() -> Mesh {
     // Eight triangles a face, meeting at its centre, treat every corner of the cube alike.
     let lattice = (0..27).map(|i| Point::from([i % 3, i / 3 % 3, i / 9].map(|step| f64::from(step - 1))));
     let mut cube = Polyhedron::hull(lattice.filter_map(|point| point.try_normalize(0.0)).collect(), 0.95);
     cube.points.iter_mut().for_each(|point| *point /= point.amax());
     let Polyhedron { points, triangles } = cube.split(3, |point| point);
-    finish(points.par_iter().map(|point| point / point.map(|x| x.powi(6)).sum().powf(1.0 / 6.0)).collect(), triangles)
+    let crowded = points.iter().map(|point| point.map(|x| x * (1.35 - 0.35 * x * x)));
+    finish(crowded.map(|point| point / point.lp_norm(24)).collect(), triangles)
 }
 
 /// A dimple lies at each vertex of a coarse sphere, and almost touches its nearest neighbour.
