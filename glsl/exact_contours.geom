@@ -15,7 +15,8 @@ uniform vec4 eye;
 in vec3 place[];
 
 bool folds(vec3 from, vec3 across, vec3 to, vec3 own) {
-    vec3 upright = cross(to - from, eye.xyz - eye.w * from);
+    // The nudge puts a triangle that is exactly edge-on, as in a plan or an elevation, on one side or the other.
+    vec3 upright = cross(to - from, eye.xyz + vec3(1.0e-4, 1.7e-4, 2.3e-4) - eye.w * from);
     // Unless its back shows, the surface hides a concave fold.
     bool convex = dot(cross(to - from, own - from), across - from) <= 0.0;
     return dot(upright, own - from) * dot(upright, across - from) > 0.0 && (convex || two_sided);

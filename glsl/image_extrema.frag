@@ -27,7 +27,7 @@ void main() {
     vec2 beyond = vec2(0.0), relief = vec2(0.0);
     float count = 0.0;
     for (float y = -floor(radius); y <= radius; y++) {
-        float reach = floor(sqrt(radius * radius - y * y));
+        float reach = floor(sqrt(radius * radius - y * y + 1e-3));
         for (float x = -reach; x <= reach; x++) {
             float neighbour = intensity_at(vec2(x, y));
             // Off the mesh it is bright, which makes a valley of the outline; no ridge runs along there.

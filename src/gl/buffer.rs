@@ -19,6 +19,9 @@ impl Buffer {
 
     /// A buffer whose contents never change.
     pub fn of(gpu: &Gpu, items: &[impl bytemuck::Pod]) -> Result<Self> {
+        if i32::try_from(size_of_val(items)).is_err() {
+            return Err(gpu.failure("the mesh needs a buffer of over 2 GB"));
+        }
         let buffer = Self::new(gpu)?;
         buffer.fill(items, glow::STATIC_DRAW);
         gpu.check("storing the mesh").map(|()| buffer)

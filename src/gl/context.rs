@@ -17,7 +17,9 @@ impl Gpu {
         let gpu = (hardware.iter().find_map(|device| note(egl::open(device))))
             .or_else(|| window::open().and_then(&mut note))
             .or_else(|| software.iter().find_map(|device| note(egl::open(device))));
-        gpu.ok_or_else(|| missing(causes.pop().unwrap_or_else(|| "no EGL driver was found".into())))
+        gpu.ok_or_else(|| {
+            missing(causes.pop().unwrap_or_else(|| "no EGL driver, and no display for a hidden window".into()))
+        })
     }
 
     /// The same, on the device at this place in [`device_names`].
@@ -120,6 +122,8 @@ mod window {
 
 #[cfg(feature = "window")]
 mod window {
+    use std::cell::OnceCell;
+
     use winit::event_loop::EventLoop;
     use winit::window::Window;
 
@@ -127,8 +131,15 @@ mod window {
 
     /// `None` where there is no display, or off the main thread, which alone may open windows.
     pub fn open() -> Option<super::Attempt> {
-        let events = (std::thread::current().name() == Some("main")).then(|| EventLoop::new().ok())??;
-        let hidden = Window::default_attributes().with_visible(false);
-        Some(GlWindow::open(&events, hidden).map(|window| window.gpu().clone()).map_err(Into::into))
+        thread_local! {
+            /// A process gets only one event loop, so its window is shared and never closed.
+            static HIDDEN: OnceCell<Option<&'static crate::Result<GlWindow>>> = const { OnceCell::new() };
+        }
+        let open = || {
+            let events = (std::thread::current().name() == Some("main")).then(|| EventLoop::new().ok())??;
+            Some(&*Box::leak(Box::new(GlWindow::open(&events, Window::default_attributes().with_visible(false)))))
+        };
+        let window = HIDDEN.with(|hidden| *hidden.get_or_init(open))?;
+        Some(window.as_ref().map(|window| window.gpu().clone()).map_err(|error| error.to_string().into()))
     }
 }

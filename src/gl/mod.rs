@@ -57,6 +57,7 @@ pub struct Driver {
 
 impl Gpu {
     /// Draws with a caller's own context, which must stay current whenever this crate draws or drops its objects.
+    /// Clip control, which is newer than OpenGL 3.3, must be at its default.
     pub fn from_glow(gl: Rc<glow::Context>) -> Result<Self> {
         Self::new(gl, None, |_| Ok(()))
     }
@@ -99,14 +100,40 @@ impl Gpu {
     }
 
     /// Makes this context the current one, in case the thread has made another since.
-    pub(crate) fn activate(&self) -> Result<()> {
+    fn activate(&self) -> Result<()> {
         self.0.owner.as_deref().map_or(Ok(()), self.0.activate)
+    }
+
+    /// Starts a job. A caller's context may hold errors and state that are not this crate's.
+    pub(crate) fn begin(&self) -> Result<()> {
+        self.activate()?;
+        if self.0.owner.is_none() {
+            self.take_error();
+            let gl = self.gl();
+            let unused = [glow::COLOR_LOGIC_OP, glow::DEPTH_CLAMP, glow::FRAMEBUFFER_SRGB, glow::POLYGON_SMOOTH];
+            let clip_planes = glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7;
+            // SAFETY: plain state.
+            unsafe {
+                for capability in clip_planes.chain(unused).chain([glow::PRIMITIVE_RESTART, glow::RASTERIZER_DISCARD]) {
+                    gl.disable(capability);
+                }
+                gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
+                gl.depth_range_f64(0.0, 1.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first error that is flagged. It clears the others too; a lost context would report one for ever.
+    fn take_error(&self) -> u32 {
+        // SAFETY: the context is current.
+        let flags = std::iter::repeat_with(|| unsafe { self.gl().get_error() }).take(8);
+        flags.take_while(|&code| code != glow::NO_ERROR).reduce(|first, _| first).unwrap_or(glow::NO_ERROR)
     }
 
     /// Fails if any call since the last check did.
     pub(crate) fn check(&self, doing: &str) -> Result<()> {
-        // SAFETY: the context is current.
-        match unsafe { self.gl().get_error() } {
+        match self.take_error() {
             glow::NO_ERROR => Ok(()),
             glow::OUT_OF_MEMORY => Err(Error::Graphics(format!(
                 "the GPU ran out of memory while {doing}; use a smaller mesh or picture, or the software driver"

@@ -17,8 +17,9 @@ const NOISY_PIXELS: f32 = 9.0;
 /// Denoises a surface to `asked` pixels or, with none asked for, as far as it needs. Returns the width that it took.
 pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32) {
     let mut spectrum = surface.spectrum();
+    let cheap = surface.cheap_blur() / PIXEL;
     // A shape with no sharp detail loses nothing to a wider blur, which takes out the ripples of subdivision.
-    let clean = (0.2 / spectrum.quantile(0.999) / PIXEL).clamp(CLEAN_PIXELS, GENTLE_PIXELS);
+    let clean = (0.2 / spectrum.quantile(0.999) / PIXEL).clamp(CLEAN_PIXELS, GENTLE_PIXELS).min(cheap);
     let mut pixels = clean.min(asked.unwrap_or(f32::MAX));
     loop {
         let (blur, before) = (surface.blur(), spectrum.quantile(0.25));
@@ -29,7 +30,7 @@ pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32
             let (widening, after) = (surface.blur() / blur, spectrum.quantile(0.25));
             widening > 1.05 && after > 4.0 && before > after * widening
         };
-        let most = asked.unwrap_or_else(|| if is_noisy() { NOISY_PIXELS } else { pixels });
+        let most = asked.unwrap_or_else(|| if is_noisy() { NOISY_PIXELS.min(2.0 * cheap) } else { pixels });
         if pixels >= most {
             return (surface, pixels);
         }

@@ -17,6 +17,9 @@ use crate::surface::Patch;
 /// A software driver rasterises a batch on its other threads while it sets up the next.
 const BATCH_TRIANGLES: usize = 16_384;
 
+/// A system resets a GPU that is busy with one batch for seconds.
+const GPU_BATCH_TRIANGLES: usize = 1 << 21;
+
 pub(super) type Uniforms<'a> = [(&'static str, Uniform<'a>)];
 
 /// What renderers on one context share.
@@ -165,7 +168,8 @@ impl<'a> Frame<'a> {
 
     fn batches<'r>(&self, indices: &'r Buffer, primitive: Primitive, count: usize) -> impl Iterator<Item = Range<'r>> {
         let software = self.resources.gpu.driver().software;
-        let batch = if software { (count / 16).clamp(BATCH_TRIANGLES, 8 * BATCH_TRIANGLES) } else { count.max(1) };
+        let batch =
+            if software { (count / 16).clamp(BATCH_TRIANGLES, 8 * BATCH_TRIANGLES) } else { GPU_BATCH_TRIANGLES };
         (0..count).step_by(batch).map(move |first| Range::Indexed(indices, primitive, first..count.min(first + batch)))
     }
 
@@ -197,9 +201,9 @@ impl<'a> Frame<'a> {
         ];
         let uniforms = &[&view, uniforms].concat();
         let draw = || {
-            for range in ranges {
+            for (index, range) in ranges.into_iter().enumerate() {
                 gpu.draw(Draw { target, program, uniforms, vertices, range, depth, blend, cull });
-                if gpu.driver().software {
+                if gpu.driver().software || index > 0 {
                     gpu.flush();
                 }
             }

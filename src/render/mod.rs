@@ -51,7 +51,7 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer on a context that it shares.
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        gpu.activate()?;
+        gpu.begin()?;
         Ok(Self::with(Rc::new(Resources::new(gpu)?)))
     }
 
@@ -100,6 +100,7 @@ impl Renderer {
     }
 
     /// Copies what was last drawn into a framebuffer, or the window's, with its bottom left corner at `corner`.
+    /// For a multisampled one, draw [`Self::texture`] instead.
     pub fn copy_to(&self, framebuffer: Option<glow::Framebuffer>, corner: [i32; 2]) -> Result<()> {
         self.drawn()?.copy_to(framebuffer, corner);
         self.gpu().check("copying the picture")
@@ -149,7 +150,7 @@ impl Renderer {
     }
 
     fn drawn(&self) -> Result<&Target> {
-        self.gpu().activate()?;
+        self.gpu().begin()?;
         self.canvas.as_ref().ok_or_else(|| Error::Graphics("nothing has been drawn yet".into()))?.layer(Layer::Picture)
     }
 
@@ -160,7 +161,7 @@ impl Renderer {
 
     fn draw_tile(&mut self, shot: &Shot, origin: [i64; 2], size: Size, timed: bool) -> Result<Vec<(Shader, Timer)>> {
         let gpu = &self.resources.gpu;
-        gpu.activate()?;
+        gpu.begin()?;
         let largest = gpu.driver().largest_side;
         if size.iter().any(|side| !(1..=largest).contains(side)) {
             return Err(Error::Setting(format!("this driver draws sides of 1 to {largest} pixels in one piece")));

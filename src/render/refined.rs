@@ -38,8 +38,10 @@ pub(super) fn margin(shot: &Shot) -> f32 {
 
 pub(super) fn draw(frame: &Frame) -> Result<()> {
     let look = &frame.shot.look;
-    // A surface of one colour is just one more paint, which spares it a pass of its own.
-    let flat = ground::flat_paint(look);
+    // A surface of one colour is just one more paint, which spares it a pass of its own. It must lie
+    // beneath the lines, so it cannot share its channel with any but the lowest.
+    let above_lowest = || look.pens.iter().map(|pen| pen.paint).skip_while(|&paint| paint == look.pens[0].paint);
+    let flat = ground::flat_paint(look).filter(|&flat| above_lowest().all(|paint| paint != flat));
     if flat.is_some() { ground::clear(frame, false) } else { ground::draw(frame, None) }?;
     for palette in Palette::covering(flat.into_iter().chain(look.pens.iter().map(|pen| pen.paint))) {
         frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], true);

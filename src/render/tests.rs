@@ -64,12 +64,16 @@ fn the_shaders_q1_and_t1_are_rusts() {
             if k1 != 0.0 && (k1 != k2 || degrees != 0.0) {
                 let (along, cos) = (view - normal * expected.cos, expected.cos.abs());
                 let tangent = expected.direction + along * along.dot(&expected.direction) / (cos * (1.0 + cos));
-                let pixel = |point: Vector3<f64>| {
-                    to_clip.transform_point(&point.into()).xy().coords.component_mul(&[300.0, 200.0].into())
+                let pixel = |point: Vector3<f64>| -> nalgebra::Vector2<f64> {
+                    to_clip
+                        .transform_point(&point.into())
+                        .xy()
+                        .coords
+                        .component_mul(&nalgebra::Vector2::new(300.0, 200.0))
                 };
-                let run = (pixel(position.cast::<f64>() + tangent.normalize().cast::<f64>() * 1e-6)
-                    - pixel(position.cast()))
-                .normalize();
+                let start: Vector3<f64> = position.cast();
+                let step: Vector3<f64> = tangent.normalize().cast();
+                let run = (pixel(start + step * 1e-6) - pixel(start)).normalize();
                 assert!(
                     (run.x * f64::from(t1[0]) + run.y * f64::from(t1[1])).abs() > 0.9999,
                     "{case}: {t1:?} against {run}"

@@ -20,10 +20,21 @@ const OWN_BLUR: f32 = 0.5;
 /// One cycle of steps is a box filter; two are near enough to a Gaussian.
 const CYCLES: usize = 2;
 
+/// This many reach a hundred edges, and bound the time on a mesh whose median edge is next to nothing.
+const MOST_CYCLES: usize = 1000;
+
+/// Vertices whose edges are shorter than this share of the median are blurred less.
+const SHORT_EDGE: f32 = 0.75;
+
 /// Rounding errors grow with a cycle's length.
 const MOST_STEPS: usize = 10;
 
 impl Surface {
+    /// The widest denoising whose cost is in proportion to the mesh. Beyond it, the cost grows as the width squared.
+    pub fn cheap_blur(&self) -> f32 {
+        (0.5 * CYCLES as f32 * cycle_time(MOST_STEPS)).sqrt() * SHORT_EDGE * self.median_edge
+    }
+
     /// The width of the blur in its curvature, typically: from its edges, or from denoising.
     pub fn blur(&self) -> f32 {
         self.scale.max(OWN_BLUR.sqrt() * self.median_edge)
@@ -86,12 +97,13 @@ impl Diffusion {
     /// `time` is how long a vertex should diffuse, given its mean squared edge. `None` if hardly any should.
     fn new(surface: &Surface, time: impl Fn(f32) -> f32 + Sync) -> Option<Self> {
         let (rings, positions) = (surface.rings(), &surface.positions);
-        let longest = time((0.75 * surface.median_edge).powi(2)).min(cycle_time(MOST_STEPS) * CYCLES as f32);
+        let longest = time((SHORT_EDGE * surface.median_edge).powi(2));
         if longest.is_nan() || longest < 0.02 {
             return None;
         }
         // A short time needs no second cycle.
-        let cycles = if longest > cycle_time(1) { CYCLES } else { 1 };
+        let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
+        let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, MOST_CYCLES);
         let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
         let step = |j: usize| 0.5 / (PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).cos().powi(2);
         // A long step magnifies rounding errors, and a short one after it damps them.

@@ -127,10 +127,11 @@ fn both_software_drivers_give_the_same_drawing() {
         "refined --exact-contours --lines c,sc,sh,ph",
         "refined --zoom 3 --detail 3",
     ] {
-        let on = |driver| {
+        let on = |driver, name: &str| {
             // The hardware devices, which come first, ignore the choice of driver.
-            let environment = [("GALLIUM_DRIVER", driver), ("MESA_GL_VERSION_OVERRIDE", "3.3")];
-            let devices = succeed(folder.path(), "info", &environment);
+            let environment =
+                [("GALLIUM_DRIVER", driver), ("MESA_GL_VERSION_OVERRIDE", "3.3"), ("force_gl_renderer", name)];
+            let devices = succeed(folder.path(), "info", &environment[..2]);
             let device = devices.lines().find(|line| line.starts_with("--gpu") && line.contains(driver)).unwrap();
             let gpu = device.split(' ').nth(1).unwrap();
             succeed(
@@ -140,7 +141,11 @@ fn both_software_drivers_give_the_same_drawing() {
             );
             read_png(&folder.path().join("a.png"))
         };
-        let score = crate::support::agreement(&on("llvmpipe"), &on("softpipe"));
-        assert!(score > 0.99, "{flags}: {score}");
+        let usual = on("llvmpipe", "llvmpipe");
+        // Under another name, llvmpipe is taken for a GPU, and gets the whole mesh.
+        for (driver, name) in [("softpipe", "softpipe"), ("llvmpipe", "Hardware")] {
+            let score = crate::support::agreement(&usual, &on(driver, name));
+            assert!(score > 0.99, "{flags} on {name}: {score}");
+        }
     }
 }

@@ -109,3 +109,25 @@ fn inverse_lines_are_white_in_the_dark_and_black_in_the_light() {
     };
     assert!(count(0, 255) > 50 && count(255, 0) > 50);
 }
+
+#[test]
+fn triangles_that_are_exactly_edge_on_leave_the_outline_whole() {
+    for (mesh, azimuth) in [(shapes::sphere(4), 0), (shapes::cube(), 0), (shapes::cube(), 30)] {
+        let model = model(&mesh, "subdivide=0");
+        let by = |method| {
+            draw(
+                &model,
+                &format!("method={method} lines=c size=200 projection=orthographic azimuth={azimuth} elevation=0"),
+            )
+        };
+        assert!(agreement(&by("refined"), &by("object")) > 0.99);
+    }
+}
+
+#[test]
+fn a_surface_in_a_pens_colour_stays_beneath_the_lines() {
+    let model = model(&pebble(), "as-is");
+    let by = |method| draw(&model, &format!("method={method} style=gray surface=black width=16 size=200"));
+    let (refined, object) = (by("refined"), by("object"));
+    assert!(refined.pixels().iter().zip(object.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 128).count() < 100);
+}
