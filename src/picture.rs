@@ -67,14 +67,21 @@ impl Picture {
         (odd == 0).then(|| words().map(|word| word as u8).collect())
     }
 
-    /// Encodes it as a PNG, in less time than a frame takes.
+    /// Encodes it as a PNG, quickly and with no more channels than it needs.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let grays = self.grays();
+        let (colour_type, channels) = match self.grays() {
+            Some(grays) => (png::ColorType::Grayscale, Some(grays)),
+            None if self.pixels.iter().any(|pixel| pixel[3] < 255) => (png::ColorType::Rgba, None),
+            None => {
+                let colours: Vec<_> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+                (png::ColorType::Rgb, Some(colours.into_flattened()))
+            }
+        };
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
-        encoder.set_color(if grays.is_some() { png::ColorType::Grayscale } else { png::ColorType::Rgba });
+        encoder.set_color(colour_type);
         encoder.set_compression(png::Compression::Fastest);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(grays.as_deref().unwrap_or(self.pixels.as_flattened()))?;
+        writer.write_image_data(channels.as_deref().unwrap_or(self.pixels.as_flattened()))?;
         Ok(writer.finish()?)
     }
 

@@ -91,7 +91,7 @@ impl Fields {
         sweep.jobs(Within::Sight, is_strong, |strong, found| {
             // Slopes are costly and most vertices need none, so each job works out just those that it meets.
             let (vertices, slots) = distinct_vertices(surface, strong);
-            let rises: Vec<Rise> = vertices.items().iter().map(|&vertex| self.rise(surface, rings, vertex)).collect();
+            let rises = self.rises(surface, rings, vertices.items());
             let uphill = |slots| {
                 let [a, b, c] = at_corners(&rises, slots);
                 [a.uphill, b.uphill, c.uphill]
@@ -117,42 +117,55 @@ impl Fields {
         })
     }
 
-    /// The derivative of q1² along t on the screen: the mean finite difference to the points where the plane of n
-    /// and t cuts the vertex's ring.
-    #[inline(never)]
-    fn rise(&self, surface: &Surface, rings: &Rings, vertex: u32) -> Rise {
-        let (positions, own) = (surface.positions(), self.squared[vertex as usize]);
-        let [x, y, z, cos] = self.frames[vertex as usize];
-        let (centre, direction) = (positions[vertex as usize], Vector3::new(x, y, z));
-        let sideways = surface.normals()[vertex as usize].cross(&direction);
-        let (mut sum, mut cuts) = (0.0, 0.0);
-        let mut cut_at = |[a, b]: [u32; 2]| {
-            let (rise_a, rise_b) = (self.squared[a as usize] - own, self.squared[b as usize] - own);
-            let (a, b) = (positions[a as usize] - centre, positions[b as usize] - centre);
-            // Each end weighs as much as the other lies off the plane; the weights' sum cancels.
-            let (weight_a, weight_b) = (b.dot(&sideways).abs(), a.dot(&sideways).abs());
-            let run = weight_a * a.dot(&direction) + weight_b * b.dot(&direction);
-            if run != 0.0 {
-                sum += (weight_a * rise_a + weight_b * rise_b) / run;
-                cuts += 1.0;
-            }
+    /// The derivative of q1² along t on the screen, at each of some vertices: the mean finite difference to the points
+    /// where the plane of n and t cuts the vertex's ring. Short loops with few branches let their loads overlap.
+    fn rises(&self, surface: &Surface, rings: &Rings, vertices: &[u32]) -> Vec<Rise> {
+        let (positions, normals) = (surface.positions(), surface.normals());
+        let plane = |&vertex: &u32| {
+            let [x, y, z, _] = self.frames[vertex as usize];
+            let direction = Vector3::new(x, y, z);
+            (positions[vertex as usize], direction, normals[vertex as usize].cross(&direction))
         };
-        let level = centre.dot(&sideways);
-        for chain in rings.around(vertex) {
-            let mut sides = 0u32;
+        let planes: Vec<_> = vertices.iter().map(plane).collect();
+        let mut chains = Vec::with_capacity(2 * vertices.len());
+        for (place, &vertex) in vertices.iter().enumerate() {
+            rings.around(vertex).iter().for_each(|&chain| chains.push((place, chain, 0u32)));
+        }
+        for (place, chain, cut) in &mut chains {
+            let (centre, _, sideways) = planes[*place];
+            let (level, mut sides) = (centre.dot(&sideways), 0u32);
             for (bit, &neighbour) in chain.iter().enumerate() {
                 sides |= u32::from(positions[neighbour as usize].dot(&sideways) > level) << bit;
             }
-            let mut cut = (sides ^ sides >> 1) & ((1 << (chain.len() - 1)) - 1);
+            *cut = (sides ^ sides >> 1) & ((1 << (chain.len() - 1)) - 1);
+        }
+
+        // The sum of the differences, and their number.
+        let mut sums = vec![[0.0; 2]; vertices.len()];
+        for (place, chain, mut cut) in chains {
+            let ((centre, direction, sideways), own) = (planes[place], self.squared[vertices[place] as usize]);
             while cut != 0 {
                 let edge = cut.trailing_zeros() as usize;
-                cut_at([chain[edge], chain[edge + 1]]);
                 cut &= cut - 1;
+                let (a, b) = (chain[edge] as usize, chain[edge + 1] as usize);
+                let (rise_a, rise_b) = (self.squared[a] - own, self.squared[b] - own);
+                let (a, b) = (positions[a] - centre, positions[b] - centre);
+                // Each end weighs as much as the other lies off the plane; the weights' sum cancels.
+                let (weight_a, weight_b) = (b.dot(&sideways).abs(), a.dot(&sideways).abs());
+                let run = weight_a * a.dot(&direction) + weight_b * b.dot(&direction);
+                if run != 0.0 {
+                    sums[place][0] += (weight_a * rise_a + weight_b * rise_b) / run;
+                    sums[place][1] += 1.0;
+                }
             }
         }
-        let slope = Some(sum / (cuts * cos.abs().max(GRAZING))).filter(|slope| slope.is_finite()).unwrap_or(0.0);
-        // Only its direction matters, and the slopes of q1² could overflow a product.
-        Rise { slope, uphill: direction * slope.clamp(-1.0, 1.0) }
+        let rise = |(&vertex, [sum, cuts]): (&u32, [f32; 2])| {
+            let [x, y, z, cos] = self.frames[vertex as usize];
+            let slope = Some(sum / (cuts * cos.abs().max(GRAZING))).filter(|slope| slope.is_finite()).unwrap_or(0.0);
+            // Only its direction matters, and the slopes of q1² could overflow a product.
+            Rise { slope, uphill: Vector3::new(x, y, z) * slope.clamp(-1.0, 1.0) }
+        };
+        vertices.iter().zip(sums).map(rise).collect()
     }
 }
 
@@ -164,7 +177,6 @@ struct Rise {
 }
 
 /// The vertices of some triangles, and each triangle's places in that list. A vertex is seldom listed twice.
-#[inline(never)]
 fn distinct_vertices(surface: &Surface, triangles: &[u32]) -> (Shortlist, Vec<[u32; 3]>) {
     const REMEMBERED: usize = 2048;
     let (mut listed, mut known) = (Shortlist::new(3 * triangles.len()), [[u32::MAX; 2]; REMEMBERED]);

@@ -1,64 +1,110 @@
 //! The part of the screen that a pass must visit. A software driver pays for every pixel, and most are blank.
 
-use nalgebra::Vector2;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::camera::Size;
 
 /// The side of a cell, in pixels.
-const SIDE: f32 = 16.0;
+const SIDE: u32 = 8;
 
-#[derive(Clone)]
+/// Any thread may mark a cell. Boxes are given by their first and last pixels, which lie on the screen.
 pub(super) struct Cells {
     size: Size,
     columns: usize,
-    marked: Vec<bool>,
+    marked: Vec<AtomicBool>,
 }
 
 impl Cells {
     pub fn new(size: Size, marked: bool) -> Self {
-        let [columns, rows] = size.map(|side| side.div_ceil(SIDE as u32) as usize);
-        Self { size, columns, marked: vec![marked; columns * rows] }
+        let [columns, rows] = size.map(|side| side.div_ceil(SIDE) as usize);
+        Self { size, columns, marked: (0..columns * rows).map(|_| marked.into()).collect() }
     }
 
-    /// Marks a box of pixels, and says whether any of it is on the screen.
-    #[inline]
-    pub fn mark(&mut self, low: Vector2<f32>, high: Vector2<f32>) -> bool {
-        let [width, height] = self.size.map(|side| side as f32);
-        let on_screen = high.x >= 0.0 && high.y >= 0.0 && low.x < width && low.y < height;
-        if on_screen {
-            let cell = |pixel: f32, side: f32| (pixel.min(side - 1.0) / SIDE) as usize;
-            for row in cell(low.y, height)..cell(high.y, height) + 1 {
-                for column in cell(low.x, width)..cell(high.x, width) + 1 {
-                    self.marked[row * self.columns + column] = true;
-                }
+    #[inline(always)]
+    pub fn mark(&self, low: [u32; 2], high: [u32; 2]) {
+        // Writing only what changes keeps the cache lines shared.
+        self.each(low, high, |cell| {
+            if !cell.load(Relaxed) {
+                cell.store(true, Relaxed);
+            }
+        });
+    }
+
+    /// Whether any cell under a box is marked.
+    #[inline(always)]
+    pub fn touch(&self, low: [u32; 2], high: [u32; 2]) -> bool {
+        let mut any = false;
+        self.each(low, high, |cell| any |= cell.load(Relaxed));
+        any
+    }
+
+    #[inline(always)]
+    fn each(&self, low: [u32; 2], high: [u32; 2], mut visit: impl FnMut(&AtomicBool)) {
+        let cell = |pixel: u32| (pixel / SIDE) as usize;
+        let (left, right, bottom, top) = (cell(low[0]), cell(high[0]), cell(low[1]), cell(high[1]));
+        let mut at = |row: usize, column: usize| visit(&self.marked[row * self.columns + column]);
+        // Most boxes are small, and their four corners take no loop.
+        if (right - left) | (top - bottom) <= 1 {
+            [(bottom, left), (bottom, right), (top, left), (top, right)]
+                .into_iter()
+                .for_each(|(row, column)| at(row, column));
+        } else {
+            (bottom..top + 1).for_each(|row| (left..right + 1).for_each(|column| at(row, column)));
+        }
+    }
+
+    /// With every cell marked that lies within `margin` pixels of a marked one.
+    pub fn grown(self, margin: f32) -> Self {
+        let (margin, grown) = (margin.ceil() as u32, Self::new(self.size, false));
+        let last = self.size.map(|side| side - 1);
+        for (row, cells) in (0..).zip(self.plain().chunks(self.columns)) {
+            for run in runs(cells) {
+                let (low, high) = ([run.start * SIDE, row * SIDE], [run.end * SIDE - 1, (row + 1) * SIDE - 1]);
+                grown.mark(
+                    low.map(|pixel| pixel.saturating_sub(margin)),
+                    [0, 1].map(|axis| last[axis].min(high[axis] + margin)),
+                );
             }
         }
-        on_screen
+        grown
+    }
+
+    fn plain(&self) -> Vec<bool> {
+        self.marked.iter().map(|cell| cell.load(Relaxed)).collect()
     }
 
     /// Two triangles in clip space for each run of marked cells. Rows that are alike share them.
     pub fn triangles(&self) -> Vec<[[f32; 2]; 6]> {
-        let clip = |cell: usize, axis: usize| (2.0 * cell as f32 * SIDE / self.size[axis] as f32 - 1.0).min(1.0);
-        let rows: Vec<_> = self.marked.chunks(self.columns).collect();
+        let clip = |cell: u32, axis: usize| (2.0 * (cell * SIDE) as f32 / self.size[axis] as f32 - 1.0).min(1.0);
+        let plain = self.plain();
+        let rows: Vec<_> = plain.chunks(self.columns).collect();
         let (mut triangles, mut row) = (Vec::new(), 0);
         for alike in rows.chunk_by(|a, b| a == b) {
-            let (bottom, top, mut column) = (clip(row, 1), clip(row + alike.len(), 1), 0);
-            for run in alike[0].chunk_by(|a, b| a == b) {
-                if run[0] {
-                    let (left, right) = (clip(column, 0), clip(column + run.len(), 0));
-                    triangles.push([
-                        [left, bottom],
-                        [right, bottom],
-                        [right, top],
-                        [left, bottom],
-                        [right, top],
-                        [left, top],
-                    ]);
-                }
-                column += run.len();
+            let (bottom, top) = (clip(row, 1), clip(row + alike.len() as u32, 1));
+            for run in runs(alike[0]) {
+                let (left, right) = (clip(run.start, 0), clip(run.end, 0));
+                triangles.push([
+                    [left, bottom],
+                    [right, bottom],
+                    [right, top],
+                    [left, bottom],
+                    [right, top],
+                    [left, top],
+                ]);
             }
-            row += alike.len();
+            row += alike.len() as u32;
         }
         triangles
     }
+}
+
+/// The columns of each run of marked cells in a row.
+fn runs(row: &[bool]) -> impl Iterator<Item = std::ops::Range<u32>> {
+    let mut end = 0;
+    row.chunk_by(|a, b| a == b).filter_map(move |run| {
+        let start = end;
+        end += run.len() as u32;
+        run[0].then_some(start..end)
+    })
 }

@@ -1,67 +1,123 @@
-//! Leaves out the patches that face away or lie off the screen.
+//! Leaves out the triangles that cannot change a pixel: those that face away, lie off the screen, or fall between
+//! pixel centres.
 //!
-//! A software driver shades vertices on one thread, so this saves a third of its frame. A GPU is faster left alone.
+//! A software driver takes dozens of times as long to find that out, and on one thread. A GPU is faster left alone.
 
-use nalgebra::Vector2;
+use multiversion::multiversion;
+use nalgebra::{Vector2, Vector3};
+use rayon::prelude::*;
 
 use super::cells::Cells;
 use super::tile::Tile;
 use crate::camera::Viewpoint;
-use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
+use crate::surface::{PATCH_TRIANGLES, Patch, Surface, at_corners};
 
-/// A patch that spans a jump of the Z curve has a sphere far larger than itself. Beyond this radius, its triangles
-/// are taken one by one.
-const LOOSE_PIXELS: f32 = 40.0;
+const JOB_PATCHES: usize = 256;
+const JOB_VERTICES: usize = 8192;
 
-/// Fills `kept` with the triangles that may show, and returns the cells that they may come within `margin` pixels of.
-pub(super) fn visible(surface: &Surface, eye: &Viewpoint, tile: &Tile, margin: f32, kept: &mut Vec<[u32; 3]>) -> Cells {
-    let mut cells = Cells::new(tile.size, false);
-    let rows = [0, 1, 3].map(|row| tile.model_to_clip.row(row).transpose().xyz());
-    let (lengths, depth_length) = (Vector2::new(rows[0].norm(), rows[1].norm()), rows[2].norm());
-    let leans = Vector2::new(rows[0].dot(&rows[2]), rows[1].dot(&rows[2]));
-    kept.clear();
-    for (patch, triangles) in surface.patches().iter().zip(surface.triangles().chunks(PATCH_TRIANGLES)) {
-        let facing = if surface.two_sided() { 1.0 } else { patch.facing(eye.from(patch.centre), eye.nearness) };
-        if facing < 0.0 {
-            continue;
-        }
-        let centre = tile.clip(patch.centre);
-        let nearest = centre.w - patch.radius * depth_length;
-        let (middle, reach) = if nearest > 1e-6 {
-            // An offset d from the centre moves a device coordinate x by d · (its row − x times w's row) / w.
-            let middle = centre.xy() / centre.w;
-            let gain = |k: usize| lengths[k].powi(2) - 2.0 * middle[k] * leans[k] + (middle[k] * depth_length).powi(2);
-            (middle, Vector2::new(gain(0), gain(1)).map(|gain| gain.abs().sqrt()) * (patch.radius / nearest))
-        } else if centre.w + patch.radius * depth_length > 0.0 {
-            (Vector2::zeros(), Vector2::repeat(1.0))
-        } else {
-            continue;
+/// More than a driver's rounding of a vertex, in pixels.
+const SLACK: f32 = 1.0 / 64.0;
+
+/// Stands for the place of a vertex that is behind the eye, or so far off the screen that rounding would matter.
+const NOWHERE: f32 = 1e5;
+
+/// Working memory, and the result.
+#[derive(Default)]
+pub(super) struct Culled {
+    pixels: Vec<Vector2<f32>>,
+    pub kept: Vec<[u32; 3]>,
+}
+
+/// What is done with the pixels of each triangle.
+#[derive(Clone, Copy)]
+pub(super) enum Interest<'a> {
+    /// All matter. Mark them in these cells.
+    Mark(&'a Cells),
+    /// Only those in these cells matter.
+    Within(&'a Cells),
+}
+
+impl Culled {
+    pub fn update(&mut self, surface: &Surface, eye: &Viewpoint, tile: &Tile, interest: Interest) {
+        self.pixels.resize(surface.positions().len(), Vector2::zeros());
+        let jobs = self.pixels.par_chunks_mut(JOB_VERTICES).zip(surface.positions().par_chunks(JOB_VERTICES));
+        jobs.for_each(|(pixels, positions)| project(*tile, positions, pixels));
+
+        let job = |(patches, triangles): (&[Patch], &[[u32; 3]])| {
+            let mut kept = Vec::with_capacity(triangles.len());
+            for (patch, triangles) in patches.iter().zip(triangles.chunks(PATCH_TRIANGLES)) {
+                if surface.two_sided() || patch.facing(eye.from(patch.centre), eye.nearness) >= 0.0 {
+                    sift(&self.pixels, triangles, surface.two_sided(), tile, interest, &mut kept);
+                }
+            }
+            kept
         };
-        if reach.component_mul(&tile.half_size()).max() > LOOSE_PIXELS && nearest > 1e-6 {
-            for &triangle in triangles {
-                let [a, b, c] = surface.corners(triangle);
-                let (a, b, c) = (tile.pixel_of(a), tile.pixel_of(b), tile.pixel_of(c));
-                if cells.mark(a.inf(&b).inf(&c).add_scalar(-margin), a.sup(&b).sup(&c).add_scalar(margin)) {
-                    kept.push(triangle);
-                }
-            }
-        } else if cells
-            .mark(tile.pixel(middle - reach).add_scalar(-margin), tile.pixel(middle + reach).add_scalar(margin))
-        {
-            let start = kept.len();
-            kept.extend_from_slice(triangles);
-            if facing == 0.0 {
-                let mut end = start;
-                for &triangle in triangles {
-                    let [a, b, c] = surface.corners(triangle);
-                    kept[end] = triangle;
-                    end += usize::from((b - a).cross(&(c - a)).dot(&eye.from(a)) > 0.0);
-                }
-                kept.truncate(end);
-            }
-        }
+        let triangles = surface.triangles().par_chunks(JOB_PATCHES * PATCH_TRIANGLES);
+        let jobs: Vec<_> = surface.patches().par_chunks(JOB_PATCHES).zip(triangles).map(job).collect();
+        self.kept.clear();
+        jobs.iter().for_each(|kept| self.kept.extend_from_slice(kept));
     }
-    cells
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn project(tile: Tile, positions: &[Vector3<f32>], pixels: &mut [Vector2<f32>]) {
+    for (pixel, &position) in pixels.iter_mut().zip(positions) {
+        let clip = tile.clip(position);
+        let place = tile.pixel(Vector2::new(clip.x, clip.y) * clip.w.recip());
+        let is_known = (clip.w > 0.0) & (place.x.abs() < NOWHERE) & (place.y.abs() < NOWHERE);
+        *pixel = Vector2::new(if is_known { place.x } else { NOWHERE }, place.y);
+    }
+}
+
+/// Tests one patch's triangles side by side, and adds those that may show to `kept`.
+#[multiversion(targets("x86_64+avx2"))]
+fn sift(
+    pixels: &[Vector2<f32>],
+    triangles: &[[u32; 3]],
+    two_sided: bool,
+    tile: &Tile,
+    interest: Interest,
+    kept: &mut Vec<[u32; 3]>,
+) {
+    let mut corners = [[0.0; PATCH_TRIANGLES]; 6];
+    for (lane, &triangle) in triangles.iter().enumerate().take(PATCH_TRIANGLES) {
+        let [a, b, c] = at_corners(pixels, triangle);
+        corners.iter_mut().zip([a.x, a.y, b.x, b.y, c.x, c.y]).for_each(|(lanes, value)| lanes[lane] = value);
+    }
+    let [width, height] = tile.size.map(|side| side as f32);
+    let (least, most) = (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
+    // The first and last pixel that each may cover, across and up.
+    let (mut boxes, mut shows) = ([[0; PATCH_TRIANGLES]; 4], [false; PATCH_TRIANGLES]);
+    for lane in 0..PATCH_TRIANGLES {
+        let [ax, ay, bx, by, cx, cy] = [0, 1, 2, 3, 4, 5].map(|part| corners[part][lane]);
+        let (low_x, low_y, high_x, high_y) =
+            (least(least(ax, bx), cx), least(least(ay, by), cy), most(most(ax, bx), cx), most(most(ay, by), cy));
+        let unknown = high_x == NOWHERE;
+        let first = |low: f32| if unknown { 0.0 } else { most((low - 0.5 - SLACK).ceil(), 0.0) };
+        let last =
+            |high: f32, side: f32| if unknown { side - 1.0 } else { least((high - 0.5 + SLACK).floor(), side - 1.0) };
+        let (left, bottom, right, top) = (first(low_x), first(low_y), last(high_x, width), last(high_y, height));
+        let area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
+        let may_face = two_sided | unknown | (area > -SLACK * (high_x - low_x + high_y - low_y));
+        shows[lane] = may_face & (left <= right) & (bottom <= top);
+        // Adding 2²³ leaves a whole number in a float's low bits.
+        let whole = |pixel: f32| (pixel + 8_388_608.0).to_bits() & 0xf_ffff;
+        (boxes[0][lane], boxes[1][lane], boxes[2][lane], boxes[3][lane]) =
+            (whole(left), whole(bottom), whole(right), whole(top));
+    }
+    let mut showing =
+        (0..triangles.len().min(PATCH_TRIANGLES)).fold(0u32, |bits, lane| bits | u32::from(shows[lane]) << lane);
+    while showing != 0 {
+        let lane = showing.trailing_zeros() as usize % PATCH_TRIANGLES;
+        showing &= showing - 1;
+        let (low, high) = ([boxes[0][lane], boxes[1][lane]], [boxes[2][lane], boxes[3][lane]]);
+        match interest {
+            Interest::Mark(cells) => cells.mark(low, high),
+            Interest::Within(cells) if !cells.touch(low, high) => continue,
+            Interest::Within(_) => {}
+        }
+        kept.push(triangles[lane]);
+    }
 }
 
 /// The items, one for each triangle, of the patches that `keep` accepts. It sees each one's index, bounds and facing.

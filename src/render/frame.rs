@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell, RefMut};
 
 use super::canvas::{Canvas, Layer};
 use super::cells::Cells;
+use super::cull::{Culled, Interest};
 use super::geometry::{Folds, Geometry, Outline, Reads};
 use super::shaders::{Programs, Shader, location};
 use super::tile::Tile;
@@ -27,7 +28,7 @@ pub(super) struct Resources {
     pub gpu: Gpu,
     programs: Programs,
     geometry: RefCell<Option<Geometry>>,
-    kept: RefCell<Vec<[u32; 3]>>,
+    culled: RefCell<Culled>,
     kept_buffer: Buffer,
     chosen_buffer: Buffer,
     rectangles: (VertexArray, Buffer),
@@ -45,7 +46,7 @@ impl Resources {
             gpu: gpu.clone(),
             programs: Programs::default(),
             geometry: RefCell::default(),
-            kept: RefCell::default(),
+            culled: RefCell::default(),
             kept_buffer: Buffer::new(gpu)?,
             chosen_buffer: Buffer::new(gpu)?,
             rectangles: streamed(&[(location::POSITION, 2)])?,
@@ -94,17 +95,27 @@ impl<'a> Frame<'a> {
     /// Where the mesh and its lines may lie. On a software driver, the first call also chooses the triangles to draw.
     pub fn footprint(&self) -> &Cells {
         self.footprint.get_or_init(|| {
-            let Resources { gpu, kept, kept_buffer, .. } = self.resources;
-            if !gpu.driver().software {
-                return Cells::new(self.tile.size, true);
-            }
-            // The driver's threads clear the buffers meanwhile.
-            gpu.flush();
-            let (eye, kept) = (self.shot.camera.viewpoint(), &mut *kept.borrow_mut());
-            let footprint = cull::visible(self.shot.surface, &eye, &self.tile, self.margin, kept);
-            kept_buffer.stream(kept);
-            footprint
+            let cells = Cells::new(self.tile.size, !self.resources.gpu.driver().software);
+            self.cull(Interest::Mark(&cells));
+            cells.grown(self.margin)
         })
+    }
+
+    /// Says, before the mesh is drawn, that it matters only in these cells.
+    pub fn confine_to(&self, cells: &Cells) {
+        self.footprint.get_or_init(|| {
+            self.cull(Interest::Within(cells));
+            Cells::new(self.tile.size, true)
+        });
+    }
+
+    fn cull(&self, interest: Interest) {
+        let Resources { gpu, culled, kept_buffer, .. } = self.resources;
+        if gpu.driver().software {
+            let culled = &mut *culled.borrow_mut();
+            culled.update(self.shot.surface, &self.shot.camera.viewpoint(), &self.tile, interest);
+            kept_buffer.stream(&culled.kept);
+        }
     }
 
     pub fn texture(&self, layer: Layer) -> Result<Uniform<'a>> {
@@ -120,7 +131,7 @@ impl<'a> Frame<'a> {
         let (gpu, geometry) = (&self.resources.gpu, self.geometry(reads)?);
         let (indices, count) = if gpu.driver().software {
             self.footprint();
-            (&self.resources.kept_buffer, self.resources.kept.borrow().len())
+            (&self.resources.kept_buffer, self.resources.culled.borrow().kept.len())
         } else {
             geometry.whole(gpu, self.shot.surface, Outline::Triangles)?
         };

@@ -19,7 +19,7 @@ pub(super) fn draw(frame: &Frame, depth_offset: Option<f32>) -> Result<()> {
         (Map::Curvature, _) => (Shader::Shaded, Reads::Curvatures, &["MAP_CURVATURE"]),
         (Map::ViewCurvature, _) => (Shader::Shaded, Reads::Curvatures, &["MAP_VIEW_CURVATURE"]),
     };
-    let invisible = shader == Shader::Flat && look.background == Some(look.surface);
+    let invisible = is_invisible(look);
     let needed = !invisible || depth_offset.is_some();
     clear(frame, needed)?;
     if !needed {
@@ -31,6 +31,11 @@ pub(super) fn draw(frame: &Frame, depth_offset: Option<f32>) -> Result<()> {
     frame.mesh(Pass { depth, blend, switches, ..Pass::new(shader, Layer::Picture, &uniforms) }, reads)
 }
 
+/// Whether the surface looks just like the background.
+pub(super) fn is_invisible(look: &Look) -> bool {
+    look.map == Map::None && look.shading == Shading::None && look.background == Some(look.surface)
+}
+
 /// Fills the picture with the background.
 pub(super) fn clear(frame: &Frame, depth: bool) -> Result<()> {
     let background = frame.shot.look.background.map_or([0.0; 4], |[red, green, blue]| [red, green, blue, 1.0]);
@@ -39,7 +44,7 @@ pub(super) fn clear(frame: &Frame, depth: bool) -> Result<()> {
 
 /// The surface's colour, if it has just one and that is not the background's.
 pub(super) fn flat_paint(look: &Look) -> Option<Paint> {
-    let is_flat = look.map == Map::None && look.shading == Shading::None && look.background != Some(look.surface);
+    let is_flat = look.map == Map::None && look.shading == Shading::None && !is_invisible(look);
     is_flat.then(|| {
         Paint::Solid(look.surface.iter().fold(0, |bits, channel| bits << 8 | (channel * 255.0).round() as u32))
     })

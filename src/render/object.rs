@@ -1,4 +1,4 @@
-//! Object-space lines: the CPU extracts them while the driver draws the surface that hides some.
+//! Object-space lines: the CPU extracts them, and the driver draws them against the depth of the surface.
 
 use super::canvas::Layer;
 use super::frame::Frame;
@@ -26,13 +26,12 @@ impl Extraction {
 }
 
 pub(super) fn draw(frame: &Frame, extraction: &mut Extraction) -> Result<()> {
-    let (shot, tile) = (frame.shot, &frame.tile);
-    let mut strokes = None;
-    rayon::in_place_scope(|scope| {
-        scope.spawn(|_| strokes = Some(Strokes::new(shot, tile, extraction.lines(shot))));
-        ground::draw(frame, Some(strokes::depth_offset(shot)))
-    })?;
-    let strokes = strokes.expect("the scope waits for its job");
+    let shot = frame.shot;
+    let strokes = Strokes::new(shot, &frame.tile, extraction.lines(shot));
+    if ground::is_invisible(&shot.look) {
+        frame.confine_to(&strokes.inked);
+    }
+    ground::draw(frame, Some(strokes::depth_offset(shot)))?;
     for palette in Palette::covering(shot.look.pens.iter().map(|pen| pen.paint)) {
         frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], false);
         strokes.draw(frame, &palette)?;

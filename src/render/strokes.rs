@@ -2,6 +2,7 @@
 //! promises no wide lines.
 
 use nalgebra::{Vector2, Vector4};
+use rayon::prelude::*;
 
 use super::Shot;
 use super::canvas::Layer;
@@ -14,11 +15,14 @@ use super::tile::Tile;
 use crate::Result;
 use crate::family::Family;
 use crate::gl::{Blend, Cull, Depth, Range, Uniform};
-use crate::lines::{End, Lines};
+use crate::lines::{End, Lines, Segment};
 use crate::look::Pen;
 
 /// The strokes of one draw. It bounds the GPU memory that strokes take.
 const BATCH: usize = 1 << 14;
+
+/// The segments of one job.
+const JOB_SEGMENTS: usize = 1024;
 
 /// How far a merged stroke may stray from its segments.
 const STRAYING_PIXELS: f32 = 0.25;
@@ -46,10 +50,15 @@ pub(super) fn depth_offset(shot: &Shot) -> f32 {
 
 impl Strokes {
     pub fn new(shot: &Shot, tile: &Tile, lines: &[Lines]) -> Self {
-        let mut inked = Cells::new(tile.size, false);
+        let inked = Cells::new(tile.size, false);
         let pen_of = |lines: &Lines| shot.look.pens.iter().find(|pen| pen.family == lines.family);
-        let with_pens = lines.iter().filter_map(|lines| Some((*pen_of(lines)?, lines)));
-        let by_pen = with_pens.map(|(pen, lines)| (pen, triangles(shot, tile, &pen, lines, &mut inked))).collect();
+        let with_pens = lines.par_iter().filter_map(|lines| Some((*pen_of(lines)?, lines)));
+        let by_pen = with_pens
+            .map(|(pen, lines)| {
+                let jobs = lines.segments.par_chunks(JOB_SEGMENTS);
+                (pen, jobs.map(|segments| triangles(shot, tile, &pen, segments, &inked)).collect::<Vec<_>>().concat())
+            })
+            .collect();
         Self { by_pen, inked }
     }
 
@@ -78,7 +87,7 @@ impl Strokes {
 }
 
 /// One triangle holds a whole stroke, at half a software driver's cost for two. `glsl/emit_stroke.glsl` does the same.
-fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cells) -> Vec<[Corner; 3]> {
+fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, segments: &[Segment], inked: &Cells) -> Vec<[Corner; 3]> {
     let reach = 0.5 * pen.pixels(shot.size) + 0.5;
     let (eye, depth_row) = (shot.camera.viewpoint(), tile.model_to_clip.row(3).transpose() / tile.magnification);
     let pixel_at = |end: &End| depth_row.xyz().dot(&end.position) + depth_row.w;
@@ -89,16 +98,19 @@ fn triangles(shot: &Shot, tile: &Tile, pen: &Pen, lines: &Lines, inked: &mut Cel
         (tile.clip(lifted), end.opacity)
     };
     let to_device = tile.half_size().map(f32::recip);
-    let runs = merge::straight_runs(&lines.segments, |end| STRAYING_PIXELS * pixel_at(end).abs());
+    let runs = merge::straight_runs(segments, |end| STRAYING_PIXELS * pixel_at(end).abs());
     let mut found = Vec::with_capacity(runs.len());
     for [start, end] in &runs {
         let Some([start, end]) = in_front_of_near_plane([project(start), project(end)]) else { continue };
         let (from, to) = (start.0.xyz() * start.0.w.recip(), end.0.xyz() * end.0.w.recip());
         let (middle, run) = ((from + to) * 0.5, (to - from).xy().component_mul(&tile.half_size()));
         let (centre, extent) = (tile.pixel(middle.xy()), (run.abs() * 0.5).add_scalar(reach));
-        if !inked.mark(centre - extent, centre + extent) {
+        let (low, high) = (centre - extent, centre + extent);
+        let [last_x, last_y] = tile.size.map(|side| side - 1);
+        if !(high.x >= 0.0 && high.y >= 0.0 && low.x as u32 <= last_x && low.y as u32 <= last_y) {
             continue;
         }
+        inked.mark([low.x as u32, low.y as u32], [last_x.min(high.x as u32), last_y.min(high.y as u32)]);
         let length = run.norm();
         let direction = if length > 1e-4 { run * length.recip() } else { Vector2::x() };
         // The base touches the first cap, and the sides touch the second on their way to the apex.

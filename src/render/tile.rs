@@ -26,7 +26,9 @@ impl Tile {
 
     #[inline(always)]
     pub fn clip(&self, point: Vector3<f32>) -> Vector4<f32> {
-        self.model_to_clip * point.push(1.0)
+        let [x, y, z, w] = self.model_to_clip.data.0;
+        let row = |k: usize| x[k] * point.x + y[k] * point.y + z[k] * point.z + w[k];
+        Vector4::new(row(0), row(1), row(2), row(3))
     }
 
     #[inline(always)]
@@ -34,16 +36,10 @@ impl Tile {
         Vector2::new(self.size[0] as f32, self.size[1] as f32) * 0.5
     }
 
-    /// For a point in front of the eye.
-    #[inline(always)]
-    pub fn pixel_of(&self, point: Vector3<f32>) -> Vector2<f32> {
-        let clip = self.clip(point);
-        self.pixel(clip.xy() / clip.w)
-    }
-
     /// From normalised device coordinates.
     #[inline(always)]
     pub fn pixel(&self, device: Vector2<f32>) -> Vector2<f32> {
-        device.add_scalar(1.0).component_mul(&self.half_size())
+        let half = self.half_size();
+        Vector2::new((device.x + 1.0) * half.x, (device.y + 1.0) * half.y)
     }
 }
