@@ -14,7 +14,7 @@ void main() {
     if (stage == STAGE_Q) {
         shown = texel.rrr;
     } else if (stage == STAGE_DIRECTIONS) {
-        shown = texel.a * direction_colours[quantised_direction(texel)];
+        shown = texel.a * direction_colours[int(by_direction(texel, vec4(0, 1, 2, 3)))];
     } else if (stage == STAGE_RESPONSE) {
         float response = clamp(filter_response(texel), -1.0, 1.0);
         shown = 1.0 - abs(response) * (response > 0.0 ? vec3(0.2, 1.0, 1.0) : vec3(1.0, 0.7, 0.1));

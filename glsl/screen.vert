@@ -1,8 +1,8 @@
 #version 330 core
-// Rectangles of the screen, at the far plane, for the passes that work pixel by pixel.
+// Rectangles of the screen, for the passes that work pixel by pixel.
 
 layout(location = POSITION) in vec2 corner;
 
 void main() {
-    gl_Position = vec4(corner, 1.0, 1.0);
+    gl_Position = vec4(corner, 0.0, 1.0);
 }

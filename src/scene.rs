@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::shapes;
 use crate::output::Pending;
 use crate::settings::{Drawing, Setting, Settings};
 use crate::{Error, Result};
@@ -123,7 +122,7 @@ impl Scene {
     /// Writes a scene file, whole or not at all. A mesh in or below its folder is stored by its relative path.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let is_name = self.mesh.to_str().and_then(shapes::named).is_some() && !self.mesh.is_file();
+        let is_name = self.mesh.extension().is_none() && !self.mesh.is_file();
         let mesh = match (self.mesh.canonicalize(), Path::new(".").join(path).with_file_name("").canonicalize()) {
             (Ok(mesh), Ok(folder)) if !is_name => mesh.strip_prefix(folder).unwrap_or(&mesh).to_owned(),
             _ => self.mesh.clone(),

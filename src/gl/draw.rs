@@ -9,8 +9,6 @@ pub(crate) enum Depth {
     Ignore,
     /// Tested but not written.
     Test,
-    /// Only where something lies nearer: on the mesh, for a pass at the far plane.
-    Behind,
     /// Tested and written, pushed back by the depth that the triangle spans in this many pixels.
     Write(f32),
 }
@@ -77,7 +75,7 @@ impl Gpu {
             gl.front_face(glow::CCW);
 
             switch(glow::DEPTH_TEST, draw.depth != Depth::Ignore);
-            gl.depth_func(if draw.depth == Depth::Behind { glow::GREATER } else { glow::LEQUAL });
+            gl.depth_func(glow::LEQUAL);
             gl.depth_mask(matches!(draw.depth, Depth::Write(_)));
             let offset = if let Depth::Write(pixels) = draw.depth { pixels } else { 0.0 };
             switch(glow::POLYGON_OFFSET_FILL, offset > 0.0);

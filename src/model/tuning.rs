@@ -42,8 +42,10 @@ pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32
 /// leaves a shape with no flat part, such as a brain, blank.
 pub(super) fn feature_size(surface: &Surface, machined: bool) -> f32 {
     let spectrum = surface.spectrum();
-    // However gentle a shape is, its sharpest tenth shows; unless creases already draw it.
-    let notable = (3.2 * spectrum.quantile(0.75).sqrt()).min(0.75 * spectrum.quantile(0.9));
+    let [most, nearly_all] = [0.75, 0.9].map(|share| spectrum.quantile(share));
+    // A busy shape gets more lines than a calm one, but not so many that they flood it. However gentle a shape is,
+    // its sharpest tenth shows; unless creases already draw it.
+    let notable = (3.5 * most.sqrt()).max(0.75 * most).min(0.75 * nearly_all);
     // Under rtsc's threshold, an apparent ridge starts at a curvature of √0.1 / f.
-    0.1f32.sqrt() / notable.max(if machined { 7.0 } else { 3.0 })
+    0.1f32.sqrt() / notable.max(if machined { 7.0 } else { 4.0 })
 }

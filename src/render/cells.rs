@@ -55,7 +55,7 @@ impl Cells {
     }
 
     /// With every cell marked that lies within `margin` pixels of a marked one.
-    pub fn grown(self, margin: f32) -> Self {
+    pub fn grown(&self, margin: f32) -> Self {
         let (margin, grown) = (margin.ceil() as u32, Self::new(self.size, false));
         let last = self.size.map(|side| side - 1);
         for (row, cells) in (0..).zip(self.plain().chunks(self.columns)) {

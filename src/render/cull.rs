@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::cells::Cells;
 use super::tile::Tile;
 use crate::camera::Viewpoint;
-use crate::surface::{PATCH_TRIANGLES, Patch, Surface, at_corners};
+use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
 
 const JOB_PATCHES: usize = 256;
 const JOB_VERTICES: usize = 8192;
@@ -20,6 +20,9 @@ const SLACK: f32 = 1.0 / 64.0;
 
 /// Stands for the place of a vertex that is behind the eye, or so far off the screen that rounding would matter.
 const NOWHERE: f32 = 1e5;
+
+/// A patch narrower than this is marked as one box.
+const COMPACT_PIXELS: u32 = 48;
 
 /// Working memory, and the result.
 #[derive(Default)]
@@ -79,17 +82,19 @@ fn sift(
     interest: Interest,
     kept: &mut Vec<[u32; 3]>,
 ) {
-    let mut corners = [[0.0; PATCH_TRIANGLES]; 6];
+    let mut corners = [[[0.0; PATCH_TRIANGLES]; 2]; 3];
     for (lane, &triangle) in triangles.iter().enumerate().take(PATCH_TRIANGLES) {
-        let [a, b, c] = at_corners(pixels, triangle);
-        corners.iter_mut().zip([a.x, a.y, b.x, b.y, c.x, c.y]).for_each(|(lanes, value)| lanes[lane] = value);
+        for (lanes, vertex) in corners.iter_mut().zip(triangle) {
+            (lanes[0][lane], lanes[1][lane]) = (pixels[vertex as usize].x, pixels[vertex as usize].y);
+        }
     }
     let [width, height] = tile.size.map(|side| side as f32);
     let (least, most) = (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
     // The first and last pixel that each may cover, across and up.
     let (mut boxes, mut shows) = ([[0; PATCH_TRIANGLES]; 4], [false; PATCH_TRIANGLES]);
     for lane in 0..PATCH_TRIANGLES {
-        let [ax, ay, bx, by, cx, cy] = [0, 1, 2, 3, 4, 5].map(|part| corners[part][lane]);
+        let corner = |k: usize| (corners[k][0][lane], corners[k][1][lane]);
+        let ((ax, ay), (bx, by), (cx, cy)) = (corner(0), corner(1), corner(2));
         let (low_x, low_y, high_x, high_y) =
             (least(least(ax, bx), cx), least(least(ay, by), cy), most(most(ax, bx), cx), most(most(ay, by), cy));
         let unknown = high_x == NOWHERE;
@@ -99,22 +104,38 @@ fn sift(
         let (left, bottom, right, top) = (first(low_x), first(low_y), last(high_x, width), last(high_y, height));
         let area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
         let may_face = two_sided | unknown | (area > -SLACK * (high_x - low_x + high_y - low_y));
-        shows[lane] = may_face & (left <= right) & (bottom <= top);
+        shows[lane] = (lane < triangles.len()) & may_face & (left <= right) & (bottom <= top);
         // Adding 2²³ leaves a whole number in a float's low bits.
         let whole = |pixel: f32| (pixel + 8_388_608.0).to_bits() & 0xf_ffff;
         (boxes[0][lane], boxes[1][lane], boxes[2][lane], boxes[3][lane]) =
             (whole(left), whole(bottom), whole(right), whole(top));
     }
-    let mut showing =
-        (0..triangles.len().min(PATCH_TRIANGLES)).fold(0u32, |bits, lane| bits | u32::from(shows[lane]) << lane);
+    // The box around those that show.
+    let bound = |part: usize, pick: fn(u32, u32) -> u32, none: u32| {
+        (0..PATCH_TRIANGLES).fold(none, |bound, lane| pick(bound, if shows[lane] { boxes[part][lane] } else { none }))
+    };
+    let mut showing = (0..PATCH_TRIANGLES).fold(0u32, |bits, lane| bits | u32::from(shows[lane]) << lane);
+    if showing == 0 {
+        return;
+    }
+    let (low, high) =
+        ([bound(0, u32::min, u32::MAX), bound(1, u32::min, u32::MAX)], [bound(2, u32::max, 0), bound(3, u32::max, 0)]);
+    // A patch that spans a jump of the Z curve has a box far larger than itself.
+    let one_by_one = match interest {
+        Interest::Mark(cells) if (high[0] - low[0]).max(high[1] - low[1]) < COMPACT_PIXELS => {
+            cells.mark(low, high);
+            None
+        }
+        _ => Some(interest),
+    };
     while showing != 0 {
         let lane = showing.trailing_zeros() as usize % PATCH_TRIANGLES;
         showing &= showing - 1;
         let (low, high) = ([boxes[0][lane], boxes[1][lane]], [boxes[2][lane], boxes[3][lane]]);
-        match interest {
-            Interest::Mark(cells) => cells.mark(low, high),
-            Interest::Within(cells) if !cells.touch(low, high) => continue,
-            Interest::Within(_) => {}
+        match one_by_one {
+            Some(Interest::Mark(cells)) => cells.mark(low, high),
+            Some(Interest::Within(cells)) if !cells.touch(low, high) => continue,
+            _ => {}
         }
         kept.push(triangles[lane]);
     }

@@ -80,24 +80,22 @@ pub(super) struct Frame<'a> {
     pub tile: Tile,
     /// The view that defines the lines and the shading.
     pub sight: Sight,
-    /// How many pixels beyond the mesh its lines may reach.
-    margin: f32,
     footprint: OnceCell<Cells>,
     /// Each pass's timer, if they are timed.
     pub timers: Option<RefCell<Vec<(Shader, Timer)>>>,
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(resources: &'a Resources, canvas: &'a Canvas, shot: &'a Shot<'a>, tile: Tile, margin: f32) -> Self {
-        Self { resources, canvas, shot, tile, sight: shot.sight(), margin, footprint: OnceCell::new(), timers: None }
+    pub fn new(resources: &'a Resources, canvas: &'a Canvas, shot: &'a Shot<'a>, tile: Tile) -> Self {
+        Self { resources, canvas, shot, tile, sight: shot.sight(), footprint: OnceCell::new(), timers: None }
     }
 
-    /// Where the mesh and its lines may lie. On a software driver, the first call also chooses the triangles to draw.
+    /// Where the mesh may lie. On a software driver, the first call also chooses the triangles to draw.
     pub fn footprint(&self) -> &Cells {
         self.footprint.get_or_init(|| {
             let cells = Cells::new(self.tile.size, !self.resources.gpu.driver().software);
             self.cull(Interest::Mark(&cells));
-            cells.grown(self.margin)
+            cells
         })
     }
 

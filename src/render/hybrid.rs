@@ -38,7 +38,7 @@ pub(super) fn run_filter(frame: &Frame) -> Result<()> {
         (Stage::Drawing, Some(pen)) => {
             let pass = Pass::new(Shader::HybridRidges, Layer::Picture, &uniforms);
             // Off the mesh q is 0, and the response cannot be positive.
-            frame.screen(Pass { depth: Depth::Behind, blend: ink::blend(pen.paint), ..pass }, frame.footprint())
+            frame.screen(Pass { blend: ink::blend(pen.paint), ..pass }, frame.footprint())
         }
         _ => {
             frame.screen(Pass::new(Shader::HybridStage, Layer::Picture, &uniforms), &Cells::new(frame.tile.size, true))

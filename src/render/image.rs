@@ -31,6 +31,8 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
         Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::Shaded, Layer::Intensity, &uniforms) },
         Reads::Normals,
     )?;
+    // The median can fill a pixel just off the mesh.
+    let around = &frame.footprint().grown(1.0);
     for palette in Palette::covering(look.pens.iter().map(|pen| pen.paint)) {
         let channel = |highlight: bool| {
             let pen = look.pens.iter().find(|pen| pen.family.is_highlight() == highlight);
@@ -46,11 +48,8 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
         ];
         frame.canvas.layer(Layer::Work)?.clear([0.0; 4], false);
         frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), frame.footprint())?;
-        frame.screen(
-            Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]),
-            frame.footprint(),
-        )?;
-        palette.lay_down(frame, frame.footprint())?;
+        frame.screen(Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]), around)?;
+        palette.lay_down(frame, around)?;
     }
     Ok(())
 }

@@ -171,7 +171,7 @@ impl Renderer {
             None => self.canvas.insert(Canvas::new(gpu, size)?),
         };
         let tile = Tile::new(&shot.camera, shot.size, origin, size);
-        let mut frame = Frame::new(&self.resources, canvas, shot, tile, margin(shot));
+        let mut frame = Frame::new(&self.resources, canvas, shot, tile);
         frame.timers = timed.then(RefCell::default);
         match shot.look.method {
             Method::Object => object::draw(&frame, &mut self.extraction),

@@ -46,7 +46,7 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
     for palette in Palette::covering(flat.into_iter().chain(look.pens.iter().map(|pen| pen.paint))) {
         frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], true);
         draw_lines(frame, &palette, flat.and_then(|paint| palette.mask(paint)))?;
-        palette.lay_down(frame, frame.footprint())?;
+        palette.lay_down(frame, &frame.footprint().grown(margin(frame.shot)))?;
     }
     Ok(())
 }

@@ -91,7 +91,7 @@ fn weights(lambda: f32, t1: [f32; 2]) -> [[f32; 3]; 3] {
     let model = Model::open("cube", &settings.preparation).unwrap();
     let (shot, gpu) = (Shot::new(&model, &settings).unwrap(), Gpu::headless().unwrap());
     let (resources, canvas) = (Resources::new(&gpu).unwrap(), Canvas::new(&gpu, shot.size).unwrap());
-    let frame = Frame::new(&resources, &canvas, &shot, Tile::new(&shot.camera, shot.size, [0, 0], shot.size), 0.0);
+    let frame = Frame::new(&resources, &canvas, &shot, Tile::new(&shot.camera, shot.size, [0, 0], shot.size));
     const BRIGHT: u8 = 16;
     let weight = |place: usize| {
         let [green, blue] = t1.map(|t| (127.5 + 127.5 * t) as u8);

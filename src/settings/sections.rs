@@ -169,6 +169,6 @@ section! {
         /// The neighbourhood's radius, in pixels of an 800-pixel picture.
         radius: f64 = 4.0, Image, Number(1.0, 12.0);
         /// How far the neighbourhood's intensity must differ, for each pixel of its radius.
-        contrast: f64 = 0.003, Image, Scale(0.0, 0.2);
+        contrast: f64 = 0.002, Image, Scale(0.0, 0.2);
     }
 }
