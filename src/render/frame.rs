@@ -176,10 +176,15 @@ impl<'a> Frame<'a> {
     }
 
     fn batches<'r>(&self, indices: &'r Buffer, primitive: Primitive, count: usize) -> impl Iterator<Item = Range<'r>> {
-        let software = self.resources.gpu.driver().software;
-        let batch =
-            if software { (count / 16).clamp(BATCH_TRIANGLES, 8 * BATCH_TRIANGLES) } else { GPU_BATCH_TRIANGLES };
-        (0..count).step_by(batch).map(move |first| Range::Indexed(indices, primitive, first..count.min(first + batch)))
+        let (first, batch) = match self.resources.gpu.driver().software {
+            true => (BATCH_TRIANGLES / 8, (count / 16).clamp(BATCH_TRIANGLES, 8 * BATCH_TRIANGLES)),
+            false => (GPU_BATCH_TRIANGLES, GPU_BATCH_TRIANGLES),
+        };
+        // The first batches are short, so that the other threads soon have work.
+        let after = move |&start: &usize| Some(count.min(start + start.clamp(first, batch)));
+        let bounds = std::iter::successors(Some(0), after);
+        let ranges = bounds.clone().zip(bounds.skip(1)).take_while(|(start, end)| start < end);
+        ranges.map(move |(start, end)| Range::Indexed(indices, primitive, start..end))
     }
 
     /// Runs a fragment shader on the marked cells.
