@@ -4,13 +4,21 @@
 #include "hybrid_filter.glsl"
 
 uniform float least_response;
-uniform bool fade;
-uniform vec3 paint;
 out vec4 colour;
+
+// A software driver loads each uniform for every few pixels, so the usual case has no more than it needs.
+#ifdef COLOURED
+uniform vec3 paint;
+#else
+const vec3 paint = vec3(0.0);
+#endif
 
 void main() {
     float response = filter_response(packed_at(vec2(0.0)));
-    // Rounding errors in a response of zero are not ink, even with no clamp.
-    float ink = response < max(least_response, 1e-4) ? 0.0 : fade ? min(response, 1.0) : 1.0;
-    colour = vec4(paint, 1.0) * ink;
+#ifdef FADE
+    float ink = min(response, 1.0);
+#else
+    float ink = 1.0;
+#endif
+    colour = vec4(paint, 1.0) * (response < least_response ? 0.0 : ink);
 }

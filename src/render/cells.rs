@@ -8,6 +8,10 @@ use crate::camera::Size;
 /// The side of a cell, in pixels.
 const SIDE: u32 = 8;
 
+/// The rows of cells that are drawn together. The blocks on a rectangle's diagonal are shaded twice, and in a thin one
+/// that is half of them.
+const BAND_ROWS: usize = 2;
+
 /// Any thread may mark a cell. Boxes are given by their first and last pixels, which lie on the screen.
 pub(super) struct Cells {
     size: Size,
@@ -74,15 +78,19 @@ impl Cells {
         self.marked.iter().map(|cell| cell.load(Relaxed)).collect()
     }
 
-    /// Two triangles in clip space for each run of marked cells. Rows that are alike share them.
+    /// Two triangles in clip space for each run of marked cells in a band. Bands that are alike share them.
     pub fn triangles(&self) -> Vec<[[f32; 2]; 6]> {
         let clip = |cell: u32, axis: usize| (2.0 * (cell * SIDE) as f32 / self.size[axis] as f32 - 1.0).min(1.0);
-        let plain = self.plain();
-        let rows: Vec<_> = plain.chunks(self.columns).collect();
+        let band = |rows: &[bool]| -> Vec<bool> {
+            (0..self.columns)
+                .map(|column| rows.iter().skip(column).step_by(self.columns).any(|&marked| marked))
+                .collect()
+        };
+        let rows: Vec<_> = self.plain().chunks(BAND_ROWS * self.columns).map(band).collect();
         let (mut triangles, mut row) = (Vec::new(), 0);
         for alike in rows.chunk_by(|a, b| a == b) {
-            let (bottom, top) = (clip(row, 1), clip(row + alike.len() as u32, 1));
-            for run in runs(alike[0]) {
+            let (bottom, top) = (clip(row, 1), clip(row + (BAND_ROWS * alike.len()) as u32, 1));
+            for run in runs(&alike[0]) {
                 let (left, right) = (clip(run.start, 0), clip(run.end, 0));
                 triangles.push([
                     [left, bottom],
@@ -93,7 +101,7 @@ impl Cells {
                     [left, top],
                 ]);
             }
-            row += alike.len() as u32;
+            row += (BAND_ROWS * alike.len()) as u32;
         }
         triangles
     }

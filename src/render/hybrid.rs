@@ -8,7 +8,7 @@ use super::shaders::Shader;
 use super::{ground, ink};
 use crate::Result;
 use crate::gl::{Depth, Uniform};
-use crate::settings::Stage;
+use crate::settings::{Paint, Stage};
 
 pub(super) fn draw(frame: &Frame) -> Result<()> {
     let filter = frame.shot.look.filter;
@@ -29,16 +29,20 @@ pub(super) fn run_filter(frame: &Frame) -> Result<()> {
     let uniforms = [
         ("packed_buffer", frame.texture(Layer::Work)?),
         ("lambda", Uniform::Float(filter.lambda as f32)),
-        ("least_response", Uniform::Float(filter.clamp as f32)),
+        // Rounding errors in a response of zero are not ink, even with no clamp.
+        ("least_response", Uniform::Float(filter.clamp.max(1e-4) as f32)),
         ("stage", Uniform::Int(filter.stage as i32)),
         ("paint", Uniform::Vec3(pen.map_or([0.0; 3], |pen| ink::source_colour(pen.paint)))),
     ];
     match (filter.stage, pen) {
         (Stage::Drawing, None) => Ok(()),
         (Stage::Drawing, Some(pen)) => {
+            let switches =
+                [frame.shot.look.criteria.fade.then_some("FADE"), (pen.paint != Paint::BLACK).then_some("COLOURED")];
+            let switches: &Vec<_> = &switches.into_iter().flatten().collect();
             let pass = Pass::new(Shader::HybridRidges, Layer::Picture, &uniforms);
             // Off the mesh q is 0, and the response cannot be positive.
-            frame.screen(Pass { blend: ink::blend(pen.paint), ..pass }, frame.footprint())
+            frame.screen(Pass { switches, blend: ink::blend(pen.paint), ..pass }, frame.footprint())
         }
         _ => {
             frame.screen(Pass::new(Shader::HybridStage, Layer::Picture, &uniforms), &Cells::new(frame.tile.size, true))

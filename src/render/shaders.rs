@@ -67,7 +67,7 @@ shaders! {
     Stroke: ["stroke.vert", "stroke.frag"];
     Ink: ["screen.vert", "ink.frag"] "SECOND_PAINT" "THIRD_PAINT" "FOURTH_PAINT";
     HybridPack: ["hybrid_pack.vert", "hybrid_pack.frag"];
-    HybridRidges: ["screen.vert", "hybrid_ridges.frag"];
+    HybridRidges: ["screen.vert", "hybrid_ridges.frag"] "FADE" "COLOURED";
     HybridStage: ["screen.vert", "hybrid_stage.frag"];
     RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT";
     RefinedFacets: ["refined_facets.vert", "refined_facets.geom", "stroke.frag"]

@@ -131,3 +131,11 @@ fn a_surface_in_a_pens_colour_stays_beneath_the_lines() {
     let (refined, object) = (by("refined"), by("object"));
     assert!(refined.pixels().iter().zip(object.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 128).count() < 100);
 }
+
+#[test]
+fn the_hybrid_without_fading_is_all_ink_or_paper() {
+    let model = model(&pebble(), "as-is");
+    let tones = |words| std::collections::BTreeSet::from_iter(draw(&model, words).pixels().to_vec());
+    assert_eq!(tones("method=hybrid size=200 fade=false color=red"), [[255, 0, 0, 255], [255; 4]].into());
+    assert!(tones("method=hybrid size=200").len() > 50);
+}
