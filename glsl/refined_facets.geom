@@ -13,7 +13,12 @@ uniform bool two_sided;
 in vec3 place[];
 in vec2 facing[];
 in vec4 apparent[];
-in vec3 suggestive[];
+in float radial_derivative[];
+#ifdef FROM_LIGHT
+in vec2 lighting[];
+#else
+#define lighting facing
+#endif
 in vec4 principal[];
 in float along_e1[];
 
@@ -38,11 +43,23 @@ bool trim(inout mat2x3 ends, vec2 margins) {
     return max(margins.x, margins.y) > 0.0;
 }
 
-void draw(bool wanted, vec3 pen, mat2x3 ends, vec2 opacities) {
-    if (wanted && pen.x > 0.0 && opacities.x + opacities.y > 0.0) {
-        mat3x4 corners = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position);
-        emit_stroke(corners * ends[0], corners * ends[1], fade ? opacities : vec2(1.0), pen.xz);
-    }
+struct Line {
+    bool pending;
+    vec3 pen;
+    mat2x3 ends;
+    vec2 opacities;
+};
+
+Line found(bool passes, vec3 pen, mat2x3 ends, vec2 opacities) {
+    return Line(passes && pen.x > 0.0 && opacities.x + opacities.y > 0.0, pen, ends, opacities);
+}
+
+// Makes `offered` the next line, unless there is one already. True if it must wait.
+bool offer(inout Line next, inout Line offered) {
+    bool taken = next.pending;
+    next = taken ? next : offered;
+    offered.pending = offered.pending && taken;
+    return offered.pending;
 }
 
 void main() {
@@ -60,24 +77,24 @@ void main() {
     vec3 plane = cross(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 rises = (1.0 - 2.0 * lone) * (cross(plane, corners * (ends[1] - ends[0])) * uphill);
     bool crest = all(greaterThan(rises, vec3(0.0)));
-    draw(opposed && crest, apparent_pen, ends, above(CORNERS(apparent, w) * ends, apparent_pen.y));
+    Line ridge = found(opposed && crest, apparent_pen, ends, above(CORNERS(apparent, w) * ends, apparent_pen.y));
 #endif
 #ifdef CONTOURS
     bool turns = zeros(CORNERS(facing, x), ends, lone);
     // From the back of a surface, its concave contours are the ones that show.
     turns = trim(ends, two_sided ? vec2(1.0) : CORNERS(facing, y) * ends) && turns;
-    draw(turns, contour_pen, ends, vec2(1.0));
+    Line contour = found(turns, contour_pen, ends, vec2(1.0));
 #endif
 #ifdef SUGGESTIVE
-    bool inflects = zeros(CORNERS(suggestive, x), ends, lone) && (front || two_sided);
-    vec3 derivatives = CORNERS(suggestive, y), cosines = CORNERS(suggestive, z);
+    bool inflects = zeros(CORNERS(lighting, y), ends, lone) && (front || two_sided);
+    vec3 derivatives = vec3(radial_derivative[0], radial_derivative[1], radial_derivative[2]), cosines = CORNERS(lighting, x);
     // The test is reversed on back faces; where the segment lies in both families, the stronger one has it.
     vec2 sides = sign(cosines * ends);
     float family = dot(derivatives * ends, sides) > 0.0 ? 1.0 : -1.0;
     vec3 suggestive_pen = family > 0.0 ? suggestive_contour_pen : suggestive_highlight_pen;
     vec3 margins = (family * derivatives - suggestive_pen.y * cosines) * (dot(cosines * ends, vec2(1.0)) < 0.0 ? -1.0 : 1.0);
     inflects = trim(ends, margins * ends) && inflects;
-    draw(inflects, suggestive_pen, ends, suggestive_opacity(margins * ends, cosines * ends));
+    Line inflection = found(inflects, suggestive_pen, ends, suggestive_opacity(margins * ends, cosines * ends));
 #endif
 #ifdef PRINCIPAL
     vec3 strengths = CORNERS(principal, w), magnitudes = abs(strengths);
@@ -90,6 +107,27 @@ void main() {
     bool convex = all(greaterThanEqual(strengths, vec3(0.0))), concave = all(lessThanEqual(strengths, vec3(0.0)));
     // Seen from behind, a valley is a ridge.
     vec3 principal_pen = convex == front ? principal_ridge_pen : principal_valley_pen;
-    draw(aligned && (convex || concave), principal_pen, ends, above(magnitudes * ends, principal_pen.y));
+    Line highlight = found(aligned && (convex || concave), principal_pen, ends, above(magnitudes * ends, principal_pen.y));
 #endif
+
+    // A software driver runs every branch, so one that emits is shared by all families.
+    bool more;
+    do {
+        Line next = Line(false, vec3(0.0), mat2x3(0.0), vec2(0.0));
+        more = false;
+#ifdef APPARENT
+        more = offer(next, ridge) || more;
+#endif
+#ifdef CONTOURS
+        more = offer(next, contour) || more;
+#endif
+#ifdef SUGGESTIVE
+        more = offer(next, inflection) || more;
+#endif
+#ifdef PRINCIPAL
+        more = offer(next, highlight) || more;
+#endif
+        mat3x4 clip = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position);
+        if (next.pending) emit_stroke(clip * next.ends[0], clip * next.ends[1], fade ? next.opacities : vec2(1.0), next.pen.xz);
+    } while (more);
 }

@@ -7,8 +7,6 @@
 #include "pens.glsl"
 
 uniform float squared_gain;
-// What the bare surface covers.
-uniform vec4 ground;
 
 in vec3 view;
 in vec3 curvature;
@@ -41,7 +39,7 @@ float steady(vec2 direction) {
 void main() {
     mat2 shape = mat2(curvature.xy, curvature.yz);
     vec3 v = normalize(to_light);
-    coverage = ground;
+    coverage = vec4(0.0);
 #ifdef APPARENT
     vec2 t, ridge = apparent_slope(normalize(view), shape, derivative, squared_gain, t);
     vec2 fall = signed_gradient(ridge.x, t);
@@ -63,4 +61,5 @@ void main() {
     vec3 principal_pen = sum < 0.0 ? principal_valley_pen : principal_ridge_pen;
     ink(principal_pen, along, signed_gradient(along, e1), steady(e1) * above(vec2(strength), principal_pen.y).x);
 #endif
+    coverage = written(coverage);
 }

@@ -11,5 +11,5 @@ out vec4 coverage;
 
 void main() {
     float off_centre = length(vec2(max(abs(stroke.x) - stroke.z, 0.0), stroke.y));
-    coverage = channel_mask(nib.y) * stroke.w * covered(nib.x, off_centre);
+    coverage = written(channel_mask(nib.y) * stroke.w * covered(nib.x, off_centre));
 }

@@ -51,7 +51,7 @@ impl Drop for Buffer {
 
 pub(crate) struct VertexArray {
     gpu: Gpu,
-    pub(super) name: glow::VertexArray,
+    name: glow::VertexArray,
 }
 
 impl VertexArray {
@@ -61,13 +61,18 @@ impl VertexArray {
         Ok(Self { gpu: gpu.clone(), name })
     }
 
+    pub(super) fn bind(&self) {
+        // SAFETY: the name is this object's own.
+        unsafe { self.gpu.gl().bind_vertex_array(Some(self.name)) }
+    }
+
     /// Feeds shader inputs, each a location and a number of floats, from a buffer that interleaves them.
     pub fn attach(&self, buffer: &Buffer, inputs: &[(u32, i32)]) {
         let gl = self.gpu.gl();
         let (stride, mut offset) = (inputs.iter().map(|(_, size)| size).sum::<i32>(), 0);
+        self.bind();
         // SAFETY: the offsets point into a buffer, not into client memory.
         unsafe {
-            gl.bind_vertex_array(Some(self.name));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
             for &(location, size) in inputs {
                 gl.enable_vertex_attrib_array(location);

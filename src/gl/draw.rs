@@ -3,6 +3,7 @@
 use glow::HasContext;
 
 use super::{Buffer, Gpu, Program, Target, Uniform, VertexArray};
+use crate::Result;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
@@ -22,6 +23,8 @@ pub(crate) enum Blend {
     Over,
     /// The greater of the two, in each channel.
     Max,
+    /// The lesser.
+    Min,
     /// Towards the negative of what is there, by the fragment's value.
     Invert,
 }
@@ -37,8 +40,8 @@ pub(crate) enum Cull {
 /// Which vertices are drawn.
 #[derive(Clone)]
 pub(crate) enum Range<'a> {
-    /// The first so many, as triangles.
-    Vertices(usize),
+    /// These, as triangles.
+    Vertices(std::ops::Range<usize>),
     /// These primitives of an index buffer.
     Indexed(&'a Buffer, Primitive, std::ops::Range<usize>),
 }
@@ -51,11 +54,24 @@ pub(crate) enum Primitive {
     TriangleWithNeighbours = 6,
 }
 
-pub(crate) struct Draw<'a> {
+/// What shaders read and write.
+#[derive(Clone, Copy)]
+pub(crate) struct Bindings<'a> {
     pub target: &'a Target,
     pub program: &'a Program,
     pub uniforms: &'a [(&'static str, Uniform<'a>)],
     pub vertices: &'a VertexArray,
+}
+
+impl Bindings<'_> {
+    fn bind(self) {
+        self.target.bind();
+        self.program.bind(self.uniforms);
+        self.vertices.bind();
+    }
+}
+
+pub(crate) struct Draw<'a> {
     pub range: Range<'a>,
     pub depth: Depth,
     pub blend: Blend,
@@ -63,9 +79,8 @@ pub(crate) struct Draw<'a> {
 }
 
 impl Gpu {
-    pub(crate) fn draw(&self, draw: Draw) {
-        draw.target.bind();
-        draw.program.bind(draw.uniforms);
+    pub(crate) fn draw(&self, bindings: Bindings, draw: Draw) {
+        bindings.bind();
         let gl = self.gl();
         // SAFETY: every index that this crate stores lies within its vertex buffers.
         unsafe {
@@ -84,13 +99,16 @@ impl Gpu {
             let coloured = draw.blend != Blend::Keep;
             gl.color_mask(coloured, coloured, coloured, coloured);
             switch(glow::BLEND, !matches!(draw.blend, Blend::Keep | Blend::Replace));
-            gl.blend_equation(if draw.blend == Blend::Max { glow::MAX } else { glow::FUNC_ADD });
+            gl.blend_equation(match draw.blend {
+                Blend::Max => glow::MAX,
+                Blend::Min => glow::MIN,
+                _ => glow::FUNC_ADD,
+            });
             let source = if draw.blend == Blend::Invert { glow::ONE_MINUS_DST_COLOR } else { glow::ONE };
             gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
 
-            gl.bind_vertex_array(Some(draw.vertices.name));
             match draw.range {
-                Range::Vertices(count) => gl.draw_arrays(glow::TRIANGLES, 0, count as i32),
+                Range::Vertices(range) => gl.draw_arrays(glow::TRIANGLES, range.start as i32, range.len() as i32),
                 Range::Indexed(indices, primitive, range) => {
                     let mode = match primitive {
                         Primitive::Line => glow::LINES,
@@ -105,27 +123,21 @@ impl Gpu {
         }
     }
 
-    /// Runs the vertex shader on the first `count` vertices, and returns the `N` floats that it captures for each.
-    #[cfg(test)]
-    pub(crate) fn capture<const N: usize>(&self, draw: Draw, count: usize) -> crate::Result<Vec<[f32; N]>> {
+    /// Runs only the vertex shader, on one vertex for each of `values`, and fills those with what the program captures.
+    pub(crate) fn capture(&self, bindings: Bindings, values: &mut [[f32; 3]]) -> Result<()> {
         let (gl, buffer) = (self.gl(), Buffer::new(self)?);
-        let mut values = vec![[0.0; N]; count];
-        buffer.stream(values.as_flattened());
-        draw.target.bind();
-        draw.program.bind(draw.uniforms);
+        bindings.bind();
         // SAFETY: the buffer has room for every vertex.
         unsafe {
-            gl.bind_vertex_array(Some(draw.vertices.name));
             gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(buffer.name));
+            gl.buffer_data_size(glow::TRANSFORM_FEEDBACK_BUFFER, size_of_val(values) as i32, glow::STREAM_READ);
+            gl.enable(glow::RASTERIZER_DISCARD);
             gl.begin_transform_feedback(glow::POINTS);
-            gl.draw_arrays(glow::POINTS, 0, count as i32);
+            gl.draw_arrays(glow::POINTS, 0, values.len() as i32);
             gl.end_transform_feedback();
-            gl.get_buffer_sub_data(
-                glow::TRANSFORM_FEEDBACK_BUFFER,
-                0,
-                bytemuck::cast_slice_mut(values.as_flattened_mut()),
-            );
+            gl.disable(glow::RASTERIZER_DISCARD);
+            gl.get_buffer_sub_data(glow::TRANSFORM_FEEDBACK_BUFFER, 0, bytemuck::cast_slice_mut(values));
         }
-        self.check("capturing vertices").map(|()| values)
+        self.check("capturing vertices")
     }
 }

@@ -22,9 +22,9 @@ use serde::Serialize;
 use crate::{Error, Result};
 pub(crate) use buffer::{Buffer, VertexArray};
 pub use context::device_names;
-pub(crate) use draw::{Blend, Cull, Depth, Draw, Primitive, Range};
+pub(crate) use draw::{Bindings, Blend, Cull, Depth, Draw, Primitive, Range};
 pub(crate) use program::{Program, Uniform};
-pub(crate) use target::{Format, Target, Texture};
+pub(crate) use target::{Format, Part, Target, Texture};
 pub(crate) use timer::Timer;
 #[cfg(feature = "window")]
 pub use window::GlWindow;
@@ -75,6 +75,13 @@ impl Gpu {
         }
         let software = ["llvmpipe", "softpipe", "SwiftShader", "Software"].iter().any(|name| renderer.contains(name));
         Ok(Self(Rc::new(Shared { gl, about: Driver { renderer, version, largest_side, software }, owner, activate })))
+    }
+
+    /// The same context, to be treated as a software driver or as a GPU.
+    #[cfg(test)]
+    pub(crate) fn posing(mut self, software: bool) -> Self {
+        Rc::get_mut(&mut self.0).expect("it is not shared yet").about.software = software;
+        self
     }
 
     /// What the driver says of itself.

@@ -14,6 +14,8 @@ pub(crate) enum Format {
     Rgba8,
     Float,
     Depth,
+    /// In fixed point, which a software driver copies in without converting. Only this one is not required.
+    WholeDepth,
 }
 
 impl Format {
@@ -23,7 +25,25 @@ impl Format {
             Self::Rgba8 => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
             Self::Float => (glow::R32F, glow::RED, glow::FLOAT),
             Self::Depth => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT),
+            Self::WholeDepth => (glow::DEPTH_COMPONENT32, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT),
         }
+    }
+}
+
+/// A rectangle of a texture, from its bottom left corner.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub corner: [u32; 2],
+    pub size: Size,
+}
+
+impl Part {
+    pub fn whole(size: Size) -> Self {
+        Self { corner: [0, 0], size }
+    }
+
+    fn signed(self) -> [i32; 4] {
+        [self.corner[0], self.corner[1], self.size[0], self.size[1]].map(|pixels| pixels as i32)
     }
 }
 
@@ -70,16 +90,23 @@ impl Texture {
         self.name
     }
 
-    /// Replaces the contents of an RGBA8 texture, row by row from the bottom.
-    #[cfg(test)]
-    pub fn write(&self, pixels: &[[u8; 4]]) {
-        let (gl, [width, height]) = (self.gpu.gl(), self.size.map(|side| side as i32));
-        assert_eq!((self.format, pixels.len()), (Format::Rgba8, (width * height) as usize));
-        let pixels = glow::PixelUnpackData::Slice(pixels.as_flattened());
-        // SAFETY: the slice covers the texture.
+    /// Replaces a part, from rows that start at the bottom and lie `stride` texels apart.
+    pub fn write(&self, part: Part, bytes: &[u8], stride: usize) {
+        let (gl, [left, bottom, width, height], (_, layout, kind)) =
+            (self.gpu.gl(), part.signed(), self.format.codes());
+        assert!(stride >= width as usize && bytes.len() >= 4 * stride * height as usize);
+        let texels = glow::PixelUnpackData::Slice(bytes);
+        // SAFETY: every format takes four bytes a texel, so with these rules the slice covers the part.
         unsafe {
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            for parameter in [glow::UNPACK_SWAP_BYTES, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS] {
+                gl.pixel_store_i32(parameter, 0);
+            }
+            gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, stride as i32);
             gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
-            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, left, bottom, width, height, layout, kind, texels);
+            gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, 0);
         }
     }
 }
@@ -142,25 +169,37 @@ impl Target {
         }
     }
 
-    /// Fills it with a colour, and with the farthest depth if `depth`.
-    pub fn clear(&self, [red, green, blue, alpha]: [f32; 4], depth: bool) {
+    /// Fills its texture with a colour.
+    pub fn clear(&self, colour: [f32; 4]) {
         self.bind();
-        let gl = self.gpu.gl();
         // SAFETY: plain state.
         unsafe {
-            gl.color_mask(true, true, true, true);
-            gl.depth_mask(true);
-            gl.clear_color(red, green, blue, alpha);
-            gl.clear_depth_f64(1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT | if depth { glow::DEPTH_BUFFER_BIT } else { 0 });
+            self.gpu.gl().color_mask(true, true, true, true);
+            self.gpu.gl().clear_buffer_f32_slice(glow::COLOR, 0, &colour);
+        }
+    }
+
+    /// Fills its depth buffer with the farthest depth.
+    pub fn clear_depth(&self) {
+        self.bind();
+        // SAFETY: plain state.
+        unsafe {
+            self.gpu.gl().depth_mask(true);
+            self.gpu.gl().clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
         }
     }
 
     /// The pixels of an RGBA8 target, row by row from the bottom.
     pub fn read(&self) -> Result<Vec<[u8; 4]>> {
+        let mut pixels = Vec::new();
+        self.read_part(Part::whole(self.size()), &mut pixels).map(|()| pixels)
+    }
+
+    /// The same for a part, in place of `pixels`.
+    pub fn read_part(&self, part: Part, pixels: &mut Vec<[u8; 4]>) -> Result<()> {
         self.bind();
-        let (gl, [width, height]) = (self.gpu.gl(), self.size());
-        let mut pixels = vec![[0; 4]; width as usize * height as usize];
+        let (gl, [left, bottom, width, height]) = (self.gpu.gl(), part.signed());
+        pixels.resize(width as usize * height as usize, [0; 4]);
         // SAFETY: with these packing rules, the slice covers the rectangle exactly.
         unsafe {
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
@@ -169,9 +208,9 @@ impl Target {
                 gl.pixel_store_i32(parameter, 0);
             }
             let into = glow::PixelPackData::Slice(pixels.as_flattened_mut());
-            gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, into);
+            gl.read_pixels(left, bottom, width, height, glow::RGBA, glow::UNSIGNED_BYTE, into);
         }
-        self.gpu.check("reading the picture back").map(|()| pixels)
+        self.gpu.check("reading the picture back")
     }
 
     /// Copies it into another framebuffer, or the window's, with its bottom left corner at `[left, bottom]`.

@@ -29,7 +29,8 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(gpu: &Gpu, size: Size) -> Result<Self> {
-        Ok(Self { gpu: gpu.clone(), size, depth: Texture::new(gpu, size, Format::Depth)?, layers: Default::default() })
+        let format = if gpu.driver().software { Format::WholeDepth } else { Format::Depth };
+        Ok(Self { gpu: gpu.clone(), size, depth: Texture::new(gpu, size, format)?, layers: Default::default() })
     }
 
     pub fn layer(&self, layer: Layer) -> Result<&Target> {

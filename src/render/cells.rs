@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::camera::Size;
+use crate::gl::Part;
 
 /// The side of a cell, in pixels.
 const SIDE: u32 = 8;
@@ -11,6 +12,9 @@ const SIDE: u32 = 8;
 /// The rows of cells that are drawn together. The blocks on a rectangle's diagonal are shaded twice, and in a thin one
 /// that is half of them.
 const BAND_ROWS: usize = 2;
+
+/// The rows of cells that are copied together, few enough to stay in the cache.
+const STRIP_ROWS: usize = 8;
 
 /// Any thread may mark a cell. Boxes are given by their first and last pixels, which lie on the screen.
 pub(super) struct Cells {
@@ -27,27 +31,15 @@ impl Cells {
 
     #[inline(always)]
     pub fn mark(&self, low: [u32; 2], high: [u32; 2]) {
-        // Writing only what changes keeps the cache lines shared.
-        self.each(low, high, |cell| {
+        let cell = |pixel: u32| (pixel / SIDE) as usize;
+        let (left, right, bottom, top) = (cell(low[0]), cell(high[0]), cell(low[1]), cell(high[1]));
+        let at = |row: usize, column: usize| {
+            // Writing only what changes keeps the cache lines shared.
+            let cell = &self.marked[row * self.columns + column];
             if !cell.load(Relaxed) {
                 cell.store(true, Relaxed);
             }
-        });
-    }
-
-    /// Whether any cell under a box is marked.
-    #[inline(always)]
-    pub fn touch(&self, low: [u32; 2], high: [u32; 2]) -> bool {
-        let mut any = false;
-        self.each(low, high, |cell| any |= cell.load(Relaxed));
-        any
-    }
-
-    #[inline(always)]
-    fn each(&self, low: [u32; 2], high: [u32; 2], mut visit: impl FnMut(&AtomicBool)) {
-        let cell = |pixel: u32| (pixel / SIDE) as usize;
-        let (left, right, bottom, top) = (cell(low[0]), cell(high[0]), cell(low[1]), cell(high[1]));
-        let mut at = |row: usize, column: usize| visit(&self.marked[row * self.columns + column]);
+        };
         // Most boxes are small, and their four corners take no loop.
         if (right - left) | (top - bottom) <= 1 {
             [(bottom, left), (bottom, right), (top, left), (top, right)]
@@ -78,15 +70,29 @@ impl Cells {
         self.marked.iter().map(|cell| cell.load(Relaxed)).collect()
     }
 
+    /// For each band of so many rows, the columns that have a marked cell.
+    fn bands(&self, rows: usize) -> Vec<Vec<bool>> {
+        let band = |rows: &[bool]| {
+            let any = |column| rows.iter().skip(column).step_by(self.columns).any(|&marked| marked);
+            (0..self.columns).map(any).collect()
+        };
+        self.plain().chunks(rows * self.columns).map(band).collect()
+    }
+
+    /// A few wide rectangles that hold every marked cell.
+    pub fn strips(&self) -> impl Iterator<Item = Part> {
+        let height = STRIP_ROWS as u32 * SIDE;
+        (0..).zip(self.bands(STRIP_ROWS)).filter_map(move |(strip, columns)| {
+            let columns = runs(&columns).reduce(|first, last| first.start..last.end)?;
+            let (corner, end) = ([columns.start * SIDE, strip * height], [columns.end * SIDE, (strip + 1) * height]);
+            Some(Part { corner, size: [0, 1].map(|axis| end[axis].min(self.size[axis]) - corner[axis]) })
+        })
+    }
+
     /// Two triangles in clip space for each run of marked cells in a band. Bands that are alike share them.
     pub fn triangles(&self) -> Vec<[[f32; 2]; 6]> {
         let clip = |cell: u32, axis: usize| (2.0 * (cell * SIDE) as f32 / self.size[axis] as f32 - 1.0).min(1.0);
-        let band = |rows: &[bool]| -> Vec<bool> {
-            (0..self.columns)
-                .map(|column| rows.iter().skip(column).step_by(self.columns).any(|&marked| marked))
-                .collect()
-        };
-        let rows: Vec<_> = self.plain().chunks(BAND_ROWS * self.columns).map(band).collect();
+        let rows = self.bands(BAND_ROWS);
         let (mut triangles, mut row) = (Vec::new(), 0);
         for alike in rows.chunk_by(|a, b| a == b) {
             let (bottom, top) = (clip(row, 1), clip(row + (BAND_ROWS * alike.len()) as u32, 1));

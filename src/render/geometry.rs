@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::shaders::location;
 use crate::Result;
-use crate::gl::{Buffer, Gpu, VertexArray};
+use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
 use crate::surface::{Edges, PATCH_TRIANGLES, Surface};
 
 /// How much of the surface a shader reads. Each level includes those before it.
@@ -36,6 +36,16 @@ pub(super) enum Outline {
     Folds,
     Creases,
     Rims,
+}
+
+impl Outline {
+    pub fn primitive(self) -> Primitive {
+        match self {
+            Self::Triangles => Primitive::Triangle,
+            Self::Folds => Primitive::TriangleWithNeighbours,
+            Self::Creases | Self::Rims => Primitive::Line,
+        }
+    }
 }
 
 pub(super) struct Folds {

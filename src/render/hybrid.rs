@@ -4,23 +4,21 @@ use super::canvas::Layer;
 use super::cells::Cells;
 use super::frame::{Frame, Pass};
 use super::geometry::Reads;
+use super::mesh::{self, Coat, Fragments};
 use super::shaders::Shader;
 use super::{ground, ink};
 use crate::Result;
-use crate::gl::{Depth, Uniform};
+use crate::gl::Uniform;
 use crate::settings::{Paint, Stage};
 
 pub(super) fn draw(frame: &Frame) -> Result<()> {
     let filter = frame.shot.look.filter;
     ground::draw(frame, None)?;
-    frame.canvas.layer(Layer::Work)?.clear([0.0; 4], true);
     // τ applies to curvature in the file's units.
     let scale = (filter.tau - frame.shot.surface.placement().radius.log2()).clamp(-60.0, 60.0).exp2();
     let uniforms = [("scale", Uniform::Float(scale as f32))];
-    frame.mesh(
-        Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::HybridPack, Layer::Work, &uniforms) },
-        Reads::Curvatures,
-    )?;
+    let coat = Coat { reads: Reads::Curvatures, fragments: Fragments::Captured, backdrop: [0.0; 4], depth_offset: 0.0 };
+    mesh::draw(frame, Pass::new(Shader::HybridPack, Layer::Work, &uniforms), coat)?;
     run_filter(frame)
 }
 
@@ -42,7 +40,7 @@ pub(super) fn run_filter(frame: &Frame) -> Result<()> {
             let switches: &Vec<_> = &switches.into_iter().flatten().collect();
             let pass = Pass::new(Shader::HybridRidges, Layer::Picture, &uniforms);
             // Off the mesh q is 0, and the response cannot be positive.
-            frame.screen(Pass { switches, blend: ink::blend(pen.paint), ..pass }, frame.footprint())
+            frame.screen(Pass { switches, blend: ink::blend(pen.paint), ..pass }, &frame.footprint)
         }
         _ => {
             frame.screen(Pass::new(Shader::HybridStage, Layer::Picture, &uniforms), &Cells::new(frame.tile.size, true))

@@ -6,9 +6,10 @@ use super::frame::{Frame, Pass};
 use super::geometry::Reads;
 use super::ground;
 use super::ink::Palette;
+use super::mesh::{self, Coat, Fragments};
 use super::shaders::Shader;
 use crate::Result;
-use crate::gl::{Depth, Uniform};
+use crate::gl::Uniform;
 use crate::look::picture_scale;
 use crate::settings::Shading;
 
@@ -25,15 +26,12 @@ pub(super) fn margin(shot: &Shot) -> f32 {
 pub(super) fn draw(frame: &Frame) -> Result<()> {
     let look = &frame.shot.look;
     ground::draw(frame, None)?;
-    frame.canvas.layer(Layer::Intensity)?.clear([-1.0; 4], true);
     let uniforms = ground::shading_uniforms(Shading::Hemisphere, [1.0; 3]);
-    frame.mesh(
-        Pass { depth: Depth::Write(0.0), ..Pass::new(Shader::Shaded, Layer::Intensity, &uniforms) },
-        Reads::Normals,
-    )?;
+    let coat = Coat { reads: Reads::Normals, fragments: Fragments::Shaded, backdrop: [-1.0; 4], depth_offset: 0.0 };
+    mesh::draw(frame, Pass::new(Shader::Shaded, Layer::Intensity, &uniforms), coat)?;
     // The median can fill a pixel just off the mesh.
-    let around = &frame.footprint().grown(1.0);
-    for palette in Palette::covering(look.pens.iter().map(|pen| pen.paint)) {
+    let around = &frame.footprint.grown(1.0);
+    for palette in Palette::covering(look) {
         let channel = |highlight: bool| {
             let pen = look.pens.iter().find(|pen| pen.family.is_highlight() == highlight);
             Uniform::Vec4(pen.and_then(|pen| palette.mask(pen.paint)).unwrap_or_default())
@@ -46,8 +44,8 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
             ("valley_channel", channel(false)),
             ("ridge_channel", channel(true)),
         ];
-        frame.canvas.layer(Layer::Work)?.clear([0.0; 4], false);
-        frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), frame.footprint())?;
+        frame.canvas.layer(Layer::Work)?.clear([0.0; 4]);
+        frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), &frame.footprint)?;
         frame.screen(Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]), around)?;
         palette.lay_down(frame, around)?;
     }

@@ -1,35 +1,69 @@
 //! Lines first gather in the ink buffer, a channel for each colour, and are then laid over the ground in one step.
-//! So strokes that overlap never darken each other.
+//! So strokes that overlap never darken each other. Black strokes on bare white paper need no such step: the darker one
+//! wins, in the picture itself.
 
 use nalgebra::{Matrix4, Vector3};
 
 use super::canvas::Layer;
 use super::cells::Cells;
-use super::frame::{Frame, Pass};
+use super::frame::{Frame, Pass, Uniforms};
 use super::shaders::Shader;
+use super::{ground, software};
 use crate::Result;
 use crate::gl::{Blend, Uniform};
+use crate::look::Look;
 use crate::settings::Paint;
 
 /// The paints that the ink buffer holds at one time: up to four colours, or the inverse alone.
-pub(super) struct Palette(Vec<Paint>);
+pub(super) struct Palette {
+    paints: Vec<Paint>,
+    /// Whether they go straight into the picture.
+    on_white: bool,
+}
 
 impl Palette {
-    /// As many as these paints need, in their order.
-    pub fn covering(wanted: impl IntoIterator<Item = Paint>) -> Vec<Self> {
+    /// As many as the pens need, in their order.
+    pub fn covering(look: &Look) -> Vec<Self> {
         let mut paints: Vec<Paint> = Vec::new();
-        for paint in wanted {
-            if !paints.contains(&paint) {
-                paints.push(paint);
+        for pen in &look.pens {
+            if !paints.contains(&pen.paint) {
+                paints.push(pen.paint);
             }
         }
         let alike = paints.chunk_by(|&a, &b| (a == Paint::Inverse) == (b == Paint::Inverse));
-        alike.flat_map(|paints| paints.chunks(4)).map(|paints| Self(paints.to_vec())).collect()
+        alike
+            .flat_map(|paints| paints.chunks(4))
+            .map(|paints| Self { paints: paints.to_vec(), on_white: false })
+            .collect()
+    }
+
+    /// The same, for lines that are drawn by [`Self::pass`].
+    pub fn for_strokes(look: &Look) -> Vec<Self> {
+        let on_white = ground::is_unseen(look)
+            && look.surface == [1.0; 3]
+            && look.pens.iter().all(|pen| pen.paint == Paint::BLACK);
+        Self::covering(look).into_iter().map(|palette| Self { on_white, ..palette }).collect()
+    }
+
+    /// Starts with no ink.
+    pub fn begin(&self, frame: &Frame) -> Result<()> {
+        if !self.on_white {
+            frame.canvas.layer(Layer::Ink)?.clear([0.0; 4]);
+        }
+        Ok(())
+    }
+
+    /// Adds ink, with a shader that includes `coverage.glsl`.
+    pub fn pass<'a>(&self, shader: Shader, uniforms: &'a Uniforms<'a>) -> Pass<'a> {
+        match self.on_white {
+            true => Pass { blend: Blend::Min, switches: &["ON_WHITE"], ..Pass::new(shader, Layer::Picture, uniforms) },
+            false => Pass { blend: Blend::Max, ..Pass::new(shader, Layer::Ink, uniforms) },
+        }
     }
 
     /// The paint's channel, if this palette has it.
     pub fn channel(&self, paint: Paint) -> Option<usize> {
-        self.0.iter().position(|&own| own == paint)
+        self.paints.iter().position(|&own| own == paint)
     }
 
     /// 1 in that channel, and 0 in the others.
@@ -38,16 +72,19 @@ impl Palette {
     }
 
     pub fn lay_down(&self, frame: &Frame, inked: &Cells) -> Result<()> {
+        if self.on_white {
+            return Ok(());
+        }
+        if frame.resources.gpu.driver().software {
+            let (ink, picture) = (frame.canvas.layer(Layer::Ink)?, frame.canvas.layer(Layer::Picture)?);
+            return software::lay_down(ink, &self.paints, inked, picture);
+        }
         let mut paints = Matrix4::zeros();
-        for (channel, &paint) in self.0.iter().enumerate() {
+        for (channel, &paint) in self.paints.iter().enumerate() {
             paints.set_column(channel, &Vector3::from(source_colour(paint)).push(1.0));
         }
         let uniforms = [("ink_buffer", frame.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
-        let switches = &["SECOND_PAINT", "THIRD_PAINT", "FOURTH_PAINT"][..self.0.len() - 1];
-        frame.screen(
-            Pass { blend: blend(self.0[0]), switches, ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) },
-            inked,
-        )
+        frame.screen(Pass { blend: blend(self.paints[0]), ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) }, inked)
     }
 }
 

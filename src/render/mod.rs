@@ -2,7 +2,6 @@
 
 mod canvas;
 mod cells;
-mod cull;
 mod frame;
 mod geometry;
 mod ground;
@@ -10,9 +9,11 @@ mod hybrid;
 mod image;
 mod ink;
 mod merge;
+mod mesh;
 mod object;
 mod refined;
 mod shaders;
+mod software;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -191,7 +192,7 @@ fn margin(shot: &Shot) -> f32 {
     match shot.look.method {
         Method::Object => 0.0,
         Method::Hybrid => 1.0,
-        Method::Refined => refined::margin(shot),
+        Method::Refined => strokes::reach(shot),
         Method::Image => image::margin(shot),
     }
 }

@@ -1,6 +1,5 @@
 //! Object-space lines: the CPU extracts them, and the driver draws them against the depth of the surface.
 
-use super::canvas::Layer;
 use super::frame::Frame;
 use super::ink::Palette;
 use super::strokes::{self, Strokes};
@@ -28,12 +27,9 @@ impl Extraction {
 pub(super) fn draw(frame: &Frame, extraction: &mut Extraction) -> Result<()> {
     let shot = frame.shot;
     let strokes = Strokes::new(shot, &frame.tile, extraction.lines(shot));
-    if ground::is_invisible(&shot.look) {
-        frame.confine_to(&strokes.inked);
-    }
     ground::draw(frame, Some(strokes::depth_offset(shot)))?;
-    for palette in Palette::covering(shot.look.pens.iter().map(|pen| pen.paint)) {
-        frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], false);
+    for palette in Palette::for_strokes(&shot.look) {
+        palette.begin(frame)?;
         strokes.draw(frame, &palette)?;
         palette.lay_down(frame, &strokes.inked)?;
     }

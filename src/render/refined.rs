@@ -6,17 +6,14 @@
 
 use nalgebra::Vector3;
 
-use super::canvas::Layer;
-use super::frame::{Frame, Pass, Uniforms};
+use super::frame::{Frame, Pass};
 use super::geometry::{Outline, Reads};
 use super::ink::Palette;
 use super::shaders::Shader;
-use super::{Shot, ground, strokes};
+use super::{Shot, ground, mesh, strokes};
 use crate::Result;
 use crate::family::Family::{self, *};
 use crate::gl::{Blend, Cull, Depth, Uniform};
-use crate::lines::WELL_HIDDEN;
-use crate::surface::Patch;
 
 /// Curvature is evaluated at each pixel once the median edge is this many times as long as the widest stroke is wide.
 const LARGE_EDGE: f32 = 6.0;
@@ -31,28 +28,18 @@ const PENS: [(Family, &str, &str); 6] = [
     (Contours, "contour_pen", "CONTOURS"),
 ];
 
-/// How far strokes reach beyond the mesh.
-pub(super) fn margin(shot: &Shot) -> f32 {
-    0.5 * strokes::widest(shot) + 0.5
-}
-
 pub(super) fn draw(frame: &Frame) -> Result<()> {
-    let look = &frame.shot.look;
-    // A surface of one colour is just one more paint, which spares it a pass of its own. It must lie
-    // beneath the lines, so it cannot share its channel with any but the lowest.
-    let above_lowest = || look.pens.iter().map(|pen| pen.paint).skip_while(|&paint| paint == look.pens[0].paint);
-    let flat = ground::flat_paint(look).filter(|&flat| above_lowest().all(|paint| paint != flat));
-    if flat.is_some() { ground::clear(frame, false) } else { ground::draw(frame, None) }?;
-    for palette in Palette::covering(flat.into_iter().chain(look.pens.iter().map(|pen| pen.paint))) {
-        frame.canvas.layer(Layer::Ink)?.clear([0.0; 4], true);
-        draw_lines(frame, &palette, flat.and_then(|paint| palette.mask(paint)))?;
-        palette.lay_down(frame, &frame.footprint().grown(margin(frame.shot)))?;
+    let shot = frame.shot;
+    ground::draw(frame, Some(strokes::depth_offset(shot)))?;
+    for palette in Palette::for_strokes(&shot.look) {
+        palette.begin(frame)?;
+        draw_lines(frame, &palette)?;
+        palette.lay_down(frame, &frame.footprint.grown(strokes::reach(shot)))?;
     }
     Ok(())
 }
 
-/// `ground` is what the bare surface leaves in the ink buffer.
-fn draw_lines(frame: &Frame, palette: &Palette, ground: Option<[f32; 4]>) -> Result<()> {
+fn draw_lines(frame: &Frame, palette: &Palette) -> Result<()> {
     let shot @ Shot { look, camera, surface, .. } = frame.shot;
     let criteria = &look.criteria;
     let rule = |family| look.pens.iter().zip(&criteria.rules).find(|(pen, _)| pen.family == family);
@@ -63,44 +50,31 @@ fn draw_lines(frame: &Frame, palette: &Palette, ground: Option<[f32; 4]>) -> Res
         let (pen, rule) = rule(family).or_else(stand_in)?;
         Some([0.5 * pen.pixels(shot.size), rule.threshold, palette.channel(pen.paint)? as f32])
     };
-    let switches = |wanted: &dyn Fn(Family) -> bool| {
-        let drawn = PENS.iter().filter(|pen| wanted(pen.0) && pen_for(pen.0).is_some());
-        let mut switches: Vec<_> = drawn.map(|pen| pen.2).collect();
-        switches.dedup();
-        switches.extend((criteria.from_light && !switches.is_empty()).then_some("FROM_LIGHT"));
-        switches
-    };
     let mut uniforms = vec![
-        ("ground", Uniform::Vec4(ground.unwrap_or_default())),
         ("squared_gain", Uniform::Float(criteria.most_gain.powi(2))),
         ("rightwards", Uniform::Vec3((camera.pose.rotation.inverse() * Vector3::x()).cast().into())),
-        ("lift", Uniform::Float(margin(shot) / frame.tile.magnification)),
+        ("lift", Uniform::Float(strokes::reach(shot) / frame.tile.magnification)),
         ("two_sided", Uniform::Int(surface.two_sided().into())),
     ];
     uniforms.extend(PENS.map(|(family, name, _)| (name, Uniform::Vec3(pen_for(family).unwrap_or_default()))));
 
-    draw_surface(frame, &uniforms, &switches(&|family| per_pixel && family != Contours), ground.is_some())?;
-
-    let stroke =
-        |shader, uniforms| Pass { depth: Depth::Test, blend: Blend::Max, ..Pass::new(shader, Layer::Ink, uniforms) };
-    let switches = &switches(&|family| if family == Contours { !criteria.exact_contours } else { !per_pixel });
-    if !switches.is_empty() {
-        let weakest_ridge = rule(ApparentRidges).map_or(0.0, |(_, rule)| criteria.squared_threshold(rule));
-        let [apparent, suggestive, principal, contours] =
-            ["APPARENT", "SUGGESTIVE", "PRINCIPAL", "CONTOURS"].map(|on| switches.contains(&on));
-        let hides_its_back = surface.hides_its_back();
-        let may_hold_line = |patch: &Patch, facing: f32| {
-            // The facing is a lower bound on |cos θ|, so it bounds the foreshortening.
-            let strong = patch.squared_curvature > weakest_ridge * facing.abs().max(criteria.most_gain.recip()).powi(2);
-            (apparent && strong && (facing > WELL_HIDDEN || !hides_its_back))
-                || ((suggestive || principal) && (facing >= 0.0 || surface.two_sided()))
-                || (contours && facing == 0.0)
-        };
-        frame.outline(
-            Pass { switches, ..stroke(Shader::RefinedFacets, &uniforms) },
-            Outline::Triangles,
-            may_hold_line,
-        )?;
+    let drawn = PENS.map(|pen| pen.0).into_iter().filter(|&family| pen_for(family).is_some());
+    let (by_pixel, by_facet): (Vec<_>, Vec<_>) = drawn
+        .filter(|&family| family != Contours || !criteria.exact_contours)
+        .partition(|&family| per_pixel && family != Contours);
+    let switches = |pass: &Pass, families: &[Family]| {
+        let mut switches: Vec<_> = PENS.iter().filter(|pen| families.contains(&pen.0)).map(|pen| pen.2).collect();
+        switches.dedup();
+        switches.extend(criteria.from_light.then_some("FROM_LIGHT"));
+        [&switches, pass.switches].concat()
+    };
+    if !by_pixel.is_empty() {
+        let pass = palette.pass(Shader::RefinedPixels, &uniforms);
+        draw_by_pixel(frame, Pass { switches: &switches(&pass, &by_pixel), ..pass })?;
+    }
+    if !by_facet.is_empty() {
+        let pass = Pass { depth: Depth::Test, ..palette.pass(Shader::RefinedFacets, &uniforms) };
+        mesh::outline(frame, Pass { switches: &switches(&pass, &by_facet), ..pass }, Outline::Triangles, &by_facet)?;
     }
 
     let along_edges = [
@@ -110,24 +84,21 @@ fn draw_lines(frame: &Frame, palette: &Palette, ground: Option<[f32; 4]>) -> Res
     ];
     along_edges.into_iter().filter_map(|(pen, shader, outline)| Some((pen?, shader, outline))).try_for_each(
         |(pen, shader, outline)| {
-            let own = [&uniforms[..], &[("pen", Uniform::Vec3(pen))]].concat();
-            frame.outline(Pass { uniforms: &own, ..stroke(shader, &uniforms) }, outline, |_, facing| facing == 0.0)
+            let uniforms = [&uniforms[..], &[("pen", Uniform::Vec3(pen))]].concat();
+            mesh::outline(frame, Pass { depth: Depth::Test, ..palette.pass(shader, &uniforms) }, outline, &[])
         },
     )
 }
 
-/// Fills the depth buffer, with the lines that `switches` name.
-fn draw_surface(frame: &Frame, uniforms: &Uniforms, switches: &[&'static str], visible: bool) -> Result<()> {
-    let depth = Depth::Write(strokes::depth_offset(frame.shot));
-    if switches.is_empty() {
-        let blend = if visible { Blend::Replace } else { Blend::Keep };
-        return frame.mesh(Pass { depth, blend, ..Pass::new(Shader::Flat, Layer::Ink, uniforms) }, Reads::Positions);
-    }
+/// Draws lines in the surface's own fragments.
+fn draw_by_pixel(frame: &Frame, pass: Pass) -> Result<()> {
+    // What filled the depth buffer need not have rounded as this pass does.
+    frame.canvas.layer(pass.into)?.clear_depth();
+    let pass = Pass { depth: Depth::Write(strokes::depth_offset(frame.shot)), blend: Blend::Replace, ..pass };
     let sides = [(1.0, Cull::Back), (-1.0, Cull::Front)];
     sides.into_iter().take(1 + usize::from(frame.shot.surface.two_sided())).try_for_each(|(side, cull)| {
-        let uniforms = [uniforms, &[("side", Uniform::Float(side))]].concat();
-        let pass = Pass { depth, switches, ..Pass::new(Shader::RefinedPixels, Layer::Ink, &uniforms) };
-        frame.mesh_culled(pass, Reads::Derivatives, cull)
+        let uniforms = &[pass.uniforms, &[("side", Uniform::Float(side))]].concat();
+        mesh::draw_faces(frame, Pass { uniforms, ..pass }, Reads::Derivatives, cull)
     })
 }
 

@@ -64,21 +64,26 @@ macro_rules! shaders {
 shaders! {
     Flat: ["flat.vert", "flat.frag"];
     Shaded: ["shaded.vert", "shaded.frag"] "MAP_CURVATURE" "MAP_VIEW_CURVATURE";
-    Stroke: ["stroke.vert", "stroke.frag"];
-    Ink: ["screen.vert", "ink.frag"] "SECOND_PAINT" "THIRD_PAINT" "FOURTH_PAINT";
+    Stroke: ["stroke.vert", "stroke.frag"] "ON_WHITE";
+    Ink: ["screen.vert", "ink.frag"];
     HybridPack: ["hybrid_pack.vert", "hybrid_pack.frag"];
     HybridRidges: ["screen.vert", "hybrid_ridges.frag"] "FADE" "COLOURED";
     HybridStage: ["screen.vert", "hybrid_stage.frag"];
-    RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT";
+    RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT" "ON_WHITE";
     RefinedFacets: ["refined_facets.vert", "refined_facets.geom", "stroke.frag"]
-        "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT";
-    ExactContours: ["place.vert", "exact_contours.geom", "stroke.frag"];
-    Edges: ["place.vert", "edges.geom", "stroke.frag"];
+        "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT" "ON_WHITE";
+    ExactContours: ["place.vert", "exact_contours.geom", "stroke.frag"] "ON_WHITE";
+    Edges: ["place.vert", "edges.geom", "stroke.frag"] "ON_WHITE";
     ImageExtrema: ["screen.vert", "image_extrema.frag"];
     Median: ["screen.vert", "median.frag"];
 }
 
 impl Shader {
+    /// The output of its vertex shader that can be read back.
+    pub fn captured(self) -> &'static [&'static str] {
+        if self == Self::HybridPack { &["packed_curvature"] } else { &[] }
+    }
+
     /// Each stage's extension and source.
     pub fn sources(self, switches: &[&str]) -> Vec<(&'static str, String)> {
         self.parts().0.iter().map(|(name, file)| (&name[name.len() - 4..], assemble(file, switches))).collect()
@@ -138,7 +143,9 @@ impl Programs {
     pub fn get(&self, gpu: &Gpu, shader: Shader, switches: &[&'static str]) -> Result<Rc<Program>> {
         Ok(Rc::clone(match self.0.borrow_mut().entry((shader, switches.to_vec())) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(Rc::new(Program::new(gpu, &shader.sources(switches), &[])?)),
+            Entry::Vacant(slot) => {
+                slot.insert(Rc::new(Program::new(gpu, &shader.sources(switches), shader.captured())?))
+            }
         }))
     }
 }

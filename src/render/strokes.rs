@@ -5,7 +5,6 @@ use nalgebra::{Vector2, Vector4};
 use rayon::prelude::*;
 
 use super::Shot;
-use super::canvas::Layer;
 use super::cells::Cells;
 use super::frame::{Frame, Pass};
 use super::ink::Palette;
@@ -14,12 +13,15 @@ use super::shaders::{HIGHEST_LIFT, LONGEST_TIP, Shader};
 use super::tile::Tile;
 use crate::Result;
 use crate::family::Family;
-use crate::gl::{Blend, Cull, Depth, Range, Uniform};
+use crate::gl::{Cull, Depth, Range, Uniform};
 use crate::lines::{End, Lines, Segment};
 use crate::look::Pen;
 
-/// The strokes of one draw. It bounds the GPU memory that strokes take.
+/// The strokes in the GPU's memory at one time.
 const BATCH: usize = 1 << 14;
+
+/// The strokes of one draw. A software driver rasterises those on its other threads while it sets up the next.
+const DRAW: usize = 1 << 10;
 
 /// The segments of one job.
 const JOB_SEGMENTS: usize = 1024;
@@ -40,6 +42,11 @@ pub(super) struct Strokes {
 pub(super) fn widest(shot: &Shot) -> f32 {
     let on_surface = shot.look.pens.iter().filter(|pen| pen.family != Family::Silhouette);
     on_surface.map(|pen| pen.pixels(shot.size)).fold(0.0, f32::max)
+}
+
+/// How far those reach beyond the mesh.
+pub(super) fn reach(shot: &Shot) -> f32 {
+    0.5 * widest(shot) + 0.5
 }
 
 /// How far the surface must recede, in pixels of its slope, to leave the whole width of its strokes in front. Inside a
@@ -77,8 +84,9 @@ impl Strokes {
                         ("pen_nib", Uniform::Vec2([0.5 * pen.pixels(frame.shot.size), channel as f32])),
                         ("opacity", Uniform::Float(opacity)),
                     ];
-                    let pass = Pass { depth, blend: Blend::Max, ..Pass::new(Shader::Stroke, Layer::Ink, &uniforms) };
-                    frame.run(pass, vertices, [Range::Vertices(3 * batch.len())], Cull::None)?;
+                    let pass = Pass { depth, ..palette.pass(Shader::Stroke, &uniforms) };
+                    let draw = |start: usize| Range::Vertices(3 * start..3 * batch.len().min(start + DRAW));
+                    frame.run(pass, vertices, (0..batch.len()).step_by(DRAW).map(draw), Cull::None)?;
                 }
             }
         }

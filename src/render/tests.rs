@@ -8,7 +8,7 @@ use super::shaders::{Shader, location};
 use super::tile::Tile;
 use super::*;
 use crate::camera::{Camera, orbit};
-use crate::gl::{Blend, Buffer, Cull, Depth, Draw, Program, Range, Uniform, VertexArray};
+use crate::gl::{Bindings, Buffer, Part, Program, Uniform, VertexArray};
 use crate::lines::view_curvature;
 use crate::surface::Curvature;
 use crate::{Model, Settings};
@@ -16,7 +16,7 @@ use crate::{Model, Settings};
 #[test]
 fn the_shaders_q1_and_t1_are_rusts() {
     let gpu = Gpu::headless().unwrap();
-    let program = Program::new(&gpu, &Shader::HybridPack.sources(&[]), &["packed_curvature"]).unwrap();
+    let program = Program::new(&gpu, &Shader::HybridPack.sources(&[]), Shader::HybridPack.captured()).unwrap();
     let (canvas, vertices) = (Canvas::new(&gpu, [1, 1]).unwrap(), VertexArray::new(&gpu).unwrap());
     for orthographic in [false, true] {
         let size = [300, 200];
@@ -39,17 +39,10 @@ fn the_shaders_q1_and_t1_are_rusts() {
                 ("eye", Uniform::Vec4(eye.place.push(eye.nearness).into())),
                 ("scale", Uniform::Float(1e-3)),
             ];
-            let draw = Draw {
-                target: canvas.layer(Layer::Work).unwrap(),
-                program: &program,
-                uniforms: &uniforms,
-                vertices: &vertices,
-                range: Range::Vertices(1),
-                depth: Depth::Ignore,
-                blend: Blend::Keep,
-                cull: Cull::None,
-            };
-            let [q, x, y] = gpu.capture::<3>(draw, 1).unwrap()[0];
+            let (target, mut captured) = (canvas.layer(Layer::Work).unwrap(), [[0.0; 3]]);
+            let bindings = Bindings { target, program: &program, uniforms: &uniforms, vertices: &vertices };
+            gpu.capture(bindings, &mut captured).unwrap();
+            let [[q, x, y]] = captured;
             let (expected, t1) =
                 (view_curvature(&eye, position, normal, &Curvature { e1, k1, k2 }), [x, y].map(|t| 2.0 * t - 1.0));
             let case = format!("{degrees}° with k = {k1}, {k2}");
@@ -96,7 +89,7 @@ fn weights(lambda: f32, t1: [f32; 2]) -> [[f32; 3]; 3] {
     let weight = |place: usize| {
         let [green, blue] = t1.map(|t| (127.5 + 127.5 * t) as u8);
         let packed: [_; 9] = std::array::from_fn(|index| [u8::from(index == place) * BRIGHT, green, blue, 255]);
-        canvas.layer(Layer::Work).unwrap().texture().write(&packed);
+        canvas.layer(Layer::Work).unwrap().texture().write(Part::whole([3, 3]), packed.as_flattened(), 3);
         hybrid::run_filter(&frame).unwrap();
         // The picture of the response takes a positive one off green, and a negative one off red.
         let [red, green, ..] = canvas.layer(Layer::Picture).unwrap().read().unwrap()[4].map(f32::from);

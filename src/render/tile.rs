@@ -13,6 +13,13 @@ pub(super) struct Tile {
     pub magnification: f32,
 }
 
+/// A box of pixels on a tile, from the first to the last, and a depth from 0 to 1.
+pub(super) struct Bounds {
+    pub low: [u32; 2],
+    pub high: [u32; 2],
+    pub nearest: f32,
+}
+
 impl Tile {
     /// `origin` is the tile's bottom left corner in the picture.
     pub fn new(camera: &Camera, picture: Size, origin: [i64; 2], size: Size) -> Self {
@@ -29,6 +36,33 @@ impl Tile {
         let [x, y, z, w] = self.model_to_clip.data.0;
         let row = |k: usize| x[k] * point.x + y[k] * point.y + z[k] * point.z + w[k];
         Vector4::new(row(0), row(1), row(2), row(3))
+    }
+
+    /// What a ball may cover, with a margin in pixels. `None` if it lies off the tile.
+    #[inline(always)]
+    pub fn around(&self, centre: Vector3<f32>, radius: f32, margin: f32) -> Option<Bounds> {
+        let (clip, [x, y, z, _]) = (self.clip(centre), self.model_to_clip.data.0);
+        let slope = |row: usize| Vector3::new(x[row], y[row], z[row]);
+        let last = [self.size[0] - 1, self.size[1] - 1];
+        let (beyond_near_plane, reach) = (clip.z + clip.w, radius * (slope(2) + slope(3)).norm());
+        if beyond_near_plane <= 1.01 * reach {
+            return (beyond_near_plane >= -reach).then_some(Bounds { low: [0, 0], high: last, nearest: 0.0 });
+        }
+        // A step d moves a device coordinate c by (its row − c · w's row) · d, over the new w.
+        let (over_w, scale) = (clip.w.recip(), radius / (clip.w - radius * slope(3).norm()));
+        let ends = |axis: usize| {
+            let device = clip[axis] * over_w;
+            let spread = scale * (slope(axis) - slope(3) * device).norm();
+            (device - spread, device + spread)
+        };
+        let ((left, right), (bottom, top), (front, _)) = (ends(0), ends(1), ends(2));
+        let (low, high) = (self.pixel(Vector2::new(left, bottom)), self.pixel(Vector2::new(right, top)));
+        let (low, high) = ([(low.x - margin) as u32, (low.y - margin) as u32], [high.x + margin, high.y + margin]);
+        (high[0] >= 0.0 && high[1] >= 0.0 && low[0] <= last[0] && low[1] <= last[1]).then(|| Bounds {
+            low,
+            high: [last[0].min(high[0] as u32), last[1].min(high[1] as u32)],
+            nearest: 0.5 + 0.5 * front,
+        })
     }
 
     #[inline(always)]

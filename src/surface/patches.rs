@@ -11,8 +11,6 @@ pub(crate) const PATCH_TRIANGLES: usize = 16;
 pub(crate) struct Patch {
     pub centre: Vector3<f32>,
     pub radius: f32,
-    /// The greatest k1² + k2² of its vertices.
-    pub squared_curvature: f32,
     axis: Vector3<f32>,
     /// The sine of the half angle of a cone that holds every face and vertex normal; 2 if it spans a half space.
     spread: f32,
@@ -44,16 +42,14 @@ fn patch(surface: &Surface, triangles: &[[u32; 3]]) -> Patch {
     }
     let centre = centre / (3 * triangles.len()) as f32;
     let axis = axis.try_normalize(0.0).unwrap_or_else(Vector3::z);
-    let (mut farthest, mut least_aligned, mut squared_curvature) = (0f32, 1f32, 0f32);
+    let (mut farthest, mut least_aligned) = (0f32, 1f32);
     for (normal, triangle) in face_normals.iter().zip(triangles) {
         least_aligned = least_aligned.min(normal.dot(&axis));
         for vertex in triangle.map(|vertex| vertex as usize) {
-            let k = &surface.curvatures[vertex];
-            squared_curvature = squared_curvature.max(k.k1 * k.k1 + k.k2 * k.k2);
             farthest = farthest.max((surface.positions[vertex] - centre).norm_squared());
             least_aligned = least_aligned.min(surface.normals[vertex].dot(&axis));
         }
     }
     let spread = if least_aligned > 0.0 { (1.0 - least_aligned * least_aligned).sqrt() + 1e-3 } else { 2.0 };
-    Patch { centre, radius: farthest.sqrt(), squared_curvature, axis, spread }
+    Patch { centre, radius: farthest.sqrt(), axis, spread }
 }

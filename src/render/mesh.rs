@@ -1,0 +1,164 @@
+//! The passes that draw the mesh, or look through it for lines.
+
+use std::cell::RefMut;
+
+use bytemuck::{Pod, cast_slice};
+
+use super::frame::{Frame, Pass, Resources};
+use super::geometry::{Folds, Geometry, Outline, Reads};
+use super::shaders::HIGHEST_LIFT;
+use super::software::{self, Colours, Fill, Prospects, Shadow};
+use super::strokes;
+use crate::Result;
+use crate::family::Family;
+use crate::gl::{Blend, Buffer, Cull, Depth, Part, Primitive, Range};
+use crate::surface::Patch;
+
+/// A software driver rasterises a batch on its other threads while it sets up the next, so all but the last are free.
+const BATCHES: usize = 16;
+const LEAST_BATCH: usize = 2048;
+
+/// A system resets a GPU that is busy with one batch for seconds.
+const GPU_BATCH: usize = 1 << 21;
+
+/// How the surface covers a layer.
+pub(super) struct Coat {
+    pub reads: Reads,
+    pub fragments: Fragments,
+    /// The colour where there is no mesh.
+    pub backdrop: [f32; 4],
+    /// See [`Depth::Write`].
+    pub depth_offset: f32,
+}
+
+/// What a fragment shader gives.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fragments {
+    /// Nothing that is wanted.
+    Unseen,
+    Flat([f32; 4]),
+    /// Just the colour that its program captures from the vertex shader.
+    Captured,
+    Shaded,
+}
+
+/// Replaces a layer, and the depth buffer, with the surface.
+pub(super) fn draw(frame: &Frame, pass: Pass, Coat { reads, fragments, backdrop, depth_offset }: Coat) -> Result<()> {
+    let (Resources { gpu, sifting, .. }, shot) = (frame.resources, frame.shot);
+    let blend = if fragments == Fragments::Unseen { Blend::Keep } else { Blend::Replace };
+    let (pass, target) = (Pass { depth: Depth::Write(depth_offset), blend, ..pass }, frame.canvas.layer(pass.into)?);
+    let cull = if shot.surface.two_sided() { Cull::None } else { Cull::Back };
+    if !gpu.driver().software || fragments == Fragments::Shaded {
+        target.clear(backdrop);
+        target.clear_depth();
+        return draw_faces(frame, pass, reads, cull);
+    }
+    let mut by_vertex = Vec::new();
+    let colours = match fragments {
+        Fragments::Flat(colour) => Colours::Flat(colour),
+        Fragments::Captured => {
+            by_vertex.resize(shot.surface.positions().len(), [0.0; 3]);
+            frame
+                .bound(pass, &geometry(frame, reads)?.vertices, |bindings| gpu.capture(bindings, &mut by_vertex))??;
+            Colours::ByVertex(&by_vertex)
+        }
+        _ => Colours::None,
+    };
+    let (sieve, raster) = &mut *sifting.borrow_mut();
+    let fill = Some((&mut *raster, &Fill { depth_offset, backdrop, colours }));
+    let left_over = sieve.sift(shot.surface, &shot.camera.viewpoint(), &frame.tile, &frame.footprint, fill);
+    frame.rasterised.set(true);
+    frame.canvas.depth.write(Part::whole(frame.tile.size), cast_slice(&raster.depths), raster.stride);
+    match colours {
+        Colours::None => target.clear(backdrop),
+        _ => target.texture().write(Part::whole(frame.tile.size), cast_slice(&raster.colours), raster.stride),
+    }
+    draw_sifted(frame, pass, reads, &left_over, Primitive::Triangle, cull)
+}
+
+/// Draws the surface over what is there.
+pub(super) fn draw_faces(frame: &Frame, pass: Pass, reads: Reads, cull: Cull) -> Result<()> {
+    let (Resources { gpu, sifting, .. }, shot) = (frame.resources, frame.shot);
+    if !gpu.driver().software {
+        return draw_whole(frame, pass, reads, Outline::Triangles, cull);
+    }
+    let kept = sifting.borrow_mut().0.sift(shot.surface, &shot.camera.viewpoint(), &frame.tile, &frame.footprint, None);
+    draw_sifted(frame, pass, reads, &kept, Primitive::Triangle, cull)
+}
+
+/// Feeds a geometry shader that strokes these families.
+pub(super) fn outline(frame: &Frame, pass: Pass, outline: Outline, families: &[Family]) -> Result<()> {
+    let (Resources { gpu, sifting, .. }, shot, eye) = (frame.resources, frame.shot, &frame.sight.eye);
+    let (surface, reads) =
+        (shot.surface, if outline == Outline::Triangles { Reads::Derivatives } else { Reads::Positions });
+    if !gpu.driver().software || matches!(outline, Outline::Creases | Outline::Rims) {
+        return draw_whole(frame, pass, reads, outline, Cull::None);
+    }
+    let (raster, reach) = (&sifting.borrow().1, strokes::reach(shot));
+    let shadow = frame.rasterised.get().then(|| frame.shadow.get_or_init(|| Shadow::new(raster)));
+    let tile = &frame.tile;
+    let may_show = |patch: &Patch| {
+        let bounds = tile.around(patch.centre, patch.radius + HIGHEST_LIFT, reach);
+        bounds.is_some_and(|bounds| !shadow.is_some_and(|shadow| shadow.hides(&bounds)))
+    };
+    if outline == Outline::Triangles {
+        let prospects = Prospects::new(surface, eye, &shot.look.criteria, families);
+        let kept = software::chosen(
+            surface,
+            surface.triangles(),
+            |_, patch| may_show(patch),
+            |own| prospects.may_hold_line(own),
+        );
+        return draw_sifted(frame, pass, reads, &kept, outline.primitive(), Cull::None);
+    }
+    let kept = {
+        let geometry = geometry(frame, reads)?;
+        let Folds { triangles, at_cut } = geometry.folds(surface);
+        let may_fold =
+            |index: usize, patch: &Patch| at_cut[index] || patch.facing(eye.from(patch.centre), eye.nearness) == 0.0;
+        software::chosen(surface, triangles, |index, patch| may_fold(index, patch) && may_show(patch), |_| true)
+    };
+    draw_sifted(frame, pass, reads, &kept, outline.primitive(), Cull::None)
+}
+
+fn draw_whole(frame: &Frame, pass: Pass, reads: Reads, outline: Outline, cull: Cull) -> Result<()> {
+    let geometry = geometry(frame, reads)?;
+    let (indices, count) = geometry.whole(&frame.resources.gpu, frame.shot.surface, outline)?;
+    frame.run(pass, &geometry.vertices, batches(frame, indices, outline.primitive(), count), cull)
+}
+
+fn draw_sifted(
+    frame: &Frame,
+    pass: Pass,
+    reads: Reads,
+    items: &[impl Pod],
+    primitive: Primitive,
+    cull: Cull,
+) -> Result<()> {
+    if items.is_empty() {
+        return Ok(());
+    }
+    let indices = &frame.resources.sifted;
+    indices.stream(items);
+    frame.run(pass, &geometry(frame, reads)?.vertices, batches(frame, indices, primitive, items.len()), cull)
+}
+
+fn geometry<'a>(frame: &Frame<'a>, reads: Reads) -> Result<RefMut<'a, Geometry>> {
+    let (gpu, surface) = (&frame.resources.gpu, frame.shot.surface);
+    let mut slot = frame.resources.geometry.borrow_mut();
+    let kept = slot.take().filter(|geometry| geometry.surface_id == surface.id());
+    let mut geometry = kept.map_or_else(|| Geometry::new(gpu, surface), Ok)?;
+    geometry.provide(gpu, surface, reads)?;
+    Ok(RefMut::map(slot, |slot| slot.insert(geometry)))
+}
+
+fn batches<'r>(
+    frame: &Frame,
+    indices: &'r Buffer,
+    primitive: Primitive,
+    count: usize,
+) -> impl Iterator<Item = Range<'r>> {
+    let software = frame.resources.gpu.driver().software;
+    let batch = if software { count.div_ceil(BATCHES).max(LEAST_BATCH) } else { GPU_BATCH };
+    (0..count).step_by(batch).map(move |start| Range::Indexed(indices, primitive, start..count.min(start + batch)))
+}

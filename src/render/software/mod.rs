@@ -1,0 +1,159 @@
+//! Spares a software driver the mesh's triangles, each of which costs it as much as a hundred pixels, and mostly on one
+//! thread. A GPU is faster left alone.
+//!
+//! Those that face away, lie off the screen or fall between pixel centres are left out. Where the fragment shader would
+//! only pass a colour on, small ones are rasterised here. The driver gets the rest.
+
+mod lanes;
+mod overlay;
+mod prospect;
+mod raster;
+mod shadow;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::cells::Cells;
+use super::tile::Tile;
+use crate::camera::Viewpoint;
+use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
+use lanes::{Lanes, Projected};
+pub(super) use overlay::lay_down;
+pub(super) use prospect::Prospects;
+use raster::Band;
+pub(super) use raster::{Colours, Fill, Raster};
+pub(super) use shadow::Shadow;
+
+const JOB_VERTICES: usize = 8192;
+const JOB_PATCHES: usize = 512;
+
+/// Bands of rows are dealt to the threads, about this many to each.
+const BANDS_A_THREAD: usize = 4;
+
+/// A patch is sifted once for each band that it meets.
+const BAND_ROWS: Range<usize> = 32..128;
+
+/// A patch narrower than this is marked as one box.
+const COMPACT_PIXELS: u32 = 48;
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Sieve {
+    vertices: Vec<Projected>,
+    /// The rows that each patch may cover.
+    spans: Vec<Range<u32>>,
+}
+
+impl Sieve {
+    /// Marks the cells that the surface may cover, and returns the triangles that the driver must draw.
+    /// With a raster, the others are drawn there.
+    pub fn sift(
+        &mut self,
+        surface: &Surface,
+        eye: &Viewpoint,
+        tile: &Tile,
+        footprint: &Cells,
+        raster: Option<(&mut Raster, &Fill)>,
+    ) -> Vec<[u32; 3]> {
+        self.vertices.resize(surface.positions().len(), Projected::default());
+        let jobs = self.vertices.par_chunks_mut(JOB_VERTICES).zip(surface.positions().par_chunks(JOB_VERTICES));
+        jobs.for_each(|(vertices, positions)| lanes::project(*tile, positions, vertices));
+        let span = |patch: &Patch| {
+            let may_face = surface.two_sided() || patch.facing(eye.from(patch.centre), eye.nearness) >= 0.0;
+            let bounds = if may_face { tile.around(patch.centre, patch.radius, 1.0) } else { None };
+            bounds.map_or(0..0, |bounds| bounds.low[1]..bounds.high[1] + 1)
+        };
+        surface.patches().par_iter().with_min_len(JOB_PATCHES).map(span).collect_into_vec(&mut self.spans);
+
+        let height = tile.size[1] as usize;
+        let rows = (height / (BANDS_A_THREAD * rayon::current_num_threads())).clamp(BAND_ROWS.start, BAND_ROWS.end);
+        let rows = rows.next_multiple_of(raster::SQUARE);
+        let bands: Vec<_> = match raster {
+            Some((raster, fill)) => raster.bands(tile.size, rows, fill).map(Some).collect(),
+            None => (0..height.div_ceil(rows)).map(|_| None).collect(),
+        };
+        let job = |(index, band): (usize, Option<Band>)| {
+            let own = (index * rows) as u32..height.min((index + 1) * rows) as u32;
+            dispatch!(Level::new(), simd => sift_band(simd, self, surface, tile, footprint, own, band))
+        };
+        bands.into_par_iter().enumerate().with_max_len(1).map(job).collect::<Vec<_>>().concat()
+    }
+}
+
+#[inline(always)]
+fn sift_band<S: Simd>(
+    simd: S,
+    sieve: &Sieve,
+    surface: &Surface,
+    tile: &Tile,
+    footprint: &Cells,
+    rows: Range<u32>,
+    mut band: Option<Band>,
+) -> Vec<[u32; 3]> {
+    let mut left_over = Vec::new();
+    if let Some(band) = &mut band {
+        band.clear();
+    }
+    for (span, triangles) in sieve.spans.iter().zip(surface.triangles().chunks(PATCH_TRIANGLES)) {
+        if span.start >= rows.end || span.end <= rows.start {
+            continue;
+        }
+        let lanes = Lanes::new(simd, &sieve.vertices, triangles, surface.two_sided(), tile.size, &rows);
+        if lanes.showing.all_false() {
+            continue;
+        }
+        // A patch that spans a jump of the Z curve has a box far larger than itself.
+        match lanes.box_around_all() {
+            [low, high] if (high[0] - low[0]).max(high[1] - low[1]) < COMPACT_PIXELS => footprint.mark(low, high),
+            _ => lanes::each(lanes.showing)
+                .map(|lane| lanes.box_of(lane))
+                .for_each(|[low, high]| footprint.mark(low, high)),
+        }
+        let undrawn = match &mut band {
+            Some(band) => band.draw(&lanes, triangles),
+            None => lanes.showing,
+        };
+        // A triangle belongs to the band of its first row.
+        let own = lanes.boxes[0][1].max(span.start as i32).simd_ge(rows.start as i32);
+        for lane in lanes::each(undrawn & own) {
+            left_over.push(triangles[lane]);
+        }
+    }
+    if let Some(band) = &mut band {
+        band.finish();
+    }
+    left_over
+}
+
+/// Of some items, one for each triangle, those that `item_stays` in the patches that `patch_stays`, which sees each
+/// one's index too.
+pub(super) fn chosen<T: Pod + Send + Sync>(
+    surface: &Surface,
+    items: &[T],
+    patch_stays: impl Fn(usize, &Patch) -> bool + Sync,
+    item_stays: impl Fn(T) -> bool + Sync,
+) -> Vec<T> {
+    let job = |(job, (patches, items)): (usize, (&[Patch], &[T]))| {
+        let mut kept = Vec::with_capacity(items.len());
+        for ((index, patch), items) in (job * JOB_PATCHES..).zip(patches).zip(items.chunks(PATCH_TRIANGLES)) {
+            // Each is written, and only counted if it stays: no processor could predict which do.
+            let (mut own, mut count) = ([T::zeroed(); PATCH_TRIANGLES], 0);
+            for &item in items {
+                own[count % PATCH_TRIANGLES] = item;
+                count += usize::from(item_stays(item));
+            }
+            if count > 0 && patch_stays(index, patch) {
+                kept.extend_from_slice(&own[..count]);
+            }
+        }
+        kept
+    };
+    let jobs = surface.patches().par_chunks(JOB_PATCHES).zip(items.par_chunks(JOB_PATCHES * PATCH_TRIANGLES));
+    jobs.enumerate().map(job).collect::<Vec<_>>().concat()
+}

@@ -1,0 +1,56 @@
+//! What is done for a software driver, against the driver left to do it all.
+
+use crate::{Gpu, Model, Renderer, Settings, Shot};
+
+/// The share of the ink by which the two pictures differ.
+fn disagreement(renderers: &mut [Renderer; 2], model: &Model, flags: &str) -> f32 {
+    let set = |settings: Settings, (name, text)| settings.with(name, text).unwrap();
+    let settings =
+        format!("size=163x121 {flags}").split(' ').flat_map(|flag| flag.split_once('=')).fold(Settings::default(), set);
+    let shot = Shot::new(model, &settings).unwrap();
+    let [helped, alone] = renderers.each_mut().map(|renderer| renderer.picture(&shot).unwrap());
+    let distance = |a: &[u8; 4], b: &[u8; 4]| (0..4).map(|k| a[k].abs_diff(b[k])).max().unwrap();
+    let ink = alone.pixels().windows(2).filter(|pair| distance(&pair[0], &pair[1]) > 16).count();
+    assert!(ink > 50, "{flags} draws next to nothing");
+    helped.pixels().iter().zip(alone.pixels()).filter(|(a, b)| distance(a, b) > 16).count() as f32 / ink as f32
+}
+
+#[test]
+fn help_changes_no_picture() {
+    let mut renderers =
+        [true, false].map(|software| Renderer::new(&Gpu::headless().unwrap().posing(software)).unwrap());
+    let looks = [
+        "method=object",
+        "method=refined",
+        "method=hybrid",
+        "method=object style=inverse",
+        "method=refined style=gray",
+        "method=refined style=gray from-light=true light-azimuth=40 background=transparent",
+    ];
+    // Small triangles only; both small and large; and an open sheet.
+    for name in ["tablecloth", "roundedcube", "torus"] {
+        let model = Model::open(name, &Default::default()).unwrap();
+        for view in ["azimuth=70", "projection=orthographic elevation=-35", "zoom=2.5 elevation=50"] {
+            for look in looks {
+                let off = disagreement(&mut renderers, &model, &format!("{look} {view}"));
+                assert!(off < 0.02, "{name} {look} {view}: {off}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mesh_that_passes_the_eye_has_no_gap() {
+    let settings = Settings::default().with("as-is", "true").unwrap().with("two-sided", "true").unwrap();
+    let model = Model::new(crate::mesh::shapes::sphere(4), &settings.preparation).unwrap();
+    let mut renderer = Renderer::new(&Gpu::headless().unwrap().posing(true)).unwrap();
+    let flags = [("size", "301x203"), ("background", "transparent"), ("lines", "none"), ("fov", "120")];
+    let settings = flags.iter().fold(settings, |settings, (name, text)| settings.with(name, text).unwrap());
+    let mut shot = Shot::new(&model, &settings).unwrap();
+    // From inside, near the wall, triangles run from a few pixels to beyond the near plane.
+    for aside in [0.0, 0.6, 0.9] {
+        shot.camera.pose.translation.vector = nalgebra::Vector3::new(aside, 0.0, -0.3);
+        let picture = renderer.picture(&shot).unwrap();
+        assert_eq!(picture.pixels().iter().filter(|pixel| pixel[3] < 255).count(), 0, "{aside}");
+    }
+}
