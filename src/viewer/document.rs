@@ -2,7 +2,7 @@
 
 use drypoint::scene::{Layout, Panes};
 use drypoint::settings::xf::Xf;
-use drypoint::settings::{Drawing, Framing, Method, Paint, Preparation, Stage, Style};
+use drypoint::settings::{Drawing, Framing, HighlightTest, Method, Paint, Preparation, Stage, Style};
 use drypoint::{Family, Result, Scene, Settings};
 
 /// Tells the surface from the paper while frozen lines leave it with no outline.
@@ -98,8 +98,8 @@ impl Document {
             lines.retain(|&family| method.draws(family));
             drawing.lines.take_if(|lines| lines.is_empty());
         }
-        if drawing.method_and_families(false).is_err() {
-            drawing.hidden = 0.0;
+        if method.is_some_and(|method| method != Method::Object) {
+            *drawing = without_object_options(drawing);
         }
     }
 
@@ -186,7 +186,18 @@ impl Document {
     }
 }
 
-/// Judd's method, the hybrid, each other method, and last the shaded surface.
+/// The drawing, less the options that only the object method has.
+fn without_object_options(drawing: &Drawing) -> Drawing {
+    Drawing {
+        hidden: 0.0,
+        untrimmed: Vec::new(),
+        hermite: false,
+        highlight_test: HighlightTest::Practical,
+        ..drawing.clone()
+    }
+}
+
+/// A drawing by each method, starting with the object method and the hybrid.
 fn rivals(base: &Drawing) -> Vec<Drawing> {
     let first = [Method::Object, Method::Hybrid];
     let methods = first.iter().chain(Method::ALL.iter().filter(|method| !first.contains(method)));
@@ -194,11 +205,10 @@ fn rivals(base: &Drawing) -> Vec<Drawing> {
         method: Some(method),
         lines: method.draws(Family::ApparentRidges).then(|| vec![Family::ApparentRidges]),
         style: Style::Ink,
-        hidden: 0.0,
         stage: Stage::Drawing,
-        ..base.clone()
+        ..without_object_options(base)
     };
-    methods.map(by).chain([Drawing { style: Style::Shaded, ..Drawing::default() }]).collect()
+    methods.map(by).collect()
 }
 
 /// The mesh operations that can be undone and redone.
@@ -218,6 +228,31 @@ impl History {
                 self.future.clear();
             }
             self.past.push(from);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_of_the_object_method_do_not_follow_into_another() {
+        let options = [("hidden", "0.5"), ("untrimmed", "sc"), ("hermite", "true"), ("highlight-test", "equation-5")];
+        for (name, text) in options {
+            let settings = Settings::default().with(name, text).unwrap();
+            let after = |edit: fn(&mut Document)| {
+                let mut document = Document::new(Scene { settings: settings.clone(), ..Scene::new("torus") }, true);
+                edit(&mut document);
+                document.check().unwrap();
+                document.scene.drawings()
+            };
+            let refined = Drawing { method: Some(Method::Refined), ..Drawing::default() };
+            assert_eq!(after(|document| document.set_method(Some(Method::Refined))), [refined]);
+            let object = Drawing { method: Some(Method::Object), ..settings.drawing.clone() };
+            assert_eq!(after(|document| document.set_method(Some(Method::Object))), [object]);
+            assert_eq!(after(Document::toggle_four_panes).len(), 4);
+            assert_eq!(after(Document::toggle_pipeline).len(), 4);
         }
     }
 }

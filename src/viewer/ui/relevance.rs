@@ -5,7 +5,7 @@
 use drypoint::Family::{self, *};
 use drypoint::look::Look;
 use drypoint::model::Report;
-use drypoint::settings::{Drawing, Group, Kind, Method, Paint, Rgb, Setting, Settings, Shading, Value};
+use drypoint::settings::{Group, Kind, Method, Paint, Rgb, Setting, Settings, Shading, Value};
 
 use crate::viewer::navigate;
 
@@ -34,18 +34,19 @@ impl Situation<'_> {
         let any = |test: &dyn Fn(Family) -> bool| look.pens.iter().any(|pen| test(pen.family));
         let radial = by_family && any(&|family| family == SuggestiveContours || family.is_highlight());
         let lit = look.shading != Shading::None || (radial && drawing.from_light) || self.draws(Isophotes);
+        let may_be_object = drawing.method.is_none_or(|method| method == Method::Object);
         match (setting.group, setting.name.as_str()) {
             (Group::Hybrid, _) => look.method == Method::Hybrid,
             (Group::Image, _) => look.method == Method::Image,
-            (_, "threshold" | "untrimmed") => by_family,
+            (_, "hidden" | "untrimmed" | "hermite" | "highlight-test") if !may_be_object => false,
+            (_, "threshold") => by_family,
             (_, "weight" | "width") => look.method != Method::Hybrid && any(&|_| true),
             (_, "detail" | "feature-size") if look.method == Method::Hybrid => drawing.tau.is_none(),
             (_, "feature-size") => by_family && any(&|_| true),
             (_, "detail" | "fade" | "color-by-family") => any(&|_| true),
-            (_, "hidden") => Drawing { hidden: 1.0, ..drawing.clone() }.method_and_families(false).is_ok(),
             (_, "hermite" | "from-light") => radial,
             (_, "exact-contours") => by_family && self.draws(Contours),
-            (_, "highlight-test") => by_family && (self.draws(PrincipalRidges) || self.draws(PrincipalValleys)),
+            (_, "highlight-test") => self.draws(PrincipalRidges) || self.draws(PrincipalValleys),
             (_, "levels") => self.draws(Isophotes) || self.draws(Topographic),
             (_, "light-azimuth" | "light-elevation" | "light-frame") => lit,
             (_, "frame") => self.settings.framing.camera.is_none(),
@@ -98,6 +99,19 @@ impl Situation<'_> {
             (_, Kind::Number(least, most)) => [least, most],
             (_, Kind::Count(least, most)) => [least, most].map(f64::from),
             _ => [0.0, 1.0],
+        }
+    }
+}
+
+#[test]
+fn no_row_offers_what_the_method_cannot_draw() {
+    let model = drypoint::Model::open("sphere", &Settings::default().preparation).unwrap();
+    for (method, offered) in [("auto", true), ("object", true), ("refined", false)] {
+        let settings = Settings::default().with("style", "gray").unwrap().with("method", method).unwrap();
+        let look = Look::new(&settings, &model).unwrap();
+        let situation = Situation { settings: &settings, look: &look, report: model.report() };
+        for name in ["hidden", "untrimmed", "hermite", "highlight-test"] {
+            assert_eq!(situation.applies(Setting::named(name).unwrap()), offered, "{name} under {method}");
         }
     }
 }
