@@ -128,6 +128,15 @@ fn a_mesh_brings_its_camera_and_its_operations_can_be_undone() {
 }
 
 #[test]
+fn flags_fix_the_size_and_the_view_even_at_their_defaults() {
+    let files = [("a.obj", TETRAHEDRON), ("a.xf", "1 0 0 0\n0 1 0 0\n0 0 1 -9\n0 0 0 1\n")];
+    let mut viewer = Viewer::open(&["a.obj", "--size", "800x800", "--azimuth", "30"], &files);
+    let framing = viewer.save_scene("saved.toml").settings.framing;
+    assert_eq!((framing.size, framing.camera), ([800, 800], None));
+    viewer.quit();
+}
+
+#[test]
 fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
     let mut viewer = Viewer::open(&["torus", "--subdivide", "3", "--size", "400x400"], &[]);
     let full = viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"].as_u64().unwrap();

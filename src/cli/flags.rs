@@ -8,6 +8,9 @@ use drypoint::catalogue::Shelf;
 use drypoint::settings::{Group, Kind, Setting, Value};
 use drypoint::{Error, Family, Result, Scene, Settings};
 
+/// The settings that give the view where there is no `--camera`.
+const IN_PLACE_OF_CAMERA: [&str; 3] = ["azimuth", "elevation", "frame"];
+
 /// Where the settings come from: a scene file, and flags that override it.
 #[derive(Args, Clone)]
 pub struct Flags {
@@ -55,6 +58,16 @@ impl Flags {
     pub fn names_scene(&self) -> bool {
         self.scene.is_some()
     }
+
+    /// Whether a flag gives the picture's size, even the default one.
+    pub fn sets_size(&self) -> bool {
+        self.given.sets("size")
+    }
+
+    /// Whether a flag gives the view, even the default one.
+    pub fn sets_view(&self) -> bool {
+        self.given.sets("camera") || IN_PLACE_OF_CAMERA.iter().any(|name| self.given.sets(name))
+    }
 }
 
 /// The settings that the command line names, with their text, in its order.
@@ -62,9 +75,13 @@ impl Flags {
 struct Given(Vec<(&'static Setting, String)>);
 
 impl Given {
+    fn sets(&self, name: &str) -> bool {
+        self.0.iter().rfind(|(setting, _)| setting.name == name).is_some_and(|(_, text)| text != "auto")
+    }
+
     fn over(&self, mut settings: Settings) -> Result<Settings> {
         // An angle from the command line must not be silently outranked by a stored camera.
-        if self.0.iter().any(|(setting, _)| matches!(&*setting.name, "azimuth" | "elevation" | "frame")) {
+        if self.0.iter().any(|(setting, _)| IN_PLACE_OF_CAMERA.contains(&&*setting.name)) {
             settings.framing.camera = None;
         }
         self.0.iter().try_for_each(|(setting, text)| setting.set_text(&mut settings, text))?;

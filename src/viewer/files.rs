@@ -20,7 +20,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Takes the view from the `.xf` file beside the mesh, if there is one and no view has been asked for.
+/// Takes the view from the `.xf` file beside the mesh, if there is one and the view is the default one.
 pub fn adopt_camera_beside(scene: &mut Scene) -> Result<()> {
     let (beside, framing) = (scene.mesh.with_extension("xf"), &mut scene.settings.framing);
     let view = |framing: &Framing| (framing.camera, framing.azimuth, framing.elevation, framing.frame);

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use drypoint::catalogue::Shelf;
 use drypoint::gl::GlWindow;
-use drypoint::settings::Framing;
 use drypoint::{Error, Result, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -31,10 +30,11 @@ const FRAMES_TO_SETTLE: u32 = 3;
 /// The turntable's speed, in degrees a second.
 const SPIN: f64 = 30.0;
 
-/// Opens the viewer on a scene, and returns when it is closed. Only a scene `from_scene` file fixes size and camera.
-pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
-    let follows_window = !from_scene && scene.settings.framing.size == Framing::default().size;
-    let document = Document::new(scene, follows_window);
+/// Opens the viewer on a scene, and returns when it is closed.
+///
+/// Without `fixed_size` the picture fills the window. Without `keeps_view` a camera file beside the mesh is picked up.
+pub fn run(scene: Scene, fixed_size: bool, keeps_view: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
+    let document = Document::new(scene, !fixed_size);
     document.check()?;
     let events = EventLoop::new().map_err(|_| {
         Error::Graphics(
@@ -45,7 +45,7 @@ pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Re
     let window = GlWindow::open(&events, attributes)?;
     let now = Instant::now();
     let mut shell = Shell {
-        state: State::new(window.gpu(), document, from_scene, shelf)?,
+        state: State::new(window.gpu(), document, keeps_view, shelf)?,
         interface: Interface::default(),
         input: Input::default(),
         toolkit: Toolkit::new(&window),

@@ -47,7 +47,7 @@ pub struct State {
 
 impl State {
     /// Starts to load the document's mesh.
-    pub fn new(gpu: &Gpu, document: Document, from_scene: bool, shelf: Shelf) -> Result<Self> {
+    pub fn new(gpu: &Gpu, document: Document, keeps_view: bool, shelf: Shelf) -> Result<Self> {
         let mut state = Self {
             document: document.clone(),
             subject: None,
@@ -67,7 +67,7 @@ impl State {
             help: false,
             quitting: false,
         };
-        state.load(document, from_scene);
+        state.load(document, keeps_view);
         Ok(state)
     }
 
@@ -283,8 +283,9 @@ impl State {
     }
 
     /// Nothing changes until the mesh is ready, so a bad one loses nothing.
-    fn load(&mut self, mut document: Document, from_scene: bool) {
-        if !from_scene {
+    /// Without `keeps_view`, a camera file beside the mesh is picked up.
+    fn load(&mut self, mut document: Document, keeps_view: bool) {
+        if !keeps_view {
             self.report(files::adopt_camera_beside(&mut document.scene));
         }
         document.home = document.framing().clone();
