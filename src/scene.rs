@@ -123,8 +123,10 @@ impl Scene {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let is_name = self.mesh.extension().is_none() && !self.mesh.is_file();
-        let mesh = match (self.mesh.canonicalize(), Path::new(".").join(path).with_file_name("").canonicalize()) {
-            (Ok(mesh), Ok(folder)) if !is_name => mesh.strip_prefix(folder).unwrap_or(&mesh).to_owned(),
+        // Only folders are resolved: a mesh that is a link keeps its own name, whose extension gives its format.
+        let folder_of = |file: &Path| Path::new(".").join(file).with_file_name("").canonicalize();
+        let mesh = match (folder_of(&self.mesh), self.mesh.file_name(), folder_of(path)) {
+            (Ok(folder), Some(name), Ok(base)) if !is_name => folder.strip_prefix(base).unwrap_or(&folder).join(name),
             _ => self.mesh.clone(),
         };
         let pane = |drawing: &Drawing| table(&Settings { drawing: drawing.clone(), ..Settings::default() });

@@ -192,3 +192,14 @@ fn a_scene_refuses_panes_that_cannot_be() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_scene_keeps_the_name_of_a_mesh_that_is_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [blob, link, file] = ["blob", "scan.obj", "scene.toml"].map(|name| folder.path().join(name));
+    fs::write(&blob, TETRAHEDRON).unwrap();
+    std::os::unix::fs::symlink(blob, &link).unwrap();
+    Scene::new(&link).save(&file).unwrap();
+    assert_eq!(Scene::parse(&fs::read_to_string(&file).unwrap()).unwrap().mesh.to_str(), Some("scan.obj"));
+    assert_eq!(Scene::read(file).unwrap().mesh, link);
+}
