@@ -41,7 +41,7 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
         }
         top = bottom + gap;
     }
-    for line in title.wrap(caption, (width - 4 * gap) as f32) {
+    for line in title.wrap(caption, width.saturating_sub(4 * gap) as f32) {
         texts.push((&title, 2.0 * gap as f32, top, line));
         top += title.leading();
     }
@@ -109,4 +109,11 @@ impl Type {
         }
         lines
     }
+}
+
+#[test]
+fn a_sheet_narrower_than_its_margins_has_a_word_on_each_line() {
+    let panels = [Panel { picture: Picture::filled([1, 1], [255; 4]), title: String::new(), note: String::new() }];
+    let size = |caption| compose(&panels, 1, caption).size();
+    assert_eq!(size("two words"), size("two\nwords"));
 }
