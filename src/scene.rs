@@ -8,8 +8,8 @@ use crate::output::Pending;
 use crate::settings::{Drawing, Setting, Settings};
 use crate::{Error, Result};
 
-/// The version of the format that this program writes, and the newest that it reads.
-pub const VERSION: u32 = 1;
+/// The version of the format that this program writes and reads.
+const VERSION: u32 = 1;
 
 /// All that is needed to repeat a picture.
 #[derive(Clone, Debug, PartialEq)]

@@ -20,7 +20,7 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
     let cell = [0, 1].map(|axis| panels.iter().map(|panel| panel.picture.size()[axis]).max().unwrap_or(1));
     let columns = columns.clamp(1, panels.len().max(1));
     let em = (cell[0] as f32 * 0.032).max(12.0);
-    let (title, note, gap) = (Type::new(em, 0), Type::new(0.8 * em, 80), (0.5 * em) as u32);
+    let (title, note, gap) = (Typeface::new(em, 0), Typeface::new(0.8 * em, 80), (0.5 * em) as u32);
     let width = columns as u32 * (cell[0] + gap) + gap;
 
     let mut texts = Vec::new();
@@ -53,12 +53,12 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
 }
 
 /// The font at one size and in one shade of gray.
-pub struct Type {
+pub(crate) struct Typeface {
     font: ab_glyph::PxScaleFont<FontRef<'static>>,
     shade: u8,
 }
 
-impl Type {
+impl Typeface {
     /// `height` is in pixels, and a `shade` of 0 is black.
     pub fn new(height: f32, shade: u8) -> Self {
         let font = FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is sound");

@@ -5,9 +5,8 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use ureq::Agent;
 
-use super::shelf::make_folder;
 use super::{Shelf, Source};
-use crate::output::Pending;
+use crate::output::{Pending, make_folder};
 use crate::{Error, Result};
 
 /// Far above the catalogue's largest file, so that a faulty server cannot fill the memory.
@@ -38,11 +37,6 @@ impl Host {
         Self { base: base.trim_end_matches('/').to_owned(), agent: config.build().into() }
     }
 
-    /// The full address of a file.
-    pub fn address(&self, source: &Source) -> String {
-        format!("{}/{}", self.base, source.path)
-    }
-
     /// Puts a file on the shelf, and returns whether it had to be downloaded. Nothing is written until the whole file
     /// has arrived with the right hash, and a different file of the same name is never replaced.
     pub fn fetch(&self, source: &Source, shelf: &Shelf) -> Result<bool> {
@@ -54,7 +48,7 @@ impl Host {
                 false => Err(Error::file(place, "it is not the catalogue's file; move it away to fetch that one")),
             };
         }
-        let address = self.address(source);
+        let address = format!("{}/{}", self.base, source.path);
         let download = || self.agent.get(&address).call()?.body_mut().with_config().limit(MOST_BYTES).read_to_vec();
         let bytes = download().map_err(|error| Error::file(&address, format!("cannot download it: {error}")))?;
         let hash = sha256(&bytes);

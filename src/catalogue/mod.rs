@@ -12,7 +12,6 @@ use crate::settings::{Setting, Settings};
 use crate::{Error, Result};
 pub use fetch::Host;
 pub use shelf::Shelf;
-pub(crate) use shelf::make_folder;
 
 /// One model of the catalogue.
 #[derive(Clone, Debug, Deserialize)]

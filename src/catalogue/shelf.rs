@@ -53,7 +53,7 @@ impl Shelf {
 
 impl Entry {
     /// The model that a user's word for a mesh stands for. A file of that name comes first.
-    pub fn meant_by(mesh: &Path) -> Option<&'static Self> {
+    fn meant_by(mesh: &Path) -> Option<&'static Self> {
         Self::named(mesh.to_str()?).ok().filter(|_| !mesh.is_file())
     }
 }
@@ -64,9 +64,4 @@ impl Scene {
         let view = Entry::meant_by(mesh).map(Entry::view).transpose()?;
         Ok(Self { settings: view.unwrap_or_default(), ..Self::new(mesh) })
     }
-}
-
-/// Makes a folder and those above it.
-pub(crate) fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, format!("cannot make the folder: {error}")))
 }

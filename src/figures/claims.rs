@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::declaration::{Cell, Figure, Grid};
 use super::studio::Studio;
-use super::{files, plate};
+use super::{files, sheets};
 use crate::compare::Ink;
 use crate::settings::{Settings, Stage};
 use crate::{Model, Result, Shot};
@@ -68,7 +68,7 @@ pub(super) fn write(studio: &mut Studio, stem: &Path) -> Result<PathBuf> {
     for trial in trials {
         text += &format!("\n## {}\n\n{}\n\n{}", trial.title, trial.about, trial.table(studio)?);
         if let Some(name) = &trial.picture {
-            plate::write_grid(studio, &trial.grid, &trial.about, &stem.join(name))?;
+            sheets::write_grid(studio, &trial.grid, &trial.about, &stem.join(name))?;
             text += &format!("\n![{}](claims/{name}.png)\n", trial.title);
         }
     }

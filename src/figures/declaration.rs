@@ -78,7 +78,7 @@ pub struct Cell {
     /// All its settings. The method is always named.
     pub settings: Settings,
     /// Whether it is held against Judd's method, with τ and λ still to be fitted.
-    pub compared: bool,
+    pub(super) compared: bool,
     /// The settings without the panel's own.
     subject: Settings,
 }

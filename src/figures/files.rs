@@ -5,8 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::catalogue::make_folder;
-use crate::output::Pending;
+use crate::output::{Pending, make_folder};
 use crate::{Picture, Result};
 
 /// Writes a file whole or not at all, in a folder that need not exist yet.

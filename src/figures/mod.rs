@@ -6,8 +6,8 @@ mod claims;
 mod declaration;
 mod files;
 mod filters;
-mod plate;
 mod profile;
+mod sheets;
 mod sketch;
 mod studio;
 mod table;
@@ -74,7 +74,7 @@ impl Part {
     pub fn make(self, studio: &mut Studio, timing: &Timing, folder: &Path) -> Result<Option<PathBuf>> {
         let stem = folder.join(self.name());
         match self {
-            Self::Figure(figure) => plate::write_figure(studio, figure, &stem),
+            Self::Figure(figure) => sheets::write_figure(studio, figure, &stem),
             Self::Claims => claims::write(studio, &stem).map(Some),
             Self::Table => table::write(studio, timing, &stem).map(Some),
         }

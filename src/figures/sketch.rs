@@ -3,7 +3,7 @@
 use nalgebra::Vector2;
 
 use crate::Picture;
-use crate::sheet::Type;
+use crate::sheet::Typeface;
 
 /// Pixels from the left and from the top.
 pub(super) type Spot = [f32; 2];
@@ -45,7 +45,7 @@ impl Sketch {
 
     /// One line of text, centred on a spot.
     pub fn label(&mut self, text: &str, [x, y]: Spot, height: f32, shade: u8) {
-        let face = Type::new(height, shade);
+        let face = Typeface::new(height, shade);
         face.write(&mut self.picture, text, [x - face.width(text) / 2.0, y - height / 2.0]);
     }
 }

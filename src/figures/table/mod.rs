@@ -13,10 +13,10 @@ use super::studio::Studio;
 use crate::catalogue::Entry;
 use crate::settings::Method;
 use crate::{Error, Result, bench, model};
-use record::{Record, Run, Series};
+use record::{LADDER_MODEL, Record, Run, Series};
 
-/// The model that is subdivided step by step, so that the mesh grows while the picture stays the same.
-const LADDER: (&str, u32) = ("roundedcube", 4);
+/// The most steps of subdivision in [`Series::Ladder`].
+const LADDER_STEPS: u32 = 4;
 
 /// How the table is measured.
 #[derive(Clone, Debug)]
@@ -54,8 +54,8 @@ fn measure(studio: &mut Studio, timing: &Timing) -> Result<Run> {
         return Err(Error::Setting("the table needs at least one frame".into()));
     }
     let table = Entry::all().iter().filter(|entry| entry.table.is_some()).map(|entry| (Series::Table, entry, None));
-    let cube = Entry::named(LADDER.0)?;
-    let ladder = (0..=LADDER.1).map(|steps| (Series::Ladder, cube, Some(steps)));
+    let cube = Entry::named(LADDER_MODEL)?;
+    let ladder = (0..=LADDER_STEPS).map(|steps| (Series::Ladder, cube, Some(steps)));
     let driver = studio.renderer.gpu().driver().clone();
     let mut records = Vec::new();
     for (series, entry, steps) in table.chain(ladder) {

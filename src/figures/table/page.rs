@@ -2,8 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::LADDER;
-use super::record::{Curve, Row, Run, Series};
+use super::record::{Curve, LADDER_MODEL, Row, Run, Series};
 use crate::catalogue::Entry;
 use crate::figures::declaration::method_title;
 use crate::figures::files::{escaped, markdown_table};
@@ -40,7 +39,7 @@ fn section(run: &Run) -> String {
         machine = escaped(&run.machine()),
         frames = first.frames,
         table = models(run),
-        cube = LADDER.0,
+        cube = LADDER_MODEL,
         ladder = markdown_table(&headings(run), 0, &ladder),
         trends = trends(run),
     )

@@ -10,6 +10,9 @@ use crate::figures::files;
 use crate::settings::Method;
 use crate::{Error, Result};
 
+/// The model that is subdivided step by step, so that the mesh grows while the picture stays the same.
+pub(super) const LADDER_MODEL: &str = "roundedcube";
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Series {

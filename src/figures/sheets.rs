@@ -7,7 +7,7 @@ use super::declaration::{Cell, Diagram, Figure, Grid};
 use super::sketch::{GRAY, Sketch};
 use super::studio::Studio;
 use super::{files, filters, profile};
-use crate::catalogue::make_folder;
+use crate::output::make_folder;
 use crate::settings::Method;
 use crate::sheet::{self, Panel};
 use crate::{Result, Scene, Shot};
@@ -17,38 +17,39 @@ const COMPARISON: &str = "Judd's threshold is chosen for each model, and τ and 
 
 pub(super) fn write_figure(studio: &mut Studio, figure: &Figure, stem: &Path) -> Result<Option<PathBuf>> {
     let rows = figure.grid.rows()?;
-    let mut plate = Plate::default();
+    let mut draft = Draft::default();
     match figure.diagram {
-        Some(Diagram::Filters) => plate.panels = filters::panels(),
+        Some(Diagram::Filters) => draft.panels = filters::panels(),
         Some(Diagram::Profile) => {
             for cell in rows.iter().flatten() {
                 let Some(model) = studio.model(cell)? else { continue };
-                plate.panels.push(profile::panel(&Shot::new(&model, &cell.settings)?, &cell.entry.title()));
+                draft.panels.push(profile::panel(&Shot::new(&model, &cell.settings)?, &cell.entry.title()));
             }
         }
         None => {}
     }
     let ways = rows.first().map_or(0, Vec::len);
-    let columns = figure.columns.unwrap_or(if figure.transposed { rows.len() } else { plate.panels.len() + ways });
+    let columns = figure.columns.unwrap_or(if figure.transposed { rows.len() } else { draft.panels.len() + ways });
     let mut cells: Vec<_> = rows.iter().flat_map(|row| row.iter().enumerate()).collect();
     if figure.transposed {
         cells.sort_by_key(|&(way, _)| way);
     }
-    cells.into_iter().try_for_each(|(_, cell)| plate.add(studio, cell))?;
+    cells.into_iter().try_for_each(|(_, cell)| draft.add(studio, cell))?;
     let comparison = if figure.grid.methods { COMPARISON } else { "" };
     let caption = format!("Figure {}. {} {comparison}\nAfter {}.", figure.number, figure.caption, figure.credit);
-    plate.write(columns, &caption, stem)
+    draft.write(columns, &caption, stem)
 }
 
 /// A sheet that belongs to neither paper, with a row for each subject.
 pub(super) fn write_grid(studio: &mut Studio, grid: &Grid, caption: &str, stem: &Path) -> Result<Option<PathBuf>> {
-    let (rows, mut plate) = (grid.rows()?, Plate::default());
-    rows.iter().flatten().try_for_each(|cell| plate.add(studio, cell))?;
-    plate.write(rows.first().map_or(1, Vec::len), caption, stem)
+    let (rows, mut draft) = (grid.rows()?, Draft::default());
+    rows.iter().flatten().try_for_each(|cell| draft.add(studio, cell))?;
+    draft.write(rows.first().map_or(1, Vec::len), caption, stem)
 }
 
+/// A sheet whose panels are still being gathered.
 #[derive(Default)]
-struct Plate {
+struct Draft {
     panels: Vec<Panel>,
     /// How many of the panels only say that their model is absent.
     blanks: usize,
@@ -56,7 +57,7 @@ struct Plate {
     credits: BTreeSet<String>,
 }
 
-impl Plate {
+impl Draft {
     fn add(&mut self, studio: &mut Studio, cell: &Cell) -> Result<()> {
         let (name, subject, title) = (&cell.entry.name, cell.subject_title()?, cell.title.clone());
         let Some(model) = studio.model(cell)? else {
