@@ -1,4 +1,4 @@
-//! Files that are written whole or not at all.
+//! Files that are written whole or not at all, and what their writers share.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -64,4 +64,10 @@ impl Pending {
 /// Makes a folder and those above it.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, format!("cannot make the folder: {error}")))
+}
+
+/// Puts `guard` before text that a spreadsheet would run as a formula.
+pub(crate) fn inert(text: &str, guard: &str) -> String {
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
+    format!("{}{text}", if runs { guard } else { "" })
 }

@@ -122,7 +122,7 @@ fn the_claims_are_measured_on_the_models_at_hand() {
 fn each_machine_keeps_its_own_table() {
     let folder = tempfile::tempdir().unwrap();
     let tables = folder.path().join("table-1");
-    make("table-1", "<b>|first", folder.path()).unwrap();
+    make("table-1", "=<b>|first", folder.path()).unwrap();
     let mut files = tables.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let first = files.find(|path| path.extension().unwrap() == "csv").unwrap();
     let csv = fs::read_to_string(&first).unwrap();
@@ -130,11 +130,12 @@ fn each_machine_keeps_its_own_table() {
         csv.lines().filter(|line| line.starts_with("table,golfball,generated stand-in,122882,")).count(),
         ridge_methods()
     );
+    assert!(csv.contains(",'=<b>|first,"), "a spreadsheet would run the name");
 
     make("table-1", "second", folder.path()).unwrap();
     assert_eq!((fs::read_to_string(&first).unwrap(), tables.read_dir().unwrap().count()), (csv, 4));
     let page = fs::read_to_string(folder.path().join("table-1.md")).unwrap();
-    assert!(page.contains(r"\<b\>\|first") && page.contains("on second") && page.contains("| hippo | absent |"));
+    assert!(page.contains(r"on =\<b\>\|first") && page.contains("on second") && page.contains("| hippo | absent |"));
     assert!(numbers(&page, "## ", "| roundedcube").ends_with(&[1538.0, 202.0, 90.0, 0.5, 600.0, 1100.0, 1.8]));
 
     fs::write(&first, "not,a\ntable").unwrap();

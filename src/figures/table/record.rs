@@ -38,8 +38,25 @@ pub(super) struct Record {
     pub frames: u32,
     pub renderer: String,
     pub software: bool,
+    #[serde(with = "no_formula")]
     pub processor: String,
     pub threads: usize,
+}
+
+/// A user's text, stored with an apostrophe in front where a spreadsheet would run it.
+mod no_formula {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::output::inert;
+
+    pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&inert(text, "'"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+        let stored = String::deserialize(deserializer)?;
+        Ok(stored.strip_prefix('\'').filter(|text| inert(text, "'") == stored).unwrap_or(&stored).to_owned())
+    }
 }
 
 /// The records of one machine. There is at least one, and those of a mesh follow each other.
