@@ -132,8 +132,12 @@ impl Document {
         self.scene.comparison.get_or_insert_default()
     }
 
+    pub fn compares_four(&self) -> bool {
+        self.is_comparing() && self.scene.drawings().len() == 4
+    }
+
     pub fn toggle_four_panes(&mut self) {
-        let had_four = self.is_comparing() && self.scene.drawings().len() == 4;
+        let had_four = self.compares_four();
         self.comparison().layout = Layout::Panes;
         let mut drawings = self.scene.drawings();
         drawings.extend(rivals(&drawings[0]).into_iter().skip(2));
@@ -209,27 +213,6 @@ fn rivals(base: &Drawing) -> Vec<Drawing> {
         ..without_object_options(base)
     };
     methods.map(by).collect()
-}
-
-/// The mesh operations that can be undone and redone.
-#[derive(Default)]
-pub struct History {
-    pub past: Vec<Preparation>,
-    pub future: Vec<Preparation>,
-}
-
-impl History {
-    /// Notes that the model has gone from one preparation to another: by an undo, a redo or an edit.
-    pub fn record(&mut self, from: Preparation, to: &Preparation) {
-        if self.past.pop_if(|last| last == to).is_some() {
-            self.future.push(from);
-        } else {
-            if self.future.pop_if(|next| next == to).is_none() {
-                self.future.clear();
-            }
-            self.past.push(from);
-        }
-    }
 }
 
 #[cfg(test)]

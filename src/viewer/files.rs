@@ -13,8 +13,7 @@ use drypoint::{Error, Model, Renderer, Result, Scene, Settings, Shot};
 
 use super::document::Document;
 use super::job::Job;
-use super::panes::describe;
-use super::subject::short_name;
+use super::names::{describe, short_name};
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))

@@ -1,18 +1,21 @@
 //! The viewer. Imports point up this list:
 //!
-//! - `layout`, `navigate`, `presets`, `job` and `command` are plain data and arithmetic.
+//! - `layout`, `navigate`, `names`, `presets`, `history`, `job` and `command` are plain data and arithmetic.
+//! - `input` turns the window's events into commands, a frame's worth at a time.
 //! - `document` is what the user has chosen, `subject` the model that it names, and `files` reads and writes them.
 //! - `panes` draws the pictures and measures them.
 //! - `state` holds all of those, and carries out commands.
 //! - `ui` is the menus, the panel and the pointer, which edit the state or send it commands.
-//! - `input`, `toolkit` and `shell` join that to a window, and decide when a frame is due.
+//! - `toolkit` and `shell` join that to a window, and decide when a frame is due.
 
 mod command;
 mod document;
 mod files;
+mod history;
 mod input;
 mod job;
 mod layout;
+mod names;
 mod navigate;
 mod panes;
 mod presets;

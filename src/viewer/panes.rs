@@ -6,12 +6,12 @@ use std::time::Instant;
 use drypoint::camera::Size;
 use drypoint::compare::{self, Ink};
 use drypoint::gl::GlWindow;
-use drypoint::look::Look;
-use drypoint::settings::{Framing, Method, Stage};
+use drypoint::settings::Framing;
 use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, bench};
 
 use super::document::Document;
 use super::layout::{self, Source, Tile};
+use super::names::describe;
 use super::subject::{Subject, pixel};
 
 /// While things change, stand-ins are drawn if all the panes together would take longer than this.
@@ -49,17 +49,6 @@ pub struct Panes {
     model: Option<Arc<Model>>,
     /// The overlay, and the pane that it sets against the first.
     difference: Option<(glow::Texture, usize)>,
-}
-
-/// A look, in a few words.
-pub fn describe(look: &Look) -> String {
-    let lines = match look.pens.as_slice() {
-        _ if look.method == Method::Hybrid && look.filter.stage != Stage::Drawing => look.filter.stage.name().into(),
-        [] => return "no lines".into(),
-        [pen] => pen.family.name().replace('-', " "),
-        pens => format!("{} families", pens.len()),
-    };
-    format!("{}: {lines}", look.method.name())
 }
 
 fn shot<'a>(subject: &'a Subject, settings: &Settings, coarse: bool) -> Result<Shot<'a>> {

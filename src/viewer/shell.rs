@@ -16,8 +16,8 @@ use super::command::Command;
 use super::document::Document;
 use super::input::Input;
 use super::layout::Rect;
+use super::names::short_name;
 use super::state::State;
-use super::subject::short_name;
 use super::toolkit::Toolkit;
 use super::ui::{Interface, Screen, theme};
 
@@ -56,7 +56,6 @@ pub fn run(scene: Scene, fixed_size: bool, keeps_view: bool, shelf: Shelf, log_f
         last_frame: now,
         stirred: Some(now),
         hidden: false,
-
         log_frames,
         outcome: Ok(()),
     };
@@ -152,11 +151,10 @@ impl Shell {
                 "drew": drew,
                 "triangles": self.state.panes.pane(0).triangles,
                 "error_px": self.state.panes.pane(0).error,
-            "size": screen.tiles[0].whole.pixels(),
+                "size": screen.tiles[0].whole.pixels(),
                 "pictures_ms": pictures_ms,
                 "total_ms": milliseconds(start),
-
-            "idle": self.next_frame().is_none(),
+                "idle": self.next_frame().is_none(),
             });
             let _ = writeln!(std::io::stdout(), "{line}");
         }

@@ -11,12 +11,14 @@ use drypoint::surface::StandIn;
 use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
 
 use super::command::{Command, Purpose};
-use super::document::{Document, History};
+use super::document::Document;
 use super::files;
+use super::history::History;
 use super::job::Job;
+use super::names::short_name;
 use super::navigate::Navigator;
 use super::panes::Panes;
-use super::subject::{Subject, short_name};
+use super::subject::Subject;
 
 pub struct State {
     pub document: Document,
@@ -242,7 +244,7 @@ impl State {
             Command::Magnifier => self.magnifier,
             Command::Panel => self.panel,
             Command::Compare => document.is_comparing(),
-            Command::FourPanes => document.is_comparing() && document.scene.drawings().len() == 4,
+            Command::FourPanes => document.compares_four(),
             Command::Arrange(layout) => document.layout() == Some(*layout),
             Command::Pipeline => document.shows_pipeline(),
             _ => false,

@@ -1,11 +1,8 @@
 //! The model on show, and the work of making it ready.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use drypoint::camera::{Camera, Size};
-use drypoint::catalogue::{Entry, Shelf};
-use drypoint::mesh::shapes;
 use drypoint::settings::Preparation;
 use drypoint::surface::{StandIn, Surface};
 use drypoint::{Error, Mesh, Model, Result, Scene, Shot, model};
@@ -13,20 +10,6 @@ use nalgebra::Vector2;
 
 /// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
 const BRISK_TRIANGLES: usize = 80_000;
-
-/// Each model that opens by name, with a few words about it.
-pub fn known_models(shelf: &Shelf) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let published = Entry::all().iter().filter(|entry| entry.source.is_some()).map(|entry| {
-        let about = if shelf.find(entry).is_ok() { entry.likeness.label().unwrap_or_default() } else { "not fetched" };
-        (entry.name.as_str(), about)
-    });
-    shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(published)
-}
-
-/// A file's name, fit to show.
-pub fn short_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().replace(char::is_control, "�")
-}
 
 /// Half the picture's width and height at the depth of the model's centre.
 fn half_extent(camera: &Camera, size: Size) -> Vector2<f64> {

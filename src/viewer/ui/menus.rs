@@ -6,8 +6,8 @@ use super::theme;
 use super::widgets::{Widgets, pinned};
 use crate::viewer::command::{Command, MENUS};
 use crate::viewer::layout::Rect;
+use crate::viewer::names::known_models;
 use crate::viewer::state::State;
-use crate::viewer::subject::known_models;
 
 const GESTURES: &[(&str, &str)] = &[
     ("Drag, or arrows", "Turn"),

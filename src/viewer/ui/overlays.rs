@@ -7,16 +7,12 @@ use imgui::{DrawListMut, StyleColor, Ui};
 use super::theme;
 use super::widgets::{grouped, pinned};
 use crate::viewer::layout::{self, Loupe, Rect, Source, Tile};
+use crate::viewer::names::letter;
 use crate::viewer::state::State;
 
 /// The colours of [`drypoint::compare::Ink::difference`], lightened to be read on the dark.
 const ONLY_FIRST: [f32; 4] = theme::BRIGHT;
 const ONLY_RIVAL: [f32; 4] = [1.0, 0.6, 0.3, 1.0];
-
-/// A pane's name.
-pub fn letter(pane: usize) -> char {
-    char::from(b'A' + pane as u8)
-}
 
 /// Lines of text from the top left of `within`, cut off at its edges.
 fn write(ui: &Ui, list: &DrawListMut, within: Rect, lines: &[(&str, [f32; 4])]) {

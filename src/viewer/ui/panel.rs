@@ -10,12 +10,12 @@ use drypoint::{Family, Result};
 use imgui::{Condition, TreeNodeFlags};
 
 use super::controls::{Controls, Edit};
-use super::overlays::letter;
 use super::relevance::Situation;
 use super::widgets::{Widgets, grouped};
 use crate::viewer::command::Command;
 use crate::viewer::document::Document;
 use crate::viewer::layout::Rect;
+use crate::viewer::names::letter;
 use crate::viewer::navigate;
 use crate::viewer::presets::PRESETS;
 use crate::viewer::state::State;

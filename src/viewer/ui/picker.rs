@@ -12,8 +12,8 @@ use super::theme;
 use super::widgets::Widgets;
 use crate::viewer::command::{Command, Purpose};
 use crate::viewer::files::has_extension;
+use crate::viewer::names::{known_models, short_name};
 use crate::viewer::state::State;
-use crate::viewer::subject::{known_models, short_name};
 
 #[derive(Default)]
 pub struct Picker {
