@@ -53,8 +53,7 @@ fn extras() -> impl TypedValueParser<Value = Extra> {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        // A scene gives only its settings.
-        let settings = self.flags.scene(Some(Path::new("")))?.settings;
+        let settings = self.flags.settings()?;
         let (format, extras) = (self.vectors.format(&self.format)?, self.with.into_iter().collect());
         let mut plan = Plan { seed: self.seed, format, extras, ..Plan::new(settings) };
         if !self.views.is_empty() {

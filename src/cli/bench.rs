@@ -10,7 +10,7 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Mesh files, or names of built-in models
+    /// Mesh files, scene files, or names of models
     #[arg(required = true, value_name = "MESH")]
     meshes: Vec<PathBuf>,
     /// The number of views around the model

@@ -10,7 +10,7 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, or the name of a built-in model
+    /// A mesh file, a scene file, or the name of a model
     mesh: Option<PathBuf>,
     /// The sheet to write: .png
     #[arg(short, long, value_name = "FILE")]

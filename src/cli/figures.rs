@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// The folder to write into
-    #[arg(short, long, value_name = "DIR", default_value = "figures")]
+    #[arg(short, long, value_name = "FOLDER", default_value = "figures")]
     output: PathBuf,
     /// Only list what would be made
     #[arg(long)]

@@ -27,7 +27,7 @@ pub struct Flags {
 #[derive(Args, Clone)]
 pub struct Models {
     /// Keep the catalogue's meshes in this folder, in place of the user's cache
-    #[arg(long = "models", value_name = "DIR")]
+    #[arg(long = "models", value_name = "FOLDER")]
     models_folder: Option<PathBuf>,
 }
 
@@ -52,6 +52,12 @@ impl Flags {
         scene.settings = self.given.over(scene.settings)?;
         scene.mesh = self.models.shelf().resolve(&scene.mesh)?;
         Ok(scene)
+    }
+
+    /// The settings alone. A scene's mesh is ignored.
+    pub fn settings(&self) -> Result<Settings> {
+        let scene = self.scene.as_ref().map(Scene::read).transpose()?;
+        self.given.over(scene.map(|scene| scene.settings).unwrap_or_default())
     }
 
     /// Whether a scene file is named.

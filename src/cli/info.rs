@@ -11,7 +11,7 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, or the name of a built-in model
+    /// A mesh file, a scene file, or the name of a model
     mesh: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -55,11 +55,7 @@ impl Arguments {
 fn describe(report: &Report) -> String {
     let (file, chosen, smoothing) = (&report.file, &report.chosen, &report.chosen.smoothing);
     let point = |point: [f64; 3]| point.map(|coordinate| format!("{:?}", coordinate as f32)).join(" ");
-    let repairs = match &report.repairs {
-        None => "not tried".into(),
-        Some(repairs) if repairs.is_empty() => "none needed".into(),
-        Some(repairs) => repairs.to_string(),
-    };
+    let repairs = report.repairs.as_ref().map_or("not tried".into(), ToString::to_string);
     table(&[
         ("file", format!("{} vertices, {} triangles", file.vertices, file.triangles)),
         (

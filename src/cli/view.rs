@@ -11,7 +11,7 @@ const FIRST_MODEL: &str = "tablecloth";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, or the name of a built-in model
+    /// A mesh file, a scene file, or the name of a model
     mesh: Option<PathBuf>,
     /// Print each frame's times, as a line of JSON
     #[arg(long, hide_short_help = true)]

@@ -137,13 +137,13 @@ pub fn frozen_view(last: &Tile, caption: i32) -> Tile {
 
 /// A close-up of one picture.
 #[derive(Clone, Copy)]
-pub struct Loupe {
+pub struct Magnifier {
     pub tile: Tile,
     pub from: Rect,
     pub to: Rect,
 }
 
-impl Loupe {
+impl Magnifier {
     /// Enlarges the pixels around `focus`, in shares of the picture, `power` times. `corner` is 0 for left, 1 for right.
     pub fn new(tile: Tile, focus: [f32; 2], power: i32, corner: f32) -> Self {
         let [width, height] = tile.whole.size;

@@ -10,7 +10,7 @@ use drypoint::settings::{Method, Stage};
 /// Each model that opens by name, with a few words about it.
 pub fn known_models(shelf: &Shelf) -> impl Iterator<Item = (&'static str, &'static str)> {
     let published = Entry::all().iter().filter(|entry| entry.source.is_some()).map(|entry| {
-        let about = if shelf.find(entry).is_ok() { entry.likeness.label().unwrap_or_default() } else { "not fetched" };
+        let about = if shelf.find(entry).is_ok() { entry.likeness.label().unwrap_or_default() } else { "absent" };
         (entry.name.as_str(), about)
     });
     shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(published)

@@ -164,7 +164,9 @@ impl Shell {
     fn copy_pictures(&self, screen: &Screen) -> Result<()> {
         let window = Rect { corner: [0, 0], size: self.window.window().inner_size().into() };
         let tiles = screen.tiles.iter().map(|tile| (tile, tile.shown, tile.shown));
-        for (tile, from, to) in tiles.chain(screen.loupes.iter().map(|loupe| (&loupe.tile, loupe.from, loupe.to))) {
+        for (tile, from, to) in
+            tiles.chain(screen.magnifiers.iter().map(|magnifier| (&magnifier.tile, magnifier.from, magnifier.to)))
+        {
             if let Some(texture) = self.state.panes.texture(tile.source) {
                 self.window.copy(texture, from.edges_in(tile.whole), to.edges_in(window))?;
             }

@@ -14,7 +14,7 @@ use imgui::Ui;
 
 use super::command::Command;
 use super::input::Batch;
-use super::layout::{self, Loupe, Rect, Tile};
+use super::layout::{self, Magnifier, Rect, Tile};
 use super::state::State;
 use picker::Picker;
 use pointer::Pointer;
@@ -23,7 +23,7 @@ use widgets::Widgets;
 /// The panel's width, in heights of the font.
 const PANEL_EMS: f32 = 23.0;
 /// How many times the magnifier enlarges a pixel.
-const LOUPE_POWER: i32 = 6;
+const MAGNIFIER_POWER: i32 = 6;
 
 /// What the widgets remember between frames.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub struct Screen {
     area: Rect,
     /// At least one.
     pub tiles: Vec<Tile>,
-    pub loupes: Vec<Loupe>,
+    pub magnifiers: Vec<Magnifier>,
 }
 
 /// The window, less its bars, split into the panel, if there is room for it, and the rest.
@@ -86,12 +86,12 @@ impl Interface {
         document.framing().size = size.unwrap_or(tiles[0].whole.pixels());
         // Two tiles of a wipe share their place, so their close-ups take a corner each.
         let corner = |index: usize| f32::from(index > 0 && tiles[index].whole == tiles[0].whole);
-        let loupe = |index| Loupe::new(tiles[index], self.pointer.focus, LOUPE_POWER, corner(index));
-        let loupes = (0..tiles.len()).filter(|_| state.magnifier).map(loupe).collect();
+        let magnifier = |index| Magnifier::new(tiles[index], self.pointer.focus, MAGNIFIER_POWER, corner(index));
+        let magnifiers = (0..tiles.len()).filter(|_| state.magnifier).map(magnifier).collect();
         if document.framing().lines_camera.is_some() {
             tiles.push(layout::frozen_view(&tiles[tiles.len() - 1], (1.6 * ui.current_font_size()) as i32));
         }
-        Screen { area, tiles, loupes }
+        Screen { area, tiles, magnifiers }
     }
 
     /// Writes over the pictures, once they are drawn and timed.
@@ -99,7 +99,7 @@ impl Interface {
         overlays::status(ui, state, screen.area);
         if state.subject.is_some() {
             overlays::tiles(ui, state, &screen.tiles);
-            overlays::loupes(ui, &screen.loupes);
+            overlays::magnifiers(ui, &screen.magnifiers);
         }
     }
 }

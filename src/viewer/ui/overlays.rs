@@ -6,7 +6,7 @@ use imgui::{DrawListMut, StyleColor, Ui};
 
 use super::theme;
 use super::widgets::{grouped, pinned};
-use crate::viewer::layout::{self, Loupe, Rect, Source, Tile};
+use crate::viewer::layout::{self, Magnifier, Rect, Source, Tile};
 use crate::viewer::names::letter;
 use crate::viewer::state::State;
 
@@ -31,7 +31,7 @@ fn plate(ui: &Ui, list: &DrawListMut, place: Rect, colour: [f32; 4], text: &str)
 }
 
 /// A pane's frame time, and how it stands against the first pane.
-fn figures(state: &State, index: usize) -> String {
+fn measurements(state: &State, index: usize) -> String {
     let (pane, first) = (state.panes.pane(index), state.panes.pane(0));
     let mut text = format!("{:.1} ms", pane.frame_ms);
     if index > 0 && !pane.coarse {
@@ -50,7 +50,7 @@ pub fn tiles(ui: &Ui, state: &State, tiles: &[Tile]) {
     let outline = |frame: Rect| list.add_rect(frame.min(), frame.max(), theme::ACCENT).thickness(em / 7.0).build();
     let caption = |place, prefix: &str, pane: usize, colour| {
         let title = format!("{prefix}{}   {}", letter(pane), state.panes.pane(pane).title);
-        write(ui, &list, place, &[(&title, colour), (&figures(state, pane), theme::FAINT)]);
+        write(ui, &list, place, &[(&title, colour), (&measurements(state, pane), theme::FAINT)]);
     };
     for tile in tiles {
         match (tile.source, document.layout()) {
@@ -97,9 +97,9 @@ fn divider(list: &DrawListMut, side: Rect, em: f32) {
     }
 }
 
-pub fn loupes(ui: &Ui, loupes: &[Loupe]) {
+pub fn magnifiers(ui: &Ui, magnifiers: &[Magnifier]) {
     let list = ui.get_background_draw_list();
-    for frame in loupes.iter().flat_map(|loupe| [loupe.from, loupe.to]) {
+    for frame in magnifiers.iter().flat_map(|magnifier| [magnifier.from, magnifier.to]) {
         list.add_rect(frame.min(), frame.max(), theme::ACCENT).thickness(ui.current_font_size() / 10.0).build();
     }
 }

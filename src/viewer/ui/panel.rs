@@ -189,16 +189,12 @@ fn mesh(controls: &mut Controls, state: &State, report: &Report) {
         controls.widgets.tip(about);
     }
     controls.widgets.heading("Report");
-    let repairs = report
-        .repairs
-        .as_ref()
-        .map(|repairs| if repairs.is_empty() { "none needed".into() } else { repairs.to_string() });
     for (label, text) in [
         (
             "In the file",
             format!("{} vertices\n{} triangles", grouped(report.file.vertices), grouped(report.file.triangles)),
         ),
-        ("Repairs", repairs.unwrap_or("not tried".into())),
+        ("Repairs", report.repairs.as_ref().map_or("not tried".into(), ToString::to_string)),
         ("Creases", format!("{} edges", grouped(report.chosen.creases))),
         ("Drawn", format!("{} triangles", grouped(report.chosen.drawn_triangles))),
     ] {
