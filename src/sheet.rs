@@ -20,7 +20,7 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
     let cell = [0, 1].map(|axis| panels.iter().map(|panel| panel.picture.size()[axis]).max().unwrap_or(1));
     let columns = columns.clamp(1, panels.len().max(1));
     let em = (cell[0] as f32 * 0.032).max(12.0);
-    let (title, note, gap) = (Type::new(em, 0), Type::new(0.8 * em, 80), (0.5 * em) as u32);
+    let (title, note, gap) = (Typeface::new(em, 0), Typeface::new(0.8 * em, 80), (0.5 * em) as u32);
     let width = columns as u32 * (cell[0] + gap) + gap;
 
     let mut texts = Vec::new();
@@ -41,7 +41,7 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
         }
         top = bottom + gap;
     }
-    for line in title.wrap(caption, (width - 4 * gap) as f32) {
+    for line in title.wrap(caption, width.saturating_sub(4 * gap) as f32) {
         texts.push((&title, 2.0 * gap as f32, top, line));
         top += title.leading();
     }
@@ -53,12 +53,12 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
 }
 
 /// The font at one size and in one shade of gray.
-pub struct Type {
+pub(crate) struct Typeface {
     font: ab_glyph::PxScaleFont<FontRef<'static>>,
     shade: u8,
 }
 
-impl Type {
+impl Typeface {
     /// `height` is in pixels, and a `shade` of 0 is black.
     pub fn new(height: f32, shade: u8) -> Self {
         let font = FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is sound");
@@ -109,4 +109,11 @@ impl Type {
         }
         lines
     }
+}
+
+#[test]
+fn a_sheet_narrower_than_its_margins_has_a_word_on_each_line() {
+    let panels = [Panel { picture: Picture::filled([1, 1], [255; 4]), title: String::new(), note: String::new() }];
+    let size = |caption| compose(&panels, 1, caption).size();
+    assert_eq!(size("two words"), size("two\nwords"));
 }

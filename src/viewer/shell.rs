@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use drypoint::catalogue::Shelf;
 use drypoint::gl::GlWindow;
-use drypoint::settings::Framing;
 use drypoint::{Error, Result, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -17,8 +16,8 @@ use super::command::Command;
 use super::document::Document;
 use super::input::Input;
 use super::layout::Rect;
+use super::names::short_name;
 use super::state::State;
-use super::subject::short_name;
 use super::toolkit::Toolkit;
 use super::ui::{Interface, Screen, theme};
 
@@ -31,10 +30,11 @@ const FRAMES_TO_SETTLE: u32 = 3;
 /// The turntable's speed, in degrees a second.
 const SPIN: f64 = 30.0;
 
-/// Opens the viewer on a scene, and returns when it is closed. Only a scene `from_scene` file fixes size and camera.
-pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
-    let follows_window = !from_scene && scene.settings.framing.size == Framing::default().size;
-    let document = Document::new(scene, follows_window);
+/// Opens the viewer on a scene, and returns when it is closed.
+///
+/// Without `fixed_size` the picture fills the window. Without `keeps_view` a camera file beside the mesh is picked up.
+pub fn run(scene: Scene, fixed_size: bool, keeps_view: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
+    let document = Document::new(scene, !fixed_size);
     document.check()?;
     let events = EventLoop::new().map_err(|_| {
         Error::Graphics(
@@ -45,7 +45,7 @@ pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Re
     let window = GlWindow::open(&events, attributes)?;
     let now = Instant::now();
     let mut shell = Shell {
-        state: State::new(window.gpu(), document, from_scene, shelf)?,
+        state: State::new(window.gpu(), document, keeps_view, shelf)?,
         interface: Interface::default(),
         input: Input::default(),
         toolkit: Toolkit::new(&window),
@@ -56,7 +56,6 @@ pub fn run(scene: Scene, from_scene: bool, shelf: Shelf, log_frames: bool) -> Re
         last_frame: now,
         stirred: Some(now),
         hidden: false,
-
         log_frames,
         outcome: Ok(()),
     };
@@ -152,11 +151,10 @@ impl Shell {
                 "drew": drew,
                 "triangles": self.state.panes.pane(0).triangles,
                 "error_px": self.state.panes.pane(0).error,
-            "size": screen.tiles[0].whole.pixels(),
+                "size": screen.tiles[0].whole.pixels(),
                 "pictures_ms": pictures_ms,
                 "total_ms": milliseconds(start),
-
-            "idle": self.next_frame().is_none(),
+                "idle": self.next_frame().is_none(),
             });
             let _ = writeln!(std::io::stdout(), "{line}");
         }
@@ -166,7 +164,9 @@ impl Shell {
     fn copy_pictures(&self, screen: &Screen) -> Result<()> {
         let window = Rect { corner: [0, 0], size: self.window.window().inner_size().into() };
         let tiles = screen.tiles.iter().map(|tile| (tile, tile.shown, tile.shown));
-        for (tile, from, to) in tiles.chain(screen.loupes.iter().map(|loupe| (&loupe.tile, loupe.from, loupe.to))) {
+        for (tile, from, to) in
+            tiles.chain(screen.magnifiers.iter().map(|magnifier| (&magnifier.tile, magnifier.from, magnifier.to)))
+        {
             if let Some(texture) = self.state.panes.texture(tile.source) {
                 self.window.copy(texture, from.edges_in(tile.whole), to.edges_in(window))?;
             }

@@ -11,12 +11,14 @@ use drypoint::surface::StandIn;
 use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
 
 use super::command::{Command, Purpose};
-use super::document::{Document, History};
+use super::document::Document;
 use super::files;
+use super::history::History;
 use super::job::Job;
+use super::names::short_name;
 use super::navigate::Navigator;
 use super::panes::Panes;
-use super::subject::{Subject, short_name};
+use super::subject::Subject;
 
 pub struct State {
     pub document: Document,
@@ -47,7 +49,7 @@ pub struct State {
 
 impl State {
     /// Starts to load the document's mesh.
-    pub fn new(gpu: &Gpu, document: Document, from_scene: bool, shelf: Shelf) -> Result<Self> {
+    pub fn new(gpu: &Gpu, document: Document, keeps_view: bool, shelf: Shelf) -> Result<Self> {
         let mut state = Self {
             document: document.clone(),
             subject: None,
@@ -67,7 +69,7 @@ impl State {
             help: false,
             quitting: false,
         };
-        state.load(document, from_scene);
+        state.load(document, keeps_view);
         Ok(state)
     }
 
@@ -242,7 +244,7 @@ impl State {
             Command::Magnifier => self.magnifier,
             Command::Panel => self.panel,
             Command::Compare => document.is_comparing(),
-            Command::FourPanes => document.is_comparing() && document.scene.drawings().len() == 4,
+            Command::FourPanes => document.compares_four(),
             Command::Arrange(layout) => document.layout() == Some(*layout),
             Command::Pipeline => document.shows_pipeline(),
             _ => false,
@@ -283,8 +285,9 @@ impl State {
     }
 
     /// Nothing changes until the mesh is ready, so a bad one loses nothing.
-    fn load(&mut self, mut document: Document, from_scene: bool) {
-        if !from_scene {
+    /// Without `keeps_view`, a camera file beside the mesh is picked up.
+    fn load(&mut self, mut document: Document, keeps_view: bool) {
+        if !keeps_view {
             self.report(files::adopt_camera_beside(&mut document.scene));
         }
         document.home = document.framing().clone();
