@@ -3,27 +3,13 @@
 use nalgebra::{Vector2, Vector3};
 use rayon::prelude::*;
 
+use super::interval::{Interval, not_negative};
 use super::screen::Screen;
 use super::stroke::Place;
 use crate::surface::{Surface, at_corners};
 
 /// A facet hides only what lies farther behind it than this, in model space: rounding moves points by less.
 const DEPTH_SLACK: f64 = 1e-5;
-
-/// The part of a segment between two fractions of its length.
-pub(super) type Interval = [f64; 2];
-
-/// The part of an interval on which a linear function, given by its values at 0 and 1, is not negative.
-#[inline(always)]
-pub(super) fn not_negative([start, stop]: Interval, [first, last]: [f64; 2]) -> Option<Interval> {
-    let kept = match (first >= 0.0, last >= 0.0) {
-        (true, true) => [start, stop],
-        (true, false) => [start, stop.min(first / (first - last))],
-        (false, true) => [start.max(first / (first - last)), stop],
-        (false, false) => return None,
-    };
-    (kept[0] < kept[1]).then_some(kept)
-}
 
 /// A triangle, or a part of one that the near plane cuts.
 pub(super) struct Facet {

@@ -18,6 +18,7 @@ mod chain;
 mod doubles;
 mod facet;
 mod grid;
+mod interval;
 mod lettering;
 mod occluders;
 mod options;

@@ -3,8 +3,9 @@
 
 use nalgebra::{Vector2, Vector3};
 
-use super::facet::{Facet, Interval, facets};
+use super::facet::{Facet, facets};
 use super::grid::Grid;
+use super::interval::{Interval, unite};
 use super::screen::Screen;
 use super::stroke::Place;
 use crate::shot::Shot;
@@ -106,18 +107,6 @@ impl<'a> Occluders<'a> {
         });
         sides.iter_mut().for_each(unite);
     }
-}
-
-/// Leaves the same set as disjoint intervals, in order.
-fn unite(intervals: &mut Vec<Interval>) {
-    intervals.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
-    intervals.dedup_by(|later, earlier| {
-        let touch = later[0] <= earlier[1] + 1e-6;
-        if touch {
-            earlier[1] = earlier[1].max(later[1]);
-        }
-        touch
-    });
 }
 
 /// The weights of a triangle's corners at a point of its plane.

@@ -7,7 +7,7 @@ use nalgebra::Vector2;
 use rayon::prelude::*;
 
 use super::chain::Piece;
-use super::facet::{Interval, not_negative};
+use super::interval::{Interval, between, intersection, not_negative};
 use super::occluders::Occluders;
 use super::stroke::Point;
 use crate::lines::{Joint, Segment};
@@ -107,12 +107,10 @@ impl Occluders<'_> {
             }
         };
         let (mut reached, [left, right]) = (0.0, sides);
-        for both in left.iter().flat_map(|a| right.iter().map(|b| [a[0].max(b[0]), a[1].min(b[1])])) {
-            if both[0] < both[1] {
-                add(false, [reached, both[0]]);
-                add(true, both);
-                reached = both[1];
-            }
+        for both in intersection(left, right) {
+            add(false, [reached, both[0]]);
+            add(true, both);
+            reached = both[1];
         }
         add(false, [reached, 1.0]);
         Some(())
@@ -130,8 +128,4 @@ impl Occluders<'_> {
         let rises = (0..3).flat_map(|k| corners.map(|corner| normals[k].dot(&(corner - corners[k])).abs()));
         rises.fold(0.0, f32::max).into()
     }
-}
-
-fn between([start, stop]: Interval, t: f64) -> f64 {
-    start * (1.0 - t) + stop * t
 }
