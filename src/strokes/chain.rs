@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::grid::Nearby;
-use super::stroke::{Place, Point, Stroke};
+use super::stroke::{Place, Point, Stroke, end_places};
 
 /// Ends this many pixels apart are at one place.
 const COINCIDENT: f32 = 0.05;
@@ -46,7 +46,7 @@ pub(super) fn chain<Joint: Copy + Ord + Send>(pieces: &[Piece<Joint>]) -> Vec<St
 
 /// Links strokes whose ends lie within `touch` of each other, or point at each other across at most `gap`.
 pub(super) fn bridge(strokes: &[Stroke], touch: f32, gap: f32) -> Vec<Stroke> {
-    let places: Vec<Place> = strokes.iter().flat_map(|stroke| [0, 1].map(|end| stroke.end(end).place)).collect();
+    let places = end_places(strokes);
     let headings: Vec<Place> = strokes.iter().flat_map(|stroke| [0, 1].map(|end| heading(stroke, end, gap))).collect();
     let (nearby, mut links) = (Nearby::numbering(&places, gap), Vec::new());
     let is_open = |end: usize| !strokes[end / 2].is_closed();

@@ -20,7 +20,7 @@ use crate::shot::Shot;
 use crate::{Error, Result};
 
 /// The name, azimuth and elevation of each side.
-pub const SIDES: [(&str, f64, f64); 6] = [
+pub(crate) const SIDES: [(&str, f64, f64); 6] = [
     ("front", 0.0, 0.0),
     ("right", 90.0, 0.0),
     ("back", 180.0, 0.0),

@@ -1,7 +1,7 @@
 //! Orders strokes so that a plotter's pen travels little while it is lifted.
 
 use super::grid::Nearby;
-use super::stroke::{Place, Stroke};
+use super::stroke::{Place, Stroke, end_places};
 
 /// The most strokes in a run that is tried backwards.
 const LONGEST_REVERSAL: usize = 400;
@@ -9,7 +9,7 @@ const PASSES: usize = 4;
 
 /// Takes the nearest end each time, starting at `pen`, then turns round runs of strokes wherever that is shorter.
 pub(super) fn route(strokes: &[Stroke], pen: Place) -> Vec<Stroke> {
-    let places: Vec<Place> = strokes.iter().flat_map(|stroke| [0, 1].map(|end| stroke.end(end).place)).collect();
+    let places = end_places(strokes);
     let mut entries = nearest_first(&places, pen);
     for _ in 0..PASSES {
         for first in 0..entries.len() {

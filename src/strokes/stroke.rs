@@ -127,6 +127,11 @@ impl Stroke {
     }
 }
 
+/// Where each stroke starts and finishes: stroke `i` has the ends `2i` and `2i + 1`.
+pub(super) fn end_places(strokes: &[Stroke]) -> Vec<Place> {
+    strokes.iter().flat_map(|stroke| [0, 1].map(|end| stroke.end(end).place)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
