@@ -2,9 +2,11 @@
 
 mod header;
 mod uniform;
+mod values;
 
-use header::{Element, Format, Header, Role, Scalar};
+use header::{Element, Format, Header, Role};
 use rayon::prelude::*;
+use values::{Bytes, Values, WordStream};
 
 use super::text::{self, Line, Lines, Words};
 use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
@@ -16,72 +18,6 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
         Ok(header) if header.format != Format::Ascii => parse_binary(&header, body.rest),
         _ => parse_ascii(text::decode(bytes).as_bytes()),
     }
-}
-
-/// A source of the body's numbers. Every PLY type that can be an index fits a double exactly.
-trait Values {
-    fn next(&mut self, scalar: Scalar) -> Parsed<f64>;
-}
-
-impl Values for Words<'_> {
-    fn next(&mut self, _: Scalar) -> Parsed<f64> {
-        self.number()
-    }
-}
-
-/// ASCII numbers, wherever the lines break.
-struct WordStream<'a> {
-    lines: Lines<'a>,
-    words: Words<'a>,
-}
-
-impl Values for WordStream<'_> {
-    fn next(&mut self, _: Scalar) -> Parsed<f64> {
-        loop {
-            match Iterator::next(&mut self.words) {
-                Some(word) => return text::number(word),
-                None => self.words = self.lines.next().ok_or_else(ends_early)?.words(),
-            }
-        }
-    }
-}
-
-struct Bytes<'a> {
-    rest: &'a [u8],
-    big_endian: bool,
-}
-
-impl Bytes<'_> {
-    /// The next `N` bytes, least significant first.
-    #[inline(always)]
-    fn take<const N: usize>(&mut self) -> Parsed<[u8; N]> {
-        let (bytes, rest) = self.rest.split_at_checked(N).ok_or_else(ends_early)?;
-        self.rest = rest;
-        Ok(uniform::field(bytes, 0, self.big_endian))
-    }
-}
-
-impl Values for Bytes<'_> {
-    #[inline(always)]
-    fn next(&mut self, scalar: Scalar) -> Parsed<f64> {
-        Ok(match scalar {
-            Scalar::I8 => i8::from_le_bytes(self.take()?).into(),
-            Scalar::U8 => u8::from_le_bytes(self.take()?).into(),
-            Scalar::I16 => i16::from_le_bytes(self.take()?).into(),
-            Scalar::U16 => u16::from_le_bytes(self.take()?).into(),
-            Scalar::I32 => i32::from_le_bytes(self.take()?).into(),
-            Scalar::U32 => u32::from_le_bytes(self.take()?).into(),
-            Scalar::I64 => i64::from_le_bytes(self.take()?) as f64,
-            Scalar::U64 => u64::from_le_bytes(self.take()?) as f64,
-            Scalar::F32 => f32::from_le_bytes(self.take()?).into(),
-            Scalar::F64 => f64::from_le_bytes(self.take()?),
-        })
-    }
-}
-
-#[cold]
-fn ends_early() -> String {
-    cut_off("before the last of the elements that its header lists")
 }
 
 /// What has been read of the body, or of a stretch of it.

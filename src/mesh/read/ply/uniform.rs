@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::Bytes;
 use super::header::{Element, Role, Scalar};
+use super::values::{Bytes, field};
 use crate::mesh::BLOCK;
 use crate::mesh::read::Geometry;
 
@@ -40,15 +40,4 @@ pub(super) fn read(element: &Element, vertex_count: usize, bytes: &mut Bytes, ge
     }
     bytes.rest = rest;
     Some(())
-}
-
-/// The `N` bytes at `offset`, least significant first.
-#[inline(always)]
-pub(super) fn field<const N: usize>(record: &[u8], offset: usize, big_endian: bool) -> [u8; N] {
-    let mut bytes = [0; N];
-    bytes.copy_from_slice(&record[offset..offset + N]);
-    if big_endian {
-        bytes.reverse();
-    }
-    bytes
 }
