@@ -108,7 +108,9 @@ fn buffers_come_only_from_the_models_own_folder() {
     };
     assert_near(read_with("./data/a%20b.bin").unwrap().area(), 2.0);
     assert_near(read_with("data\\a b.bin").unwrap().area(), 2.0);
-    assert!(read_with("lost.bin").unwrap_err().contains("\"lost.bin\": there is no such file"));
+    for lost in ["lost.bin", "data/the_west_front_of_the_cathedral_scanned_in_spring.bin"] {
+        assert!(read_with(lost).unwrap_err().contains(&format!("\"{lost}\": there is no such file")));
+    }
     let (absolute, url) = (outside.to_str().unwrap(), format!("file://{}", outside.display()));
     for uri in ["../outside.bin", "%2e%2e/outside.bin", absolute, &url] {
         assert!(read_with(uri).unwrap_err().contains("own folder"), "{uri}");

@@ -9,13 +9,15 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::schema::{Document, Span, Storage};
 use super::{compression, damaged, entry};
-use crate::mesh::read::text::{self, quoted};
-use crate::mesh::read::{Parsed, check_is_file, cut_off, load};
+use crate::mesh::read::{Parsed, check_is_file, cut_off, load, text};
 
 type Lazy<'a> = OnceCell<Parsed<Cow<'a, [u8]>>>;
 
 /// An accessor with no view is all zeros but for its sparse entries. It may have this many zeros for each of those.
 const ZEROS_PER_ENTRY: usize = 1024;
+
+/// The characters of a URI that a message shows: enough for a file's name, where a data URI may run to megabytes.
+const LONGEST_URI_SHOWN: usize = 255;
 
 /// A document and its data.
 pub(super) struct Asset<'a> {
@@ -123,7 +125,8 @@ fn open(uri: &str, gltf: &Path) -> Parsed<Vec<u8>> {
         let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(data);
         return decoded.map_err(|error| damaged(format!("an embedded buffer is not base64 ({error})")));
     }
-    let blame = |cause: String| format!("its buffer {}: {cause}", quoted(uri.as_bytes()));
+    let shown: String = uri.chars().take(LONGEST_URI_SHOWN).collect();
+    let blame = |cause: String| format!("its buffer {shown:?}: {cause}");
     let outside = || blame("only files in the model's own folder are read; put it there, or export a GLB".into());
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
