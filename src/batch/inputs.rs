@@ -4,8 +4,7 @@ use std::fmt::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
-use walkdir::WalkDir;
-
+use super::files::files_under;
 use crate::mesh::EXTENSIONS;
 use crate::{Error, Result};
 
@@ -39,23 +38,8 @@ impl Input {
     }
 }
 
-/// The files with one of `extensions` in a folder and the folders in it. Fails if there are none.
-pub(super) fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let path = entry.map_err(|error| Error::file(folder, error))?.into_path();
-        let extension = path.extension().unwrap_or_default();
-        if extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) && !path.is_dir() {
-            files.push(path);
-        }
-    }
-    if files.is_empty() {
-        return Err(Error::file(folder, format!("it holds no file that ends in .{}", extensions.join(", ."))));
-    }
-    Ok(files)
-}
-
-/// It depends on no other input, so a mesh keeps its folder from run to run, and it never leads out of the output.
+/// The name of a mesh's folder. It depends on no other input, so it is the same from run to run, and it never leads
+/// out of the output.
 fn name_of(path: &Path) -> String {
     let part = |component| match component {
         Component::Normal(part) => {

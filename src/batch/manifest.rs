@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
+use super::files::write_json;
 use super::inputs::Input;
 use super::plan::{DRAWING, Extra, Plan};
-use super::record::{VERSION, write_json};
+use super::record::VERSION;
 
 /// What came of each input.
 pub(super) struct Manifest<'a> {

@@ -15,6 +15,7 @@
 //! ```
 
 mod calibration;
+mod files;
 mod format;
 mod inputs;
 mod manifest;
@@ -31,5 +32,5 @@ pub use inputs::{Input, Shard};
 pub use maps::{FloatMap, Maps};
 pub use plan::{Extra, Plan};
 pub use run::{Batch, Progress, Summary};
-pub use turntable::{Turntable, numbered};
-pub use views::Views;
+pub use turntable::Turntable;
+pub use views::{Views, numbered};

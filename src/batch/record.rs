@@ -4,17 +4,17 @@
 //! at all. So a file that the record lists is either missing or right.
 
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
+use super::files::{create_folder, remove, sweep, write_json};
 use super::inputs::Input;
 use super::plan::Plan;
 use super::views::View;
+use crate::Result;
 use crate::output::Pending;
-use crate::{Error, Result};
 
 /// The version of the formats of records and manifests.
 pub(super) const VERSION: u32 = 1;
@@ -63,31 +63,4 @@ impl Record {
 /// Whether all of a view's files are there.
 pub(super) fn all_written(files: &BTreeMap<String, String>, folder: &Path) -> bool {
     files.values().all(|name| folder.join(name).is_file())
-}
-
-/// Removes the temporary files that a run leaves when it is killed.
-fn sweep(folder: &Path) -> Result<()> {
-    let entries = folder.read_dir().map_err(|error| Error::file(folder, error))?.flatten();
-    let temporary = entries
-        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(crate::output::TEMPORARY_PREFIX.as_bytes()));
-    temporary.map(|entry| entry.path()).try_for_each(remove)
-}
-
-pub(super) fn create_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Error::file(folder, format!("cannot make this folder: {error}; choose another output")))
-}
-
-pub(super) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
-}
-
-pub(super) fn remove(path: PathBuf) -> Result<()> {
-    match std::fs::remove_file(&path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(Error::file(path, format!("cannot remove it: {error}")))
-        }
-        _ => Ok(()),
-    }
 }

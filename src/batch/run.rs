@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::calibration::Calibration;
+use super::files::{create_folder, remove, write_json};
 use super::format::Format;
 use super::inputs::{Input, Shard};
 use super::manifest::Manifest;
@@ -100,7 +101,7 @@ impl Batch {
             Some(shard) => (shard.of(self.inputs), format!("manifest-{shard}")),
             None => (self.inputs, "manifest".into()),
         };
-        record::create_folder(output)?;
+        create_folder(output)?;
         let paths = ["json", "csv"].map(|extension| output.join(&stem).with_extension(extension));
         let (json, csv) = (Pending::create(&paths[0])?, Pending::create(&paths[1])?);
         progress(Progress::Started(inputs.len() * plan.views_of("").len()));
@@ -118,7 +119,7 @@ impl Batch {
             let start = || {
                 let renderer = (plan.format == Format::Png).then(open_renderer).transpose()?;
                 // Were this run interrupted, an earlier manifest would describe files that have since changed.
-                paths.iter().try_for_each(|path| record::remove(path.clone())).map(|()| renderer)
+                paths.iter().try_for_each(|path| remove(path.clone())).map(|()| renderer)
             };
             run.draw_all(to_draw, drawn, start)?;
             Ok(loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -219,7 +220,7 @@ impl Run<'_> {
                 Extra::Normals => maps.normals().write_png(out),
                 Extra::Mask => maps.mask().write_png(out),
                 Extra::Strength => maps.strength().write_npy(out),
-                Extra::Camera => record::write_json(out, &Calibration::of(&shot)),
+                Extra::Camera => write_json(out, &Calibration::of(&shot)),
             })
         })
     }

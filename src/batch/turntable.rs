@@ -82,8 +82,3 @@ fn write_gif(
     frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
     encoder.into_inner().map(drop)
 }
-
-/// A frame's number, with the zeros that keep `count` of them in order.
-pub fn numbered(index: usize, count: usize) -> String {
-    format!("{index:0digits$}", digits = count.saturating_sub(1).to_string().len().max(3))
-}

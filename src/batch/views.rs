@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::turntable::numbered;
+use super::files::files_under;
 use crate::settings::Framing;
 use crate::settings::xf::{self, Xf};
 use crate::strokes::SIDES;
@@ -61,7 +61,7 @@ impl FromStr for Views {
 impl Views {
     fn cameras(path: &Path) -> Result<Self> {
         let files = match path.is_dir() {
-            true => super::inputs::files_under(path, &["xf"])?,
+            true => files_under(path, &["xf"])?,
             false if path.extension().is_some() => vec![path.to_owned()],
             false => {
                 let choices = "ring:N, sides, icosahedron, random:N, an .xf file or a folder of them";
@@ -106,6 +106,11 @@ impl Views {
                 .collect(),
         }
     }
+}
+
+/// The number of a view or a frame, with the zeros that keep `count` of them in order.
+pub fn numbered(index: usize, count: usize) -> String {
+    format!("{index:0digits$}", digits = count.saturating_sub(1).to_string().len().max(3))
 }
 
 #[cfg(test)]
