@@ -130,6 +130,14 @@ fn depth_unprojected_with_the_camera_lands_on_the_mesh() {
 }
 
 #[test]
+fn the_normals_of_a_blank_view_have_three_channels() {
+    let folder = Folder::new();
+    folder.write("sheet.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    folder.run("batch sheet.obj -o out --size 8x8 --views sides --projection orthographic --with normals", 0);
+    assert_eq!(folder.pixels("out/sheet.obj/right.normals.png"), [0; 3 * 8 * 8]);
+}
+
+#[test]
 fn thresholding_the_strength_gives_the_drawing() {
     let folder = Folder::new();
     folder.run("batch golfball -o out --method object --lines ar --threshold ar=0.3 --no-fade --with strength", 0);

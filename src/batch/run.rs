@@ -217,7 +217,7 @@ impl Run<'_> {
         self.plan.extras.iter().try_for_each(|extra| {
             file(extra.name())?.finish(|out| match extra {
                 Extra::Depth => maps.depth().write_npy(out),
-                Extra::Normals => maps.normals().write_png(out),
+                Extra::Normals => maps.write_normals(out),
                 Extra::Mask => maps.mask().write_png(out),
                 Extra::Strength => maps.strength().write_npy(out),
                 Extra::Camera => write_json(out, &Calibration::of(&shot)),
