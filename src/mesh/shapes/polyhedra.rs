@@ -61,6 +61,9 @@ impl Polyhedron {
 }
 
 /// The unit sphere: an icosahedron whose triangles are split in four, `splits` times over.
+///
+/// # Panics
+/// If `splits` is over 11, which passes the limit on triangles.
 pub fn sphere(splits: u32) -> Mesh {
     let Polyhedron { points, triangles } = Polyhedron::icosahedron().split_on_sphere(splits);
     finish(points, triangles)
