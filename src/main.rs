@@ -10,5 +10,7 @@ mod viewer;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // The steps of a large mesh are seconds apart, longer than it keeps freed pages by default.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 10_000);
     cli::run()
 }

@@ -69,7 +69,17 @@ impl Picture {
 
     /// Encodes it as a PNG, quickly and with no more channels than it needs.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (colour_type, channels) = match self.grays() {
+        self.encode(out, false, |encoder| encoder.set_compression(png::Compression::Fastest))
+    }
+
+    /// The same, packed as `packing` sets, and with three channels even for grays if `in_colour`.
+    pub(crate) fn encode(
+        &self,
+        out: &mut dyn Write,
+        in_colour: bool,
+        packing: impl FnOnce(&mut png::Encoder<&mut dyn Write>),
+    ) -> io::Result<()> {
+        let (colour_type, channels) = match (!in_colour).then(|| self.grays()).flatten() {
             Some(grays) => (png::ColorType::Grayscale, Some(grays)),
             None if self.pixels.iter().any(|pixel| pixel[3] < 255) => (png::ColorType::Rgba, None),
             None => {
@@ -79,7 +89,7 @@ impl Picture {
         };
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
         encoder.set_color(colour_type);
-        encoder.set_compression(png::Compression::Fastest);
+        packing(&mut encoder);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(channels.as_deref().unwrap_or(self.pixels.as_flattened()))?;
         Ok(writer.finish()?)

@@ -1,11 +1,10 @@
 //! One view of one surface, with all that is needed to draw it.
 
 use crate::camera::{Camera, Size};
-use crate::family::Family;
 use crate::lines::{Criteria, Extractor, Lines, Reach, Sight};
 use crate::look::Look;
 use crate::model::Model;
-use crate::settings::{Method, Settings};
+use crate::settings::Settings;
 use crate::surface::Surface;
 use crate::{Error, Result};
 
@@ -57,20 +56,6 @@ impl<'a> Shot<'a> {
             Some(_) => {
                 Err(Error::Setting("every triangle in view faces away; add --two-sided, or turn the camera".into()))
             }
-        }
-    }
-
-    /// Computes now what drawing this shot would compute on first use, so that another thread can do it.
-    pub fn precompute(&self) {
-        let criteria = &self.look.criteria;
-        let draws = |wanted: &[Family]| criteria.rules.iter().any(|rule| wanted.contains(&rule.family));
-        self.surface.patches();
-        if self.look.method == Method::Refined {
-            self.surface.derivatives();
-            self.surface.rings();
-        }
-        if draws(&[Family::Creases, Family::Boundaries]) || (criteria.exact_contours && draws(&[Family::Contours])) {
-            self.surface.edges();
         }
     }
 

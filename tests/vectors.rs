@@ -291,3 +291,19 @@ fn the_program_draws_vectors_without_opengl_and_refuses_what_it_cannot() {
     }
     assert!(std::fs::read_to_string(folder.path().join("a.svg")).unwrap().contains(r#"width="210mm" height="297mm""#));
 }
+
+#[test]
+fn a_plates_lettering_shows_on_a_dark_background() {
+    for (background, lettering) in [("black", "#ffffff"), ("white", "#000000")] {
+        let settings = settings(&format!("background={background}"));
+        let model = Model::open("cube", &settings.preparation).unwrap();
+        let plate = Plate { units: "cm".into(), scale: None, caption: String::new() };
+        let text = svg(&plate.page(&model, &settings, &PLAIN).unwrap());
+        for layer in ["labels", "scale-bar"] {
+            assert!(
+                text.lines().any(|line| line.contains(layer) && line.contains(lettering)),
+                "{layer} on {background}"
+            );
+        }
+    }
+}

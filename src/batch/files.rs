@@ -33,11 +33,6 @@ pub(super) fn sweep(folder: &Path) -> Result<()> {
     temporary.map(|entry| entry.path()).try_for_each(remove)
 }
 
-pub(super) fn create_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Error::file(folder, format!("cannot make this folder: {error}; choose another output")))
-}
-
 /// Writes a value as one line of JSON.
 pub(super) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;

@@ -9,6 +9,7 @@ use super::files::write_json;
 use super::inputs::Input;
 use super::plan::{DRAWING, Extra, Plan};
 use super::record::VERSION;
+use crate::output::inert;
 
 /// What came of each input.
 pub(super) struct Manifest<'a> {
@@ -94,10 +95,4 @@ impl Manifest<'_> {
 /// With `./` in front it is the same path, and no formula.
 fn path(text: &str) -> String {
     inert(text, "./")
-}
-
-/// Puts `guard` before text that a spreadsheet would run as a formula.
-fn inert(text: &str, guard: &str) -> String {
-    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
-    format!("{}{text}", if runs { guard } else { "" })
 }

@@ -68,13 +68,7 @@ impl<'a> Maps<'a> {
 
     /// Writes the normals as a PNG of three channels. [`Picture::write_png`] would give a blank view only one.
     pub(super) fn write_normals(&self, out: &mut dyn Write) -> io::Result<()> {
-        let colours: Vec<_> = self.normals().pixels().iter().map(|&[x, y, z, _]| [x, y, z]).collect();
-        let mut encoder = png::Encoder::new(out, self.shot.size[0], self.shot.size[1]);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fastest);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(colours.as_flattened())?;
-        Ok(writer.finish()?)
+        self.normals().encode(out, true, |encoder| encoder.set_compression(png::Compression::Fastest))
     }
 
     /// White on the surface, and black elsewhere.

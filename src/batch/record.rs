@@ -9,12 +9,12 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{create_folder, remove, sweep, write_json};
+use super::files::{remove, sweep, write_json};
 use super::inputs::Input;
 use super::plan::Plan;
 use super::views::View;
 use crate::Result;
-use crate::output::Pending;
+use crate::output::{Pending, make_folder};
 
 /// The version of the formats of records and manifests.
 pub(super) const VERSION: u32 = 1;
@@ -47,7 +47,7 @@ impl Record {
 
     /// Makes the folder this record's. If it was another's, the files that the two list are removed.
     pub fn claim(&self, folder: &Path, old: Option<&Self>) -> Result<()> {
-        create_folder(folder)?;
+        make_folder(folder)?;
         sweep(folder)?;
         if old == Some(self) {
             return Ok(());

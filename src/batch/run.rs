@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::calibration::Calibration;
-use super::files::{create_folder, remove, write_json};
+use super::files::{remove, write_json};
 use super::format::Format;
 use super::inputs::{Input, Shard};
 use super::manifest::Manifest;
@@ -17,7 +17,7 @@ use super::plan::{DRAWING, Extra, Plan};
 use super::record::{self, Record};
 use super::views::View;
 use crate::model::Model;
-use crate::output::Pending;
+use crate::output::{Pending, make_folder};
 use crate::picture::Picture;
 use crate::render::Renderer;
 use crate::settings::Settings;
@@ -101,7 +101,7 @@ impl Batch {
             Some(shard) => (shard.of(self.inputs), format!("manifest-{shard}")),
             None => (self.inputs, "manifest".into()),
         };
-        create_folder(output)?;
+        make_folder(output)?;
         let paths = ["json", "csv"].map(|extension| output.join(&stem).with_extension(extension));
         let (json, csv) = (Pending::create(&paths[0])?, Pending::create(&paths[1])?);
         progress(Progress::Started(inputs.len() * plan.views_of("").len()));

@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use clap::Args;
+use drypoint::look::Look;
 use drypoint::mesh::shapes;
 use drypoint::output::Pending;
 use drypoint::settings::{Framing, Preparation};
@@ -29,21 +31,25 @@ impl Device {
     /// Starts OpenGL on this thread while another prepares the mesh.
     pub fn renderer_and_model(self, mesh: &Path, settings: &Settings) -> Result<(Renderer, Model)> {
         settings.drawing.method_and_families(settings.preparation.as_is)?;
-        std::thread::scope(|scope| {
-            let model = scope.spawn(|| {
-                let model = open_model(mesh, settings)?;
-                Shot::new(&model, settings)?.precompute();
-                Ok(model)
+        // A thread cannot finish starting while the driver's libraries load, so the pool starts first.
+        rayon::broadcast(|_| rayon::yield_now());
+        let model = OnceLock::new();
+        let renderer = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                model.get_or_init(|| {
+                    let model = open_model(mesh, settings)?;
+                    Look::new(settings, &model)?.precompute(model.surface());
+                    Ok(model)
+                });
             });
-            let renderer = self.renderer().and_then(|mut renderer| {
-                if !model.is_finished() {
-                    compile_shaders(&mut renderer, settings)?;
-                }
-                Ok(renderer)
-            });
-            let model = model.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            Ok((renderer?, model))
-        })
+            let mut renderer = self.renderer()?;
+            if model.get().is_none() {
+                compile_shaders(&mut renderer, settings)?;
+            }
+            Ok(renderer)
+        });
+        let model = model.into_inner().expect("the scope waits for its job")?;
+        Ok((renderer?, model))
     }
 }
 

@@ -16,7 +16,7 @@ const GIF_FRAMES: u32 = 72;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, or the name of a built-in model
+    /// A mesh file, a scene file, or the name of a model
     mesh: Option<PathBuf>,
     /// The file to write: .png, .svg, .pdf, or .gif for a turntable
     #[arg(short, long, value_name = "FILE")]

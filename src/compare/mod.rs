@@ -29,7 +29,7 @@ pub fn fit(renderer: &mut Renderer, hybrid: &Shot, target: &Ink) -> Result<(Filt
     let mut tried = Vec::new();
     let mut best = (shot.look.filter, ink(renderer, &shot)?.agreement(target));
     // A saturated buffer is a false optimum, so first scan around the guess that the feature size gives.
-    let guess = (f64::from(shot.look.criteria.feature_size) * shot.surface.placement().radius).log2() - 1.0;
+    let guess = Filter::likely_tau(f64::from(shot.look.criteria.feature_size) * shot.surface.placement().radius);
     for tau in [-1.5, 0.0, 1.5].map(|offset| guess + offset) {
         shot.look.filter.tau = tau;
         let agreement = ink(renderer, &shot)?.agreement(target);

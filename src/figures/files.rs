@@ -1,9 +1,7 @@
 //! The forms in which results are written: compact PNG, Markdown, and file names.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 use std::path::Path;
-
-use rayon::prelude::*;
 
 use crate::output::{Pending, make_folder};
 use crate::{Picture, Result};
@@ -17,23 +15,17 @@ pub(super) fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Re
 /// Sheets are large and are kept, so they are worth packing harder than [`Picture::write_png`] does.
 pub(super) fn write_png(path: &Path, picture: &Picture) -> Result<()> {
     write(path, |out| {
-        let mut quick = Vec::new();
-        picture.write_png(&mut quick)?;
-        let mut reader = png::Decoder::new(Cursor::new(&quick)).read_info()?;
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
-        let frame = reader.next_frame(&mut samples)?;
         let encode = |filter| {
             let mut bytes = Vec::new();
-            let mut encoder = png::Encoder::new(&mut bytes, frame.width, frame.height);
-            encoder.set_color(frame.color_type);
-            encoder.set_deflate_compression(png::DeflateCompression::Level(7));
-            encoder.set_filter(filter);
-            encoder.write_header()?.write_image_data(&samples)?;
-            Ok(bytes)
+            picture.encode(&mut bytes, false, |encoder| {
+                encoder.set_deflate_compression(png::DeflateCompression::Level(7));
+                encoder.set_filter(filter);
+            })?;
+            io::Result::Ok(bytes)
         };
         // Lines on a flat ground pack best unfiltered, and shading does not.
-        let tries = [png::Filter::NoFilter, png::Filter::Paeth].into_par_iter().map(encode);
-        out.write_all(tries.collect::<io::Result<Vec<_>>>()?.iter().min_by_key(|bytes| bytes.len()).unwrap_or(&quick))
+        let (plain, filtered) = rayon::join(|| encode(png::Filter::NoFilter), || encode(png::Filter::Paeth));
+        out.write_all(&std::cmp::min_by_key(plain?, filtered?, Vec::len))
     })
 }
 

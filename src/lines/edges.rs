@@ -13,7 +13,7 @@ pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
 }
 
 pub(super) fn wireframe(surface: &Surface) -> Vec<Segment> {
-    let adjacency = &surface.edges().adjacency;
+    let adjacency = surface.adjacency();
     (0..3 * surface.triangles().len() as u32)
         .filter(|&half_edge| !matches!(adjacency.across(half_edge), Across::One(other) if other < half_edge))
         .map(|half_edge| segment(surface, half_edge))
@@ -24,7 +24,7 @@ pub(super) fn wireframe(surface: &Surface) -> Vec<Segment> {
 /// drawn, so unlike the zeros of the interpolated n·v they neither break nor hide behind a facet.
 pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let (surface, eye) = (sweep.surface, &sweep.sight.eye);
-    let (triangles, adjacency, names) = (surface.triangles(), &surface.edges().adjacency, surface.mesh_vertices());
+    let (triangles, adjacency, names) = (surface.triangles(), surface.adjacency(), surface.mesh_vertices());
     let face_normal = |triangle: [u32; 3]| {
         let [a, b, c] = surface.corners(triangle);
         (a, (b - a).cross(&(c - a)))

@@ -53,9 +53,16 @@ impl Extractor {
             self.from_behind.clear();
             self.fixed_for = Some((surface.id(), criteria.clone()));
         }
-        let sweep = Sweep::new(surface, sight, criteria);
         self.fields.forget();
-        criteria.rules.iter().map(|rule| Lines { family: rule.family, segments: self.family(&sweep, rule) }).collect()
+        // Within the pool, its threads stay awake from one short pass to the next.
+        rayon::scope(|_| {
+            let sweep = Sweep::new(surface, sight, criteria);
+            criteria
+                .rules
+                .iter()
+                .map(|rule| Lines { family: rule.family, segments: self.family(&sweep, rule) })
+                .collect()
+        })
     }
 
     fn family(&mut self, sweep: &Sweep, rule: &Rule) -> Arc<Vec<Segment>> {

@@ -11,6 +11,7 @@ use crate::family::Family;
 use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
 use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage};
+use crate::surface::Surface;
 pub use style::Ramp;
 
 /// See [`Criteria::most_gain`].
@@ -78,6 +79,13 @@ pub struct Filter {
     pub stage: Stage,
 }
 
+impl Filter {
+    /// A good first guess, from a feature size in the file's units.
+    pub(crate) fn likely_tau(feature_size: f64) -> f64 {
+        feature_size.log2() - 1.0
+    }
+}
+
 /// The factor from pixels of an 800-pixel picture to those of one this size.
 pub fn picture_scale([width, height]: Size) -> f32 {
     width.min(height) as f32 / 800.0
@@ -142,7 +150,7 @@ impl Look {
                 upright: (drawing.light_frame == LightFrame::Model).then(|| settings.framing.up.upright()),
             },
             filter: Filter {
-                tau: drawing.tau.unwrap_or(feature_size.log2() - 1.0),
+                tau: drawing.tau.unwrap_or(Filter::likely_tau(feature_size)),
                 lambda: drawing.lambda,
                 clamp: drawing.clamp,
                 stage: drawing.stage,
@@ -162,5 +170,20 @@ impl Look {
             None => (to_model * swing * camera.pose.rotation).cast() * eye.place,
         };
         Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * nalgebra::Vector3::z()).cast() }
+    }
+
+    /// Computes now what drawing a surface would compute on first use, so that other threads can do it.
+    pub fn precompute(&self, surface: &Surface) {
+        let draws = |family| self.pens.iter().any(|pen| pen.family == family);
+        let follows_edges = draws(Family::Creases)
+            || draws(Family::Boundaries)
+            || (self.criteria.exact_contours && draws(Family::Contours));
+        surface.patches();
+        if self.method == Method::Refined {
+            surface.complete();
+        }
+        if follows_edges {
+            surface.edges();
+        }
     }
 }

@@ -52,6 +52,18 @@ impl Adjacency {
         Self { across: across.into_iter().map(AtomicU32::into_inner).collect(), bundles }
     }
 
+    /// Of a manifold mesh, from the twins of each of `count` runs of `N` half-edges.
+    pub(crate) fn of_twins<const N: usize>(count: usize, twins: impl Fn(u32) -> [Option<u32>; N] + Sync) -> Self {
+        let run = |index: u32| twins(index).map(|twin| twin.unwrap_or(RIM));
+        let runs: Vec<_> = (0..count as u32).into_par_iter().with_min_len(BLOCK).map(run).collect();
+        Self { across: runs.into_flattened(), bundles: Vec::new() }
+    }
+
+    /// Whether no edge has more than two triangles.
+    pub(crate) fn is_manifold(&self) -> bool {
+        self.bundles.is_empty()
+    }
+
     /// What lies across `half_edge`.
     #[inline]
     pub fn across(&self, half_edge: u32) -> Across {

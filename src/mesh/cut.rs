@@ -4,7 +4,7 @@
 //! holds each triangle twice, once for each side, and where two neighbours clash each joins the other's reversed twin.
 
 use super::groups::{Patches, split_into_fans};
-use super::{Adjacency, Mesh, NONE, clash, reversed};
+use super::{Mesh, NONE, clash, reversed};
 
 /// A mesh in which the triangles around each vertex form one smooth, consistently wound fan.
 pub(crate) struct Cut {
@@ -17,11 +17,17 @@ pub(crate) struct Cut {
 }
 
 impl Mesh {
+    /// Whether it has a rim, or neighbours that are wound apart.
+    pub(crate) fn may_show_its_back(&self) -> bool {
+        let adjacency = self.adjacency();
+        adjacency.is_open() || adjacency.pairs().any(|pair| clash(&self.triangles, pair))
+    }
+
     /// The same surface, split along creases, at non-manifold edges and where fans meet only at a vertex.
     ///
     /// A triangle that repeats a vertex comes apart from the rest, with three vertices of its own.
     pub(crate) fn cut(&self) -> Cut {
-        let adjacency = Adjacency::new(&self.triangles, self.positions.len());
+        let adjacency = self.adjacency();
         let on_crease = self.crease_flags();
         let smooth = adjacency.pairs().filter(|pair| !on_crease[pair[0] as usize]);
         let clashes = |&pair: &[u32; 2]| clash(&self.triangles, pair);
@@ -48,7 +54,7 @@ impl Mesh {
         };
 
         let positions = source_vertex.iter().map(|&v| self.positions[v as usize]).collect();
-        let mesh = Mesh { positions, triangles, creases: Vec::new(), ..*self };
+        let mesh = Mesh { positions, triangles, creases: Vec::new(), known_adjacency: None, ..*self };
         Cut { mesh, drawn: self.triangles.len(), source_vertex }
     }
 }
@@ -59,7 +65,7 @@ mod tests {
     use crate::mesh::{ends, shapes};
 
     fn euler_characteristic(mesh: &Mesh) -> isize {
-        let adjacency = Adjacency::new(&mesh.triangles, mesh.positions.len());
+        let adjacency = mesh.adjacency();
         let edges = adjacency.pairs().count() + adjacency.rims().count();
         (mesh.positions.len() + mesh.triangles.len()) as isize - edges as isize
     }
@@ -107,7 +113,7 @@ mod tests {
         let bottle = (shapes::named("klein").unwrap().build)();
         let Cut { mesh, drawn, .. } = bottle.cut();
         assert_eq!((drawn, mesh.triangles.len()), (bottle.triangles.len(), 2 * bottle.triangles.len()));
-        let adjacency = Adjacency::new(&mesh.triangles, mesh.positions.len());
+        let adjacency = mesh.adjacency();
         assert_eq!(2 * adjacency.pairs().filter(|&pair| !clash(&mesh.triangles, pair)).count(), 6 * drawn);
         assert_eq!((Patches::new(&mesh.triangles, adjacency.pairs()).count, euler_characteristic(&mesh)), (1, 0));
     }

@@ -10,6 +10,8 @@ mod subdivide;
 mod survey;
 mod weld;
 
+use std::sync::Arc;
+
 use nalgebra::Vector3;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -84,6 +86,8 @@ pub struct Mesh {
     pub(crate) creases: Vec<[u32; 2]>,
     pub(crate) placement: Placement,
     pub(crate) source: SourceCounts,
+    /// Kept where a step has it at hand. Whatever changes the triangles must empty it.
+    pub(crate) known_adjacency: Option<Arc<Adjacency>>,
 }
 
 impl Mesh {
@@ -116,7 +120,7 @@ impl Mesh {
         let placement = Placement::around(&positions)?;
         let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
         let positions = positions.par_iter().map(to_model).collect();
-        Ok(Self { positions, triangles, creases: Vec::new(), placement, source })
+        Ok(Self { positions, triangles, creases: Vec::new(), placement, source, known_adjacency: None })
     }
 
     /// The vertices, in model space.
@@ -154,6 +158,10 @@ impl Mesh {
     /// The lowest and highest corners of the box around the vertices, in the file's coordinates.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
         box_around(self.positions.par_iter().map(|&point| self.placement.to_file(point)))
+    }
+
+    fn adjacency(&self) -> Arc<Adjacency> {
+        self.known_adjacency.clone().unwrap_or_else(|| Adjacency::new(&self.triangles, self.positions.len()).into())
     }
 
     /// A vertex in model space, in double precision.

@@ -4,11 +4,12 @@
 //! Smooth Surface Reconstruction", 1994. No rule depends on the winding of the triangles.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::{Across, Adjacency, BLOCK, Mesh, apex, ends, repeats_a_vertex};
+use super::{Across, Adjacency, BLOCK, Mesh, apex, clash, ends, repeats_a_vertex};
 use crate::{Error, Result, limits};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.
@@ -81,6 +82,7 @@ impl Mesh {
         let mut mesh = self.clone();
         if steps > 0 {
             mesh.triangles.retain(|triangle| !repeats_a_vertex(triangle));
+            mesh.known_adjacency.take_if(|_| mesh.triangles.len() < self.triangles.len());
             if mesh.triangles.is_empty() {
                 return Err(Error::Mesh("every face repeats a vertex, so there is no surface to subdivide".into()));
             }
@@ -95,7 +97,7 @@ impl Mesh {
     }
 
     fn loop_step(&self, corners: &mut Option<Vec<bool>>) -> Mesh {
-        let adjacency = Adjacency::new(&self.triangles, self.positions.len());
+        let adjacency = self.adjacency();
         let edges = Edges::new(&adjacency, self.triangles.len());
         let on_crease = self.crease_flags();
         let smooth_twin = |half_edge: u32| adjacency.twin(half_edge).filter(|_| !on_crease[half_edge as usize]);
@@ -139,7 +141,31 @@ impl Mesh {
             })
         });
         let positions = moved.chain(inserted).with_min_len(BLOCK).map(|point| point.cast()).collect();
-        Mesh { positions, triangles: edges.split(&self.triangles, self.positions.len()), creases, ..*self }
+        let triangles = edges.split(&self.triangles, self.positions.len());
+        Mesh { positions, triangles, creases, known_adjacency: self.split_adjacency(&adjacency).map(Arc::new), ..*self }
+    }
+
+    /// That of the triangles that [`Edges::split`] makes, unless an edge is not manifold.
+    fn split_adjacency(&self, adjacency: &Adjacency) -> Option<Adjacency> {
+        // Child k lies at corner k. It holds the start of edge k, an inner edge, and the end of the edge before.
+        let half = |parent: u32, child: u32, place: u32| 12 * parent + 3 * child + place;
+        let (start, end) = (|own: u32| half(own / 3, own % 3, 0), |own: u32| half(own / 3, (own + 1) % 3, 2));
+        let children = |parent: u32| {
+            let mut twins = [None; 12];
+            for (k, own) in (0..3).zip(3 * parent..) {
+                let (inner, central) = (half(parent, (k + 1) % 3, 1), half(parent, 3, k));
+                let mut set = |child_edge: u32, twin: u32| twins[child_edge as usize % 12] = Some(twin);
+                set(inner, central);
+                set(central, inner);
+                if let Some(other) = adjacency.twin(own) {
+                    let is_alike = clash(&self.triangles, [own, other]);
+                    set(start(own), if is_alike { start(other) } else { end(other) });
+                    set(end(own), if is_alike { end(other) } else { start(other) });
+                }
+            }
+            twins
+        };
+        adjacency.is_manifold().then(|| Adjacency::of_twins(self.triangles.len(), children))
     }
 
     fn is_corner(&self, vertex: u32, ring: &Ring) -> bool {
@@ -147,6 +173,17 @@ impl Mesh {
             let [before, point, after] = [ring.along_sharp[0], vertex, ring.along_sharp[1]].map(|v| self.point(v));
             let (incoming, outgoing) = (point - before, after - point);
             incoming.dot(&outgoing) < CORNER_COSINE * incoming.norm() * outgoing.norm()
+        }
+    }
+}
+
+#[test]
+fn the_adjacency_that_is_handed_on_is_the_true_one() {
+    for name in ["klein", "tablecloth", "cube"] {
+        let repaired = (super::shapes::named(name).unwrap().build)().repaired().unwrap().0;
+        for mesh in [repaired.subdivided(1).unwrap(), repaired] {
+            let fresh = Adjacency::new(&mesh.triangles, mesh.positions.len());
+            assert!(mesh.known_adjacency.unwrap().pairs().eq(fresh.pairs()), "{name}");
         }
     }
 }

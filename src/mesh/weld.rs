@@ -19,6 +19,7 @@ impl Mesh {
     pub(super) fn merge_vertices(&mut self, numbers: &[u32]) -> usize {
         let merged = (0..).zip(numbers).filter(|&(vertex, &number)| vertex != number).count();
         if merged > 0 {
+            self.known_adjacency = None;
             renumber(&mut self.triangles, numbers);
             self.renumber_creases(numbers);
             self.drop_unused_vertices();

@@ -100,8 +100,11 @@ impl Model {
             mesh = mesh.welded();
         }
         let (area, [min, max], file) = (mesh.area(), mesh.bounds(), *mesh.source());
-        let two_sided =
-            preparation.two_sided.unwrap_or(!as_is && repairs.as_ref().is_some_and(|r| r.open || !r.orientable));
+        let shows_back = match &repairs {
+            Some(repairs) => repairs.open || !repairs.orientable,
+            None => !as_is && mesh.may_show_its_back(),
+        };
+        let two_sided = preparation.two_sided.unwrap_or(!as_is && shows_back);
         let mut survey = Survey::default();
         if !as_is || preparation.crease_angle.is_some() {
             progress("Finding creases");
@@ -127,16 +130,21 @@ impl Model {
         progress("Computing curvature");
         let flats = if as_is || subdivide > 0 { Vec::new() } else { survey.flats };
         // Repair has left a closed surface in one consistent fan at each vertex.
-        let cut = creases > 0 || two_sided || repairs.as_ref().is_some_and(|r| r.open || !r.orientable);
+        let cut = creases > 0 || two_sided || shows_back;
         let surface = Surface::new(&mesh, SurfaceOptions { flats, cut, two_sided, smoothing });
         drop(mesh);
         progress("Smoothing");
-        let (surface, denoise) = match preparation.denoise {
-            None if as_is => (surface, 0.0),
-            asked => tuning::denoise(surface, asked.map(|pixels| pixels as f32)),
+        let (surface, denoise, spectrum) = match preparation.denoise {
+            None if as_is => (surface, 0.0, None),
+            asked => {
+                let (surface, pixels, spectrum) = tuning::denoise(surface, asked.map(|pixels| pixels as f32));
+                (surface, pixels, Some(spectrum).filter(|_| !as_is))
+            }
         };
-        let feature_size =
-            if as_is { surface.feature_size() } else { tuning::feature_size(&surface, survey.machined && creases > 0) };
+        let feature_size = match spectrum {
+            Some(spectrum) => tuning::feature_size(&spectrum, survey.machined && creases > 0),
+            None => surface.feature_size(),
+        };
         let feature_size = f64::from(feature_size) * surface.placement().radius;
         let ((vertices, triangles), drawn_triangles) = (counts, surface.triangles().len());
         let chosen =

@@ -1,6 +1,6 @@
 //! The scale and the thresholds that suit a shape in an 800-pixel picture. Lengths are in model space.
 
-use crate::surface::Surface;
+use crate::surface::{Spectrum, Surface};
 
 /// About the size of one pixel when the model fills that picture.
 const PIXEL: f32 = 1.0 / 400.0;
@@ -14,8 +14,9 @@ const GENTLE_PIXELS: f32 = 14.0;
 /// Noise widens the blur no further.
 const NOISY_PIXELS: f32 = 9.0;
 
-/// Denoises a surface to `asked` pixels or, with none asked for, as far as it needs. Returns the width that it took.
-pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32) {
+/// Denoises a surface to `asked` pixels or, with none asked for, as far as it needs. Returns the width that it took,
+/// and the spectrum that is left.
+pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32, Spectrum) {
     let mut spectrum = surface.spectrum();
     let cheap = surface.cheap_blur() / PIXEL;
     // A shape with no sharp detail loses nothing to a wider blur, which takes out the ripples of subdivision.
@@ -32,7 +33,7 @@ pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32
         };
         let most = asked.unwrap_or_else(|| if is_noisy() { NOISY_PIXELS.min(2.0 * cheap) } else { pixels });
         if pixels >= most {
-            return (surface, pixels);
+            return (surface, pixels, spectrum);
         }
         pixels = most.min(pixels * std::f32::consts::SQRT_2);
     }
@@ -40,8 +41,7 @@ pub(super) fn denoise(mut surface: Surface, asked: Option<f32>) -> (Surface, f32
 
 /// Lines start where the curvature stands out from most of the surface's. rtsc goes by the flattest tenth, which
 /// leaves a shape with no flat part, such as a brain, blank.
-pub(super) fn feature_size(surface: &Surface, machined: bool) -> f32 {
-    let spectrum = surface.spectrum();
+pub(super) fn feature_size(spectrum: &Spectrum, machined: bool) -> f32 {
     let [most, nearly_all] = [0.75, 0.9].map(|share| spectrum.quantile(share));
     // A busy shape gets more lines than a calm one, but not so many that they flood it. However gentle a shape is,
     // its sharpest tenth shows; unless creases already draw it.

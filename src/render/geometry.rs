@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::shaders::location;
 use crate::Result;
 use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
+use crate::mesh::Adjacency;
 use crate::surface::{Edges, PATCH_TRIANGLES, Surface};
 
 /// How much of the surface a shader reads. Each level includes those before it.
@@ -25,7 +26,6 @@ pub(super) struct Geometry {
     attributes: Vec<Buffer>,
     /// Index buffers, each with its number of primitives, by [`Outline`].
     indices: [OnceCell<(Buffer, usize)>; 4],
-    folds: OnceCell<Folds>,
 }
 
 /// What a geometry shader looks through for lines.
@@ -48,33 +48,19 @@ impl Outline {
     }
 }
 
-pub(super) struct Folds {
-    pub triangles: Vec<[u32; 6]>,
-    /// The patches that border on a cut, where their normals say nothing of their neighbours'.
-    pub at_cut: Vec<bool>,
-}
-
-impl Folds {
-    fn new(surface: &Surface) -> Self {
-        let (triangles, adjacency) = (surface.triangles(), &surface.edges().adjacency);
-        let patch = |half_edge: u32| half_edge as usize / 3 / PATCH_TRIANGLES;
-        // An edge within a patch is tested once. Between patches both test it, since either may be left out.
-        let across = |own: u32| match adjacency.twin(own).filter(|&other| own < other || patch(own) != patch(other)) {
-            Some(other) => triangles[other as usize / 3][(other as usize + 2) % 3],
-            None => Edges::ends(triangles, own)[0],
-        };
-        let with_neighbours = |(index, &[a, b, c]): (usize, &[u32; 3])| {
-            let first = 3 * index as u32;
-            [a, across(first), b, across(first + 1), c, across(first + 2)]
-        };
-        let rings = surface.rings();
-        let is_cut =
-            |patch: &[[u32; 3]]| !rings.all_closed() && patch.as_flattened().iter().any(|&v| !rings.is_closed(v));
-        Self {
-            triangles: triangles.par_iter().enumerate().map(with_neighbours).collect(),
-            at_cut: triangles.par_chunks(PATCH_TRIANGLES).map(is_cut).collect(),
+/// A triangle of [`Outline::Folds`].
+#[inline(always)]
+pub(super) fn with_neighbours(triangles: &[[u32; 3]], adjacency: &Adjacency, index: usize) -> [u32; 6] {
+    let patch = |half_edge: u32| half_edge as usize / 3 / PATCH_TRIANGLES;
+    // An edge within a patch is tested once. Between patches both test it, since either may be left out.
+    let across = |own: u32, start: u32| match adjacency.twin(own) {
+        Some(other) if own < other || patch(own) != patch(other) => {
+            triangles[other as usize / 3][(other as usize + 2) % 3]
         }
-    }
+        _ => start,
+    };
+    let ([a, b, c], first) = (triangles[index], 3 * index as u32);
+    [a, across(first, a), b, across(first + 1, b), c, across(first + 2, c)]
 }
 
 impl Geometry {
@@ -84,7 +70,6 @@ impl Geometry {
             vertices: VertexArray::new(gpu)?,
             attributes: Vec::new(),
             indices: Default::default(),
-            folds: OnceCell::new(),
         })
     }
 
@@ -107,10 +92,6 @@ impl Geometry {
         Ok(())
     }
 
-    pub fn folds(&self, surface: &Surface) -> &Folds {
-        self.folds.get_or_init(|| Folds::new(surface))
-    }
-
     /// The indices for the whole surface, and the number of primitives that they make.
     pub fn whole(&self, gpu: &Gpu, surface: &Surface, outline: Outline) -> Result<(&Buffer, usize)> {
         let cell = &self.indices[outline as usize];
@@ -124,7 +105,14 @@ impl Geometry {
         };
         let made = match outline {
             Outline::Triangles => (Buffer::of(gpu, surface.triangles())?, surface.triangles().len()),
-            Outline::Folds => (Buffer::of(gpu, &Folds::new(surface).triangles)?, surface.triangles().len()),
+            Outline::Folds => {
+                let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
+                let all: Vec<_> = (0..triangles.len())
+                    .into_par_iter()
+                    .map(|index| with_neighbours(triangles, adjacency, index))
+                    .collect();
+                (Buffer::of(gpu, &all)?, all.len())
+            }
             Outline::Creases => lines(&surface.edges().creases)?,
             Outline::Rims => lines(&surface.edges().rims)?,
         };

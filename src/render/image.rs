@@ -44,6 +44,7 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
             ("valley_channel", channel(false)),
             ("ridge_channel", channel(true)),
         ];
+        palette.begin(frame)?;
         frame.canvas.layer(Layer::Work)?.clear([0.0; 4]);
         frame.screen(Pass::new(Shader::ImageExtrema, Layer::Work, &uniforms), &frame.footprint)?;
         frame.screen(Pass::new(Shader::Median, Layer::Ink, &[("source", frame.texture(Layer::Work)?)]), around)?;

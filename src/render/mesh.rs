@@ -5,14 +5,14 @@ use std::cell::RefMut;
 use bytemuck::{Pod, cast_slice};
 
 use super::frame::{Frame, Pass, Resources};
-use super::geometry::{Folds, Geometry, Outline, Reads};
+use super::geometry::{Geometry, Outline, Reads, with_neighbours};
 use super::shaders::HIGHEST_LIFT;
 use super::software::{self, Colours, Fill, Prospects, Shadow};
 use super::strokes;
 use crate::Result;
 use crate::family::Family;
 use crate::gl::{Blend, Buffer, Cull, Depth, Part, Primitive, Range};
-use crate::surface::Patch;
+use crate::surface::{PATCH_TRIANGLES, Patch};
 
 /// A software driver rasterises a batch on its other threads while it sets up the next, so all but the last are free.
 const BATCHES: usize = 16;
@@ -101,23 +101,21 @@ pub(super) fn outline(frame: &Frame, pass: Pass, outline: Outline, families: &[F
         let bounds = tile.around(patch.centre, patch.radius + HIGHEST_LIFT, reach);
         bounds.is_some_and(|bounds| !shadow.is_some_and(|shadow| shadow.hides(&bounds)))
     };
+    let triangles = surface.triangles();
     if outline == Outline::Triangles {
         let prospects = Prospects::new(surface, eye, &shot.look.criteria, families);
-        let kept = software::chosen(
-            surface,
-            surface.triangles(),
-            |_, patch| may_show(patch),
-            |own| prospects.may_hold_line(own),
-        );
+        let kept =
+            software::chosen(surface, |patch, own, kept| prospects.choose(&triangles[own], || may_show(patch), kept));
         return draw_sifted(frame, pass, reads, &kept, outline.primitive(), Cull::None);
     }
-    let kept = {
-        let geometry = geometry(frame, reads)?;
-        let Folds { triangles, at_cut } = geometry.folds(surface);
-        let may_fold =
-            |index: usize, patch: &Patch| at_cut[index] || patch.facing(eye.from(patch.centre), eye.nearness) == 0.0;
-        software::chosen(surface, triangles, |index, patch| may_fold(index, patch) && may_show(patch), |_| true)
-    };
+    let (adjacency, at_cut) = (surface.adjacency(), &surface.edges().patches_at_cuts);
+    let kept = software::chosen(surface, |patch, own, kept| {
+        if (patch.facing(eye.from(patch.centre), eye.nearness) == 0.0 || at_cut[own.start / PATCH_TRIANGLES])
+            && may_show(patch)
+        {
+            kept.extend(own.map(|index| with_neighbours(triangles, adjacency, index)));
+        }
+    });
     draw_sifted(frame, pass, reads, &kept, outline.primitive(), Cull::None)
 }
 

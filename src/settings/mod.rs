@@ -103,7 +103,7 @@ impl Setting {
     pub fn set_text(&self, settings: &mut Settings, text: &str) -> Result<()> {
         let value = match (text, self.kind) {
             ("auto", _) => None,
-            (_, Kind::Matrix) => Some(xf::parse_argument(text)?),
+            (_, Kind::Matrix) => Some(xf::parse_argument(text, |cause| self.blame(cause))?),
             _ => Some(self.kind.parse(text).map_err(|cause| self.blame(cause))?),
         };
         // Values for single families add to those that there are.

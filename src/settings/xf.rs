@@ -33,9 +33,9 @@ pub fn from_matrix(matrix: &Matrix4<f64>) -> Xf {
 }
 
 /// The name of a file, or the sixteen numbers with commas between them.
-pub(super) fn parse_argument(argument: &str) -> Result<Value> {
+pub(super) fn parse_argument(argument: &str, blame: impl Fn(String) -> Error) -> Result<Value> {
     let xf = if argument.split(',').count() == 16 {
-        parse(&argument.replace(',', " ")).map_err(|cause| Error::Setting(format!("--camera: {cause}")))?
+        parse(&argument.replace(',', " ")).map_err(blame)?
     } else {
         read(argument)?
     };

@@ -128,6 +128,12 @@ impl Page {
         }
     }
 
+    /// Black, or white on a dark background.
+    pub(super) fn label_paint(&self) -> Paint {
+        let is_dark = |layer: &Layer| matches!(layer.marks, Marks::Wash(colour) if colour.iter().sum::<f32>() < 1.2);
+        if self.layers.iter().any(is_dark) { Paint::WHITE } else { Paint::BLACK }
+    }
+
     pub(super) fn blank(size: Place, pixel_mm: f64, background: Option<Rgb>) -> Self {
         let layer = background.map(|colour| Layer { name: "background".into(), marks: Marks::Wash(colour) });
         Self { title: String::new(), size, pixel_mm, layers: layer.into_iter().collect() }

@@ -48,7 +48,11 @@ impl Page {
                     }
                 }
                 Marks::Strokes(nib, strokes) => document.strokes(&mut content, nib, strokes, &round),
-                Marks::Labels(labels) => labels.iter().for_each(|label| document.label(&mut content, label)),
+                Marks::Labels(labels) => {
+                    let [red, green, blue] = self.label_paint().rgb().unwrap_or_default();
+                    content.set_fill_rgb(red, green, blue);
+                    labels.iter().for_each(|label| document.label(&mut content, label));
+                }
             }
             content.restore_state().end_marked_content();
         }

@@ -15,7 +15,7 @@ use super::stroke::{Place, Stroke};
 use super::view::View;
 use crate::camera::{Camera, orbit};
 use crate::model::Model;
-use crate::settings::{Method, Paint, Settings};
+use crate::settings::{Method, Settings};
 use crate::shot::Shot;
 use crate::{Error, Result};
 
@@ -103,7 +103,7 @@ impl Plate {
             let place = centre + Place::new(-LETTERS * lettering::width(name) / 2.0, half.y);
             labels.push(Label { text: name.into(), place, size: LETTERS });
         }
-        let footer = self.footer(page.size, scale, scale * unit_mm / PIXEL_MM, labels);
+        let footer = self.footer(&page, scale, scale * unit_mm / PIXEL_MM, labels);
         page.layers.extend(footer);
         page.title = self.caption.clone();
         Ok(page.routed_for(options))
@@ -123,7 +123,8 @@ impl Plate {
     }
 
     /// The scale bar at the left, and the caption under it. `unit` is the length of one of the file's units.
-    fn footer(&self, paper: Place, scale: f64, unit: f64, mut labels: Vec<Label>) -> [Layer; 2] {
+    fn footer(&self, page: &Page, scale: f64, unit: f64, mut labels: Vec<Label>) -> [Layer; 2] {
+        let paper = page.size;
         let (margin, room) = (MARGIN as f32, paper.x - 2.0 * MARGIN as f32);
         let length = round_down(LONGEST_BAR.min(f64::from(room) / 3.0) / unit);
         let (start, run) = (Place::new(margin, paper.y - margin - 3.5 * LETTERS), Place::x() * (length * unit) as f32);
@@ -139,7 +140,7 @@ impl Plate {
             let size = LETTERS.min(room / lettering::width(&text));
             labels.push(Label { text, place: Place::new(margin, paper.y - margin - line * LETTERS), size });
         }
-        let nib = Nib { width: 1.0, paint: Paint::BLACK, opacity: 1.0, dashes: None };
+        let nib = Nib { width: 1.0, paint: page.label_paint(), opacity: 1.0, dashes: None };
         [
             Layer { name: "scale-bar".into(), marks: Marks::Strokes(nib, bar) },
             Layer { name: "labels".into(), marks: Marks::Labels(labels) },

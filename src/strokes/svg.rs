@@ -37,7 +37,8 @@ impl Page {
                 }
                 Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, &round)?,
                 Marks::Labels(labels) => {
-                    writeln!(out, r#" font-family="{FONT_FAMILY}, sans-serif" xml:space="preserve">"#)?;
+                    let fill = hex(self.label_paint().rgb().unwrap_or_default());
+                    writeln!(out, r#" fill="{fill}" font-family="{FONT_FAMILY}, sans-serif" xml:space="preserve">"#)?;
                     for label in labels {
                         let [x, y, size] = [label.place.x, label.place.y, label.size].map(&round);
                         writeln!(out, r#"<text x="{x}" y="{y}" font-size="{size}">{}</text>"#, escaped(&label.text))?;

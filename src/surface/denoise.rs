@@ -29,6 +29,9 @@ const SHORT_EDGE: f32 = 0.75;
 /// Rounding errors grow with a cycle's length.
 const MOST_STEPS: usize = 10;
 
+/// The fields of this many, before and after a step, fit in a core's own cache.
+const CACHED_VERTICES: usize = 2048;
+
 impl Surface {
     /// The widest denoising whose cost is in proportion to the mesh. Beyond it, the cost grows as the width squared.
     pub fn cheap_blur(&self) -> f32 {
@@ -49,19 +52,13 @@ impl Surface {
             |edge_squared: f32| (scale * scale - (OWN_BLUR * edge_squared).max(before * before)) / (0.5 * edge_squared);
         let Some(diffusion) = Diffusion::new(&self, time) else { return self };
 
-        let in_space = |(k, normal): (&Curvature, &Vector3<f32>)| {
-            let e2 = normal.cross(&k.e1);
-            let tensor = k.e1 * k.e1.transpose() * k.k1 + e2 * e2.transpose() * k.k2;
-            [
-                tensor.m11, tensor.m12, tensor.m13, tensor.m22, tensor.m23, tensor.m33, normal.x, normal.y, normal.z,
-                0.0, 0.0, 0.0,
-            ]
+        let in_space = |(k, normal, position): (&Curvature, &Vector3<f32>, &Vector3<f32>)| {
+            let ([e1], [e2]) = (k.e1.data.0, normal.cross(&k.e1).data.0);
+            let entry = |row: usize, column: usize| k.k1 * (e1[row] * e1[column]) + k.k2 * (e2[row] * e2[column]);
+            let ([[nx, ny, nz]], [[x, y, z]]) = (normal.data.0, position.data.0);
+            [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), nx, ny, nz, x, y, z]
         };
-        let mut fields: Vec<Fields> = self.curvatures.par_iter().zip(&self.normals).map(in_space).collect();
-        fields
-            .par_iter_mut()
-            .zip(&self.positions)
-            .for_each(|(fields, position)| fields[9..].copy_from_slice(position.as_slice()));
+        let fields = (&self.curvatures, &self.normals, &self.positions).into_par_iter().map(in_space).collect();
         let fields = diffusion.run(rings, fields);
         if positions {
             let moved = |(vertex, fields): (usize, &Fields)| match rings.is_closed(vertex as u32) {
@@ -123,8 +120,8 @@ impl Diffusion {
     fn run(&self, rings: &Rings, mut fields: Vec<Fields>) -> Vec<Fields> {
         let mut next: Vec<Fields> = bytemuck::zeroed_vec(fields.len());
         for &step in &self.steps {
-            next.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, next)| {
-                advance(rings, &fields, &self.rates, step, block * BLOCK_VERTICES, next);
+            next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
+                advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next);
             });
             std::mem::swap(&mut fields, &mut next);
         }
@@ -156,8 +153,10 @@ fn add_along<const N: usize>(chain: &Chain, sum: &mut [f32; N], value: impl Fn(u
 
 #[multiversion(targets("x86_64+avx2"))]
 fn advance(rings: &Rings, fields: &[Fields], rates: &[[f32; 2]], step: f32, first: usize, next: &mut [Fields]) {
+    // Copying streams the block into the cache, far faster than its vertices would be fetched as neighbours.
+    next.copy_from_slice(&fields[first..][..next.len()]);
     for (vertex, next) in (first..).zip(next) {
-        let (own, [rate, total], mut sum) = (fields[vertex], rates[vertex], [0.0; 12]);
+        let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; 12]);
         for chain in rings.around(vertex as u32) {
             add_along(chain, &mut sum, |neighbour| fields[neighbour]);
         }

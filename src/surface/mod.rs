@@ -23,7 +23,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Mesh, Placement};
+use crate::mesh::{Adjacency, Mesh, Placement};
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
@@ -72,6 +72,7 @@ pub struct Surface {
     derivatives: OnceLock<Vec<[f32; 4]>>,
     rings: OnceLock<Rings>,
     patches: OnceLock<Vec<Patch>>,
+    adjacency: OnceLock<Adjacency>,
     edges: OnceLock<Edges>,
 }
 
@@ -80,7 +81,7 @@ impl Surface {
     pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
-        let mut ordered = order::along_z_curve(split, drawn);
+        let mut ordered = order::along_z_curve(split, drawn, mesh.known_adjacency.as_deref());
         let flat_vertices = flat_vertices(split, &options.flats, &ordered.origins);
         if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
@@ -104,6 +105,7 @@ impl Surface {
             derivatives: OnceLock::new(),
             rings: OnceLock::new(),
             patches: OnceLock::new(),
+            adjacency: ordered.adjacency.map_or_else(OnceLock::new, OnceLock::from),
             edges: OnceLock::new(),
         };
         surface.normals = normals::at_vertices(&surface);
@@ -216,6 +218,7 @@ impl Surface {
         self.id
     }
 
+    #[inline(always)]
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vector3<f32>; 3] {
         at_corners(&self.positions, triangle)
     }
@@ -226,6 +229,14 @@ impl Surface {
 
     pub(crate) fn patches(&self) -> &[Patch] {
         computed_once::<Vec<_>>(&self.patches, || patches::bound(self))
+    }
+
+    /// How the drawn triangles meet, across cuts too.
+    pub(crate) fn adjacency(&self) -> &Adjacency {
+        computed_once(&self.adjacency, || {
+            let joined: Vec<_> = self.triangles().par_iter().map(|&t| at_corners(&self.mesh_vertices, t)).collect();
+            Adjacency::new(&joined, self.positions.len())
+        })
     }
 
     pub(crate) fn edges(&self) -> &Edges {

@@ -3,17 +3,20 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::Mesh;
+use super::at_corners;
+use crate::mesh::{Adjacency, Mesh};
 
 pub(super) struct Ordered {
     pub positions: Vec<Vector3<f32>>,
     pub triangles: Vec<[u32; 3]>,
     /// Each vertex's former index.
     pub origins: Vec<u32>,
+    /// That of the mesh, for the drawn triangles in their new order.
+    pub adjacency: Option<Adjacency>,
 }
 
 /// The first `drawn` triangles stay ahead of the rest.
-pub(super) fn along_z_curve(mesh: &Mesh, drawn: usize) -> Ordered {
+pub(super) fn along_z_curve(mesh: &Mesh, drawn: usize, adjacency: Option<&Adjacency>) -> Ordered {
     let mut keys: Vec<u64> =
         mesh.positions.par_iter().enumerate().map(|(i, p)| u64::from(z_code(p)) << 32 | i as u64).collect();
     keys.par_sort_unstable();
@@ -22,28 +25,35 @@ pub(super) fn along_z_curve(mesh: &Mesh, drawn: usize) -> Ordered {
     for (new, &old) in (0..).zip(&origins) {
         rank[old as usize] = new;
     }
-    let mut triangles = vec![[0; 3]; mesh.triangles.len()];
-    let (front, twins) = triangles.split_at_mut(drawn);
-    sort_by_first_vertex(&mesh.triangles[..drawn], &rank, front);
-    sort_by_first_vertex(&mesh.triangles[drawn..], &rank, twins);
+    let renumbered: Vec<[u32; 3]> = mesh.triangles.par_iter().map(|&t| at_corners(&rank, t)).collect();
+    let (mut order, places) = by_lowest_vertex(&renumbered[..drawn], rank.len());
+    let adjacency = adjacency.filter(|adjacency| adjacency.is_manifold()).map(|adjacency| {
+        Adjacency::of_twins(drawn, |triangle| {
+            let moved = |old: u32| 3 * places[old as usize / 3] + old % 3;
+            let twin = |k: u32| adjacency.twin(3 * order[triangle as usize] + k).map(moved);
+            [twin(0), twin(1), twin(2)]
+        })
+    });
+    if drawn < renumbered.len() {
+        order.extend(by_lowest_vertex(&renumbered[drawn..], rank.len()).0.iter().map(|twin| twin + drawn as u32));
+    }
+    let triangles = order.par_iter().map(|&old| renumbered[old as usize]).collect();
     let positions = origins.par_iter().map(|&old| mesh.positions[old as usize]).collect();
-    Ordered { positions, triangles, origins }
+    Ordered { positions, triangles, origins, adjacency }
 }
 
-/// A counting sort of the renumbered triangles by their lowest vertex.
-fn sort_by_first_vertex(triangles: &[[u32; 3]], rank: &[u32], sorted: &mut [[u32; 3]]) {
-    let renumbered: Vec<[u32; 3]> = triangles.par_iter().map(|&t| super::at_corners(rank, t)).collect();
-    let lowest = |[a, b, c]: [u32; 3]| a.min(b).min(c) as usize;
-    let mut next = vec![0u32; rank.len()];
-    for &triangle in &renumbered {
-        next[lowest(triangle)] += 1;
-    }
+/// A counting sort. Returns the triangle in each place, and each triangle's place.
+fn by_lowest_vertex(triangles: &[[u32; 3]], vertex_count: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut places: Vec<u32> = triangles.par_iter().map(|&[a, b, c]| a.min(b).min(c)).collect();
+    let (mut next, mut order) = (vec![0u32; vertex_count], vec![0; triangles.len()]);
+    places.iter().for_each(|&lowest| next[lowest as usize] += 1);
     next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    for triangle in renumbered {
-        let slot = &mut next[lowest(triangle)];
-        sorted[*slot as usize] = triangle;
+    for (triangle, place) in (0..).zip(&mut places) {
+        let slot = &mut next[*place as usize];
+        (*place, order[*slot as usize]) = (*slot, triangle);
         *slot += 1;
     }
+    (order, places)
 }
 
 /// Interleaves ten bits of each coordinate in [-1, 1].

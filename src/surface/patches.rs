@@ -45,7 +45,7 @@ fn patch(surface: &Surface, triangles: &[[u32; 3]]) -> Patch {
     let (mut farthest, mut least_aligned) = (0f32, 1f32);
     for (normal, triangle) in face_normals.iter().zip(triangles) {
         least_aligned = least_aligned.min(normal.dot(&axis));
-        for vertex in triangle.map(|vertex| vertex as usize) {
+        for vertex in triangle.iter().map(|&vertex| vertex as usize) {
             farthest = farthest.max((surface.positions[vertex] - centre).norm_squared());
             least_aligned = least_aligned.min(surface.normals[vertex].dot(&axis));
         }

@@ -15,17 +15,20 @@ impl Surface {
     /// How its area is spread over curvatures.
     pub fn spectrum(&self) -> Spectrum {
         // Whole numbers add up to the same in any order.
-        let add = |mut bins: Vec<u64>, &triangle: &[u32; 3]| {
-            let [a, b, c] = self.corners(triangle);
-            let weight = ((b - a).cross(&(c - a)).norm() * 1e12) as u64;
-            for vertex in triangle {
-                bins[(self.curvatures[vertex as usize].k1.abs().to_bits() >> DROPPED_BITS) as usize % BINS] += weight;
+        let add = |mut bins: Vec<u64>, triangles: &[[u32; 3]]| {
+            for &triangle in triangles {
+                let [a, b, c] = self.corners(triangle);
+                let weight = ((b - a).cross(&(c - a)).norm() * 1e12) as i64 as u64;
+                for vertex in triangle {
+                    bins[(self.curvatures[vertex as usize].k1.abs().to_bits() >> DROPPED_BITS) as usize % BINS] +=
+                        weight;
+                }
             }
             bins
         };
         let merge = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a.saturating_add(b)).collect();
         let empty = || vec![0; BINS];
-        Spectrum(self.triangles().par_iter().with_min_len(1 << 15).fold(empty, add).reduce(empty, merge))
+        Spectrum(self.triangles().par_chunks(1 << 15).fold(empty, add).reduce(empty, merge))
     }
 }
 

@@ -55,6 +55,7 @@ impl Surface {
             creases: Vec::new(),
             placement: self.placement,
             source: SourceCounts::default(),
+            known_adjacency: None,
         };
         let mut coarse = Self::new(&mesh, SurfaceOptions::default());
         let origins = pick(&kept, &coarse.mesh_vertices);
@@ -77,7 +78,7 @@ impl Surface {
         coarse.complete();
         // Two runs may both make an edge along their border. Its four triangles are no crease.
         let mut edges = Edges::new(&coarse);
-        edges.creases.retain(|&half_edge| matches!(edges.adjacency.across(half_edge), Across::One(_)));
+        edges.creases.retain(|&half_edge| matches!(coarse.adjacency().across(half_edge), Across::One(_)));
         coarse.edges = edges.into();
         coarse
     }

@@ -110,6 +110,8 @@ fn more_detail_gives_more_lines() {
 fn an_open_surface_is_drawn_from_behind_with_no_ridge_along_its_rim() {
     let tube = model(&shapes::cylinder(1.0, 2.0, 64, 24), "");
     assert!(tube.report().chosen.two_sided);
+    let unrepaired = |mesh| model(&mesh, "repair=false").report().chosen.two_sided;
+    assert_eq!([shapes::cylinder(1.0, 2.0, 64, 24), shapes::sphere(2)].map(unrepaired), [true, false]);
     assert_eq!(segments(&tube, "lines=ar,c").len(), segments(&tube, "lines=c").len());
     let sheet = Mesh::new(vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], vec![[0, 1, 2]]).unwrap();
     assert!(Ink::of(&draw(&model(&sheet, ""), "azimuth=180 size=200")).amount() > 400.0);

@@ -108,6 +108,10 @@ fn stl_takes_every_form() {
     assert_rectangle("a.stl", STL.to_uppercase());
     assert_rectangle("a.stl", STL.replace('\n', " "));
     assert_rectangle("a.stl", binary_stl(0));
+    assert_rectangle("a.stl", binary_stl(1));
+    for padding in [0, b' ', b'x', 0xff] {
+        assert_rectangle("a.stl", [binary_stl(2), vec![padding; 50]].concat());
+    }
     assert_rectangle("a.stl", [binary_stl(2), vec![0; 7]].concat());
     assert_near(read("a.stl", &binary_stl(1)[..134]).unwrap().area(), 1.0);
 }

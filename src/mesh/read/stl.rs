@@ -26,8 +26,9 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
 
 fn parse_binary(count: usize, body: &[u8]) -> Parsed<Geometry> {
     let (facets, spare) = body.as_chunks::<FACET>();
-    // A program that streams its facets cannot go back to fill in their count.
-    let count = if count == 0 && spare.is_empty() { facets.len() } else { count };
+    // A program that streams or appends facets may not go back to correct their count.
+    let more = facets.get(count..).is_some_and(|rest| spare.is_empty() && (count == 0 || rest.iter().all(is_facet)));
+    let count = if more { facets.len() } else { count };
     if count > facets.len() {
         return Err(cut_off(format!("or its header is wrong: it holds {} of {count} facets", facets.len())));
     }
@@ -37,6 +38,14 @@ fn parse_binary(count: usize, body: &[u8]) -> Parsed<Geometry> {
         [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[axis]).into())
     });
     Ok(Geometry::new(positions, vertices.as_chunks().0.to_vec()))
+}
+
+/// Tells a facet from padding or a note at the end of a file: its normal is a unit or nothing, and its corners are not.
+fn is_facet(bytes: &[u8; FACET]) -> bool {
+    let numbers: [f32; 12] = std::array::from_fn(|k| f32::from_le_bytes(bytes.as_chunks().0[k]));
+    let (normal, corners) = numbers.split_at(3);
+    let squared: f32 = normal.iter().map(|part| part * part).sum();
+    (normal == [0.0; 3] || (squared - 1.0).abs() < 0.01) && corners.iter().any(|&part| part != 0.0)
 }
 
 /// The distinct points among `count` corners, and the point of each corner.

@@ -86,6 +86,7 @@ impl Mesh {
     /// Creases are forgotten, since edges change. It is an error if no triangle has any area.
     pub fn repaired(mut self) -> Result<(Mesh, Repairs)> {
         self.creases.clear();
+        self.known_adjacency = None;
         let mut repairs = Repairs {
             unused_vertices: self.source.unused_vertices,
             non_finite_triangles: self.source.non_finite_triangles,
@@ -110,7 +111,8 @@ impl Mesh {
         if mesh.triangles.is_empty() {
             return Err(Error::Mesh("no face has any area, so there is nothing to draw; export a surface".into()));
         }
-        Ok((mesh, Repairs { open: adjacency.is_open(), ..repairs }))
+        let repairs = Repairs { open: adjacency.is_open(), ..repairs };
+        Ok((Mesh { known_adjacency: adjacency.is_manifold().then(|| adjacency.into()), ..mesh }, repairs))
     }
 
     /// Keeps the flagged triangles and their vertices, and returns how many triangles went.

@@ -1,5 +1,7 @@
 //! How much a mesh bends at each edge.
 
+use std::sync::Arc;
+
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
@@ -15,7 +17,7 @@ pub(super) fn chord(degrees: f32) -> f32 {
 
 pub(super) struct Bends<'a> {
     pub mesh: &'a Mesh,
-    pub adjacency: Adjacency,
+    pub adjacency: Arc<Adjacency>,
     pub normals: Vec<Vector3<f32>>,
     pub areas: Vec<f32>,
 }
@@ -23,13 +25,14 @@ pub(super) struct Bends<'a> {
 impl<'a> Bends<'a> {
     pub fn new(mesh: &'a Mesh) -> Self {
         let face = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
+            let corner = |k: usize| mesh.positions[triangle[k] as usize];
+            let (a, b, c) = (corner(0), corner(1), corner(2));
             let cross = (b - a).cross(&(c - a));
             let length = cross.norm();
             (cross / length.max(f32::MIN_POSITIVE), 0.5 * length)
         };
         let (normals, areas) = mesh.triangles.par_iter().map(face).unzip();
-        Self { mesh, adjacency: Adjacency::new(&mesh.triangles, mesh.positions.len()), normals, areas }
+        Self { mesh, adjacency: mesh.adjacency(), normals, areas }
     }
 
     /// The bend between two half-edges that lie across from each other.

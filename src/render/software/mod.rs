@@ -14,7 +14,6 @@ mod tests;
 
 use std::ops::Range;
 
-use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -131,29 +130,18 @@ fn sift_band<S: Simd>(
     left_over
 }
 
-/// Of some items, one for each triangle, those that `item_stays` in the patches that `patch_stays`, which sees each
-/// one's index too.
-pub(super) fn chosen<T: Pod + Send + Sync>(
+/// What `add` adds for each patch, which it gets with the indices of its triangles.
+pub(super) fn chosen<T: Copy + Send>(
     surface: &Surface,
-    items: &[T],
-    patch_stays: impl Fn(usize, &Patch) -> bool + Sync,
-    item_stays: impl Fn(T) -> bool + Sync,
+    add: impl Fn(&Patch, Range<usize>, &mut Vec<T>) + Sync,
 ) -> Vec<T> {
-    let job = |(job, (patches, items)): (usize, (&[Patch], &[T]))| {
-        let mut kept = Vec::with_capacity(items.len());
-        for ((index, patch), items) in (job * JOB_PATCHES..).zip(patches).zip(items.chunks(PATCH_TRIANGLES)) {
-            // Each is written, and only counted if it stays: no processor could predict which do.
-            let (mut own, mut count) = ([T::zeroed(); PATCH_TRIANGLES], 0);
-            for &item in items {
-                own[count % PATCH_TRIANGLES] = item;
-                count += usize::from(item_stays(item));
-            }
-            if count > 0 && patch_stays(index, patch) {
-                kept.extend_from_slice(&own[..count]);
-            }
+    let job = |(job, patches): (usize, &[Patch])| {
+        let mut kept = Vec::new();
+        for (index, patch) in (job * JOB_PATCHES..).zip(patches) {
+            let first = index * PATCH_TRIANGLES;
+            add(patch, first..surface.triangles().len().min(first + PATCH_TRIANGLES), &mut kept);
         }
         kept
     };
-    let jobs = surface.patches().par_chunks(JOB_PATCHES).zip(items.par_chunks(JOB_PATCHES * PATCH_TRIANGLES));
-    jobs.enumerate().map(job).collect::<Vec<_>>().concat()
+    surface.patches().par_chunks(JOB_PATCHES).enumerate().map(job).collect::<Vec<_>>().concat()
 }

@@ -9,7 +9,7 @@ use crate::picture::Pixel;
 use crate::render::cells::Cells;
 use crate::settings::Paint;
 
-/// Channel k of `ink` is the coverage of paint k, within the `inked` cells.
+/// Channel k of `ink` is the coverage of paint k. It is 0 outside the `inked` cells.
 pub(in crate::render) fn lay_down(ink: &Target, paints: &[Paint], inked: &Cells, picture: &Target) -> Result<()> {
     let (mut coverages, mut pixels) = (Vec::new(), Vec::new());
     for strip in inked.strips() {

@@ -216,7 +216,8 @@ impl<S: Simd> Planes<S> {
         let over_sum = (of_a.constant + of_b.constant + of_c.constant).recip();
         let (to_b, to_c) = ((b.depth - a.depth) * over_sum, (c.depth - a.depth) * over_sum);
         let (across, up) = (of_b.across * to_b + of_c.across * to_c, of_b.up * to_b + of_c.up * to_c);
-        let offset = across.abs().max(up.abs()) * depth_offset;
+        // Moving the edges has flattened the slope, which the offset goes by.
+        let offset = across.abs().max(up.abs()) * depth_offset / (areas.abs() * over_sum).max(1e-20);
         let constant = (a.depth + of_b.constant * to_b + of_c.constant * to_c + offset) + 1.0;
         Self { weights, depth: Plane { across, up, constant } }
     }
