@@ -1,5 +1,5 @@
 #version 330 core
-// The surface's colour, times a ramp of n·l.
+// The surface's colour, times a ramp of n·l. src/render/software/colours.rs does the same, but for the maps.
 
 uniform vec4 ground;
 uniform vec3 ramp_slope;

@@ -34,6 +34,7 @@ pub mod scene;
 pub mod settings;
 pub mod sheet;
 mod shot;
+mod simd;
 pub mod strokes;
 pub mod surface;
 

@@ -138,11 +138,12 @@ fn flags_fix_the_size_and_the_view_even_at_their_defaults() {
 
 #[test]
 fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
-    let mut viewer = Viewer::open(&["torus", "--subdivide", "3", "--size", "400x400"], &[]);
+    // Glyphs on every vertex make the full mesh slow on any machine.
+    let mut viewer = Viewer::open(&["torus", "--subdivide", "3", "--size", "400x400", "--lines", "c,normals"], &[]);
     let full = viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"].as_u64().unwrap();
     viewer.drag(PICTURE, [860, 420]);
     let dragged = viewer.wait_for_frame(|frame| frame["drew"] == true);
-    assert!(dragged["triangles"].as_u64().unwrap() < full / 10, "{dragged}");
+    assert!(dragged["triangles"].as_u64().unwrap() < full / 4, "{dragged}");
     assert!(dragged["error_px"].as_f64().unwrap() < 1.5, "{dragged}");
     assert_eq!(viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"], full);
 

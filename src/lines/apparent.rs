@@ -3,6 +3,8 @@
 //! They are the maxima of the view-dependent curvature q1 along its direction t. As in rtsc, differences,
 //! interpolation and the threshold all work on the square of q1.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, mask32x8};
 use multiversion::multiversion;
 use nalgebra::Vector3;
 use rayon::prelude::*;
@@ -13,6 +15,7 @@ use super::local_view::LocalView;
 use super::segment::{Segment, Triangle, next};
 use super::sweep::{JOB_VERTICES, Shortlist, Sweep, WELL_HIDDEN, Within};
 use crate::camera::Viewpoint;
+use crate::simd::gather;
 use crate::surface::{Curvature, Rings, Surface, at_corners, greater_eigenpair};
 
 /// The least |cos θ| that foreshortening is computed with.
@@ -59,7 +62,8 @@ const IN_SIGHT: u8 = 2;
 /// [`ViewCurvature`] at every vertex.
 #[derive(Default)]
 pub(super) struct Fields {
-    squared: Vec<f32>,
+    /// The position, then q1².
+    samples: Vec<[f32; 4]>,
     /// The direction, then the cosine.
     frames: Vec<[f32; 4]>,
     marks: Vec<u8>,
@@ -69,13 +73,13 @@ impl Fields {
     pub fn ridges(&mut self, sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         let surface = sweep.surface;
         let (count, threshold) = (surface.positions().len(), sweep.criteria.squared_threshold(rule));
-        self.squared.resize(count, 0.0);
+        self.samples.resize(count, [0.0; 4]);
         self.frames.resize(count, [0.0; 4]);
         self.marks.resize(count, 0);
         let most_gain = sweep.criteria.most_gain;
         let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
         let jobs = (
-            self.squared.par_chunks_mut(JOB_VERTICES),
+            self.samples.par_chunks_mut(JOB_VERTICES),
             self.frames.par_chunks_mut(JOB_VERTICES),
             self.marks.par_chunks_mut(JOB_VERTICES),
         );
@@ -91,7 +95,7 @@ impl Fields {
         sweep.jobs(Within::Sight, is_strong, |strong, found| {
             // Slopes are costly and most vertices need none, so each job works out just those that it meets.
             let (vertices, slots) = distinct_vertices(surface, strong);
-            let rises = self.rises(surface, rings, vertices.items());
+            let rises = dispatch!(Level::new(), simd => self.rises(simd, surface.normals(), rings, vertices.items()));
             let uphill = |slots| {
                 let [a, b, c] = at_corners(&rises, slots);
                 [a.uphill, b.uphill, c.uphill]
@@ -107,7 +111,7 @@ impl Fields {
                 let extremum = Extremum {
                     crossed: opposed(uphill),
                     slopes: [a.slope, b.slope, c.slope],
-                    strengths: triangle.each(|v| strength(self.squared[v], &surface.curvatures()[v], most_gain)),
+                    strengths: triangle.each(|v| strength(self.samples[v][3], &surface.curvatures()[v], most_gain)),
                     unsigned: true,
                     threshold,
                     fade: sweep.criteria.fade,
@@ -118,54 +122,36 @@ impl Fields {
     }
 
     /// The derivative of q1² along t on the screen, at each of some vertices: the mean finite difference to the points
-    /// where the plane of n and t cuts the vertex's ring. Short loops with few branches let their loads overlap.
-    fn rises(&self, surface: &Surface, rings: &Rings, vertices: &[u32]) -> Vec<Rise> {
-        let (positions, normals) = (surface.positions(), surface.normals());
-        let plane = |&vertex: &u32| {
-            let [x, y, z, _] = self.frames[vertex as usize];
-            let direction = Vector3::new(x, y, z);
-            (positions[vertex as usize], direction, normals[vertex as usize].cross(&direction))
-        };
-        let planes: Vec<_> = vertices.iter().map(plane).collect();
-        let mut chains = Vec::with_capacity(2 * vertices.len());
-        for (place, &vertex) in vertices.iter().enumerate() {
-            rings.around(vertex).iter().for_each(|&chain| chains.push((place, chain, 0u32)));
-        }
-        for (place, chain, cut) in &mut chains {
-            let (centre, _, sideways) = planes[*place];
-            let (level, mut sides) = (centre.dot(&sideways), 0u32);
-            for (bit, &neighbour) in chain.iter().enumerate() {
-                sides |= u32::from(positions[neighbour as usize].dot(&sideways) > level) << bit;
-            }
-            *cut = (sides ^ sides >> 1) & ((1 << (chain.len() - 1)) - 1);
-        }
-
-        // The sum of the differences, and their number.
-        let mut sums = vec![[0.0; 2]; vertices.len()];
-        for (place, chain, mut cut) in chains {
-            let ((centre, direction, sideways), own) = (planes[place], self.squared[vertices[place] as usize]);
-            while cut != 0 {
-                let edge = cut.trailing_zeros() as usize;
-                cut &= cut - 1;
-                let (a, b) = (chain[edge] as usize, chain[edge + 1] as usize);
-                let (rise_a, rise_b) = (self.squared[a] - own, self.squared[b] - own);
-                let (a, b) = (positions[a] - centre, positions[b] - centre);
+    /// where the plane of n and t cuts the vertex's ring. Each edge of a chain has a lane.
+    #[inline(always)]
+    fn rises<S: Simd>(&self, simd: S, normals: &[Vector3<f32>], rings: &Rings, vertices: &[u32]) -> Vec<Rise> {
+        let (mut rises, zero) = (Vec::with_capacity(vertices.len()), f32x8::splat(simd, 0.0));
+        for &vertex in vertices {
+            let (own, [tx, ty, tz, cos]) = (self.samples[vertex as usize], self.frames[vertex as usize]);
+            let direction = Vector3::new(tx, ty, tz);
+            let sideways = normals[vertex as usize].cross(&direction);
+            let (mut sums, mut cuts) = (zero, 0);
+            for chain in rings.around(vertex) {
+                let [x, y, z, squared] = gather(simd, &self.samples, |lane| chain[lane]);
+                let (x, y, z, rise) = (x - own[0], y - own[1], z - own[2], squared - own[3]);
+                let (aside, along) = (x * sideways.x + y * sideways.y + z * sideways.z, x * tx + y * ty + z * tz);
+                let next_aside = aside.rotate_elements_left::<1>();
                 // Each end weighs as much as the other lies off the plane; the weights' sum cancels.
-                let (weight_a, weight_b) = (b.dot(&sideways).abs(), a.dot(&sideways).abs());
-                let run = weight_a * a.dot(&direction) + weight_b * b.dot(&direction);
-                if run != 0.0 {
-                    sums[place][0] += (weight_a * rise_a + weight_b * rise_b) / run;
-                    sums[place][1] += 1.0;
-                }
+                let (weight, next_weight) = (next_aside.abs(), aside.abs());
+                let run = weight * along + next_weight * along.rotate_elements_left::<1>();
+                let climb = weight * rise + next_weight * rise.rotate_elements_left::<1>();
+                // The last lane wraps around, and is no edge.
+                let is_edge = mask32x8::from_bitmask(simd, 0x7f);
+                let is_cut = (aside.simd_gt(0.0) ^ next_aside.simd_gt(0.0)) & run.simd_ne(0.0) & is_edge;
+                sums += is_cut.select(climb / run, zero);
+                cuts += is_cut.to_bitmask().count_ones();
             }
-        }
-        let rise = |(&vertex, [sum, cuts]): (&u32, [f32; 2])| {
-            let [x, y, z, cos] = self.frames[vertex as usize];
-            let slope = Some(sum / (cuts * cos.abs().max(GRAZING))).filter(|slope| slope.is_finite()).unwrap_or(0.0);
+            let slope = sums.reduce_sum() / (cuts as f32 * cos.abs().max(GRAZING));
+            let slope = if slope.is_finite() { slope } else { 0.0 };
             // Only its direction matters, and the slopes of q1² could overflow a product.
-            Rise { slope, uphill: Vector3::new(x, y, z) * slope.clamp(-1.0, 1.0) }
-        };
-        vertices.iter().zip(sums).map(rise).collect()
+            rises.push(Rise { slope, uphill: direction * slope.clamp(-1.0, 1.0) });
+        }
+        rises
     }
 }
 
@@ -208,15 +194,15 @@ fn fill(
     eye: Viewpoint,
     [threshold, least_cos, most_gain]: [f32; 3],
     first: usize,
-    (squared, frames, marks): (&mut [f32], &mut [[f32; 4]], &mut [u8]),
+    (samples, frames, marks): (&mut [[f32; 4]], &mut [[f32; 4]], &mut [u8]),
 ) {
-    let count = squared.len();
+    let count = samples.len();
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
     let (curvatures, frames, marks) =
         (&surface.curvatures()[first..][..count], &mut frames[..count], &mut marks[..count]);
     for i in 0..count {
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
-        squared[i] = q.squared;
+        samples[i] = [positions[i].x, positions[i].y, positions[i].z, q.squared];
         frames[i] = [q.direction.x, q.direction.y, q.direction.z, q.cos];
         marks[i] = u8::from(strength(q.squared, &curvatures[i], most_gain) > threshold) * STRONG
             + u8::from(q.cos > least_cos) * IN_SIGHT;

@@ -15,13 +15,13 @@ use crate::settings::{Map, Rgb, Shading};
 pub(super) fn draw(frame: &Frame, depth_offset: Option<f32>) -> Result<()> {
     let look = &frame.shot.look;
     let backdrop = look.background.map_or([0.0; 4], opaque);
-    let shaded = |reads, switches| (Shader::Shaded, reads, switches, Fragments::Shaded);
+    let mapped = |switches| (Shader::Shaded, Reads::Curvatures, switches, Fragments::Shaded);
     let (shader, reads, switches, fragments): (_, _, &[_], _) = match (look.map, look.shading) {
         _ if is_unseen(look) => (Shader::Flat, Reads::Positions, &[], Fragments::Unseen),
         (Map::None, Shading::None) => (Shader::Flat, Reads::Positions, &[], Fragments::Flat(opaque(look.surface))),
-        (Map::None, _) => shaded(Reads::Normals, &[][..]),
-        (Map::Curvature, _) => shaded(Reads::Curvatures, &["MAP_CURVATURE"]),
-        (Map::ViewCurvature, _) => shaded(Reads::Curvatures, &["MAP_VIEW_CURVATURE"]),
+        (Map::None, shading) => (Shader::Shaded, Reads::Normals, &[], Fragments::Lit(look.surface, shading.ramp())),
+        (Map::Curvature, _) => mapped(&["MAP_CURVATURE"][..]),
+        (Map::ViewCurvature, _) => mapped(&["MAP_VIEW_CURVATURE"]),
     };
     if fragments == Fragments::Unseen && depth_offset.is_none() {
         return frame.canvas.layer(Layer::Picture).map(|picture| picture.clear(backdrop));

@@ -3,6 +3,8 @@
 use std::cell::RefMut;
 
 use bytemuck::{Pod, cast_slice};
+use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use super::frame::{Frame, Pass, Resources};
 use super::geometry::{Geometry, Outline, Reads, with_neighbours};
@@ -12,6 +14,8 @@ use super::strokes;
 use crate::Result;
 use crate::family::Family;
 use crate::gl::{Blend, Buffer, Cull, Depth, Part, Primitive, Range};
+use crate::look::Ramp;
+use crate::settings::Rgb;
 use crate::surface::{PATCH_TRIANGLES, Patch};
 
 /// A software driver rasterises a batch on its other threads while it sets up the next, so all but the last are free.
@@ -37,6 +41,8 @@ pub(super) enum Fragments {
     /// Nothing that is wanted.
     Unseen,
     Flat([f32; 4]),
+    /// One colour, times a ramp of n·l.
+    Lit(Rgb, Ramp),
     /// Just the colour that its program captures from the vertex shader.
     Captured,
     Shaded,
@@ -53,9 +59,17 @@ pub(super) fn draw(frame: &Frame, pass: Pass, Coat { reads, fragments, backdrop,
         target.clear_depth();
         return draw_faces(frame, pass, reads, cull);
     }
-    let mut by_vertex = Vec::new();
+    let (mut by_vertex, mut lit) = (Vec::new(), Vec::new());
     let colours = match fragments {
         Fragments::Flat(colour) => Colours::Flat(colour),
+        Fragments::Lit(colour, ramp) => {
+            let (light, vertices) = (&frame.sight.light, (shot.surface.positions(), shot.surface.normals()));
+            let at_vertex = |(&position, normal): (_, &Vector3<f32>)| {
+                normal.dot(&light.from(position)) / light.from(position).norm()
+            };
+            lit.par_extend(vertices.into_par_iter().map(at_vertex));
+            Colours::Lit { lit: &lit, colour, ramp }
+        }
         Fragments::Captured => {
             by_vertex.resize(shot.surface.positions().len(), [0.0; 3]);
             frame

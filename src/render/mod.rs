@@ -39,6 +39,9 @@ use tile::Tile;
 /// The side of a tile, if the driver allows it. It bounds the GPU memory that a picture takes.
 const TILE_SIDE: u32 = 4096;
 
+/// A software driver takes longer to make larger buffers than to draw in them.
+const SOFTWARE_TILE_SIDE: u32 = 2048;
+
 /// Draws shots. It keeps the last surface on the GPU, so further views of it are cheap.
 ///
 /// It leaves OpenGL's bindings, viewport, and blending, depth and culling state changed.
@@ -67,7 +70,8 @@ impl Renderer {
     }
 
     fn with(resources: Rc<Resources>) -> Self {
-        let tile_side = TILE_SIDE.min(resources.gpu.driver().largest_side);
+        let driver = resources.gpu.driver();
+        let tile_side = driver.largest_side.min(if driver.software { SOFTWARE_TILE_SIDE } else { TILE_SIDE });
         Self { resources, canvas: None, extraction: Extraction::default(), tile_side }
     }
 

@@ -30,20 +30,23 @@ const PENS: [(Family, &str, &str); 6] = [
 
 pub(super) fn draw(frame: &Frame) -> Result<()> {
     let shot = frame.shot;
-    ground::draw(frame, Some(strokes::depth_offset(shot)))?;
-    for palette in Palette::for_strokes(&shot.look) {
+    let (palettes, per_pixel) = (Palette::for_strokes(&shot.look), has_large_triangles(frame));
+    let by_pixel = |family| per_pixel && family != Contours && PENS.iter().any(|pen| pen.0 == family);
+    // Lines in the surface's own fragments bring its depth with them.
+    let brings_depth = palettes.len() == 1 && shot.look.pens.iter().any(|pen| by_pixel(pen.family));
+    ground::draw(frame, (!brings_depth).then(|| strokes::depth_offset(shot)))?;
+    for palette in palettes {
         palette.begin(frame)?;
-        draw_lines(frame, &palette)?;
+        draw_lines(frame, &palette, per_pixel)?;
         palette.lay_down(frame, &frame.footprint.grown(strokes::reach(shot)))?;
     }
     Ok(())
 }
 
-fn draw_lines(frame: &Frame, palette: &Palette) -> Result<()> {
+fn draw_lines(frame: &Frame, palette: &Palette, per_pixel: bool) -> Result<()> {
     let shot @ Shot { look, camera, surface, .. } = frame.shot;
     let criteria = &look.criteria;
     let rule = |family| look.pens.iter().zip(&criteria.rules).find(|(pen, _)| pen.family == family);
-    let per_pixel = has_large_triangles(frame);
     let pen_for = |family| {
         // A contour is an apparent ridge too, and one that no fragment of the mesh can draw.
         let stand_in = || rule(ApparentRidges).filter(|_| family == Contours && per_pixel);

@@ -108,7 +108,7 @@ impl Diffusion {
         let rate = |vertex: usize| {
             let (chains, mut sum) = (rings.around(vertex as u32), [0.0]);
             let squared_edge = |neighbour: usize| [(positions[neighbour] - positions[vertex]).norm_squared()];
-            chains.iter().for_each(|chain| add_along(chain, &mut sum, squared_edge));
+            chains.iter().for_each(|chain| add_along(chain, edges(chain), &mut sum, squared_edge));
             let total: f32 = chains.iter().map(edges).sum();
             let share = time(sum[0] / total) / (cycle_time(count) * cycles as f32);
             [if share > 0.0 && total > 0.0 { share.min(1.0) / total } else { 0.0 }, total]
@@ -141,11 +141,11 @@ fn edges(chain: &Chain) -> f32 {
     (1..chain.len()).map(|place| u32::from(chain[place - 1] != chain[place])).sum::<u32>() as f32
 }
 
-/// Adds the weighted sum of `value` over a chain to `sum`.
+/// Adds the weighted sum of `value` over a chain of so many `edges` to `sum`.
 #[inline(always)]
-fn add_along<const N: usize>(chain: &Chain, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
+fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
     // The last neighbour fills the rest of the chain, and its own weight takes back what those places add.
-    let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges(chain) - 6.5];
+    let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges - 6.5];
     for (&neighbour, weight) in chain.iter().zip(weights) {
         sum.iter_mut().zip(value(neighbour as usize)).for_each(|(sum, value)| *sum += weight * value);
     }
@@ -157,8 +157,10 @@ fn advance(rings: &Rings, fields: &[Fields], rates: &[[f32; 2]], step: f32, firs
     next.copy_from_slice(&fields[first..][..next.len()]);
     for (vertex, next) in (first..).zip(next) {
         let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; 12]);
-        for chain in rings.around(vertex as u32) {
-            add_along(chain, &mut sum, |neighbour| fields[neighbour]);
+        let chains = rings.around(vertex as u32);
+        for chain in chains {
+            let edges = if chains.len() == 1 { total } else { edges(chain) };
+            add_along(chain, edges, &mut sum, |neighbour| fields[neighbour]);
         }
         *next = std::array::from_fn(|k| own[k] + step * rate * (sum[k] - total * own[k]));
     }

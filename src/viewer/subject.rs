@@ -9,7 +9,7 @@ use drypoint::{Error, Mesh, Model, Result, Scene, Shot, model};
 use nalgebra::Vector2;
 
 /// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
-const BRISK_TRIANGLES: usize = 80_000;
+const BRISK_TRIANGLES: usize = 200_000;
 
 /// Half the picture's width and height at the depth of the model's centre.
 fn half_extent(camera: &Camera, size: Size) -> Vector2<f64> {
@@ -47,7 +47,7 @@ impl Subject {
     /// The work of making stand-ins, if the model is large enough to need them.
     pub fn simplification(&self) -> Option<impl FnOnce() -> Vec<StandIn> + use<>> {
         let model = Arc::clone(&self.model);
-        (model.surface().triangles().len() > 3 * BRISK_TRIANGLES)
+        (model.surface().triangles().len() > 2 * BRISK_TRIANGLES)
             .then_some(move || model.surface().stand_ins(BRISK_TRIANGLES))
     }
 

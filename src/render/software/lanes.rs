@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, i32x16, mask32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 use multiversion::multiversion;
 use nalgebra::{Vector2, Vector3};
 
 use crate::camera::Size;
 use crate::render::tile::Tile;
+use crate::simd::gather;
 use crate::surface::PATCH_TRIANGLES;
 
 /// More than a driver's rounding of a vertex, in pixels.
@@ -43,21 +44,15 @@ pub(super) struct Corner<S: Simd> {
 impl<S: Simd> Corner<S> {
     #[inline(always)]
     fn gather(simd: S, vertices: &[Projected], triangles: &[[u32; 3]; PATCH_TRIANGLES], corner: usize) -> Self {
-        let mut fours = [[f32x4::splat(simd, 0.0); 4]; 4];
-        for (parts, triangles) in fours.iter_mut().zip(triangles.as_chunks::<4>().0) {
-            let mut four = [Projected::default(); 4];
-            for (vertex, triangle) in four.iter_mut().zip(triangles) {
-                *vertex = vertices[triangle[corner] as usize];
-            }
-            *parts = f32x4::load_four_interleaved(simd, four.as_flattened());
+        let [x, y, depth, over_w] = gather(simd, vertices, |lane| triangles[lane][corner]);
+        let rest = gather(simd, vertices, |lane| triangles[8 + lane][corner]);
+        Self {
+            x: x.combine(rest[0]),
+            y: y.combine(rest[1]),
+            depth: depth.combine(rest[2]),
+            over_w: over_w.combine(rest[3]),
         }
-        Self { x: joined(&fours, 0), y: joined(&fours, 1), depth: joined(&fours, 2), over_w: joined(&fours, 3) }
     }
-}
-
-#[inline(always)]
-fn joined<S: Simd>([a, b, c, d]: &[[f32x4<S>; 4]; 4], part: usize) -> f32x16<S> {
-    a[part].combine(b[part]).combine(c[part].combine(d[part]))
 }
 
 pub(super) struct Lanes<S: Simd> {

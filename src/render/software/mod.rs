@@ -2,8 +2,9 @@
 //! thread. A GPU is faster left alone.
 //!
 //! Those that face away, lie off the screen or fall between pixel centres are left out. Where the fragment shader would
-//! only pass a colour on, small ones are rasterised here. The driver gets the rest.
+//! only pass a colour on or light it, small ones are rasterised here. The driver gets the rest.
 
+mod colours;
 mod lanes;
 mod overlay;
 mod prospect;
@@ -22,11 +23,12 @@ use super::cells::Cells;
 use super::tile::Tile;
 use crate::camera::Viewpoint;
 use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
+pub(super) use colours::Colours;
 use lanes::{Lanes, Projected};
 pub(super) use overlay::lay_down;
 pub(super) use prospect::Prospects;
 use raster::Band;
-pub(super) use raster::{Colours, Fill, Raster};
+pub(super) use raster::{Fill, Raster};
 pub(super) use shadow::Shadow;
 
 const JOB_VERTICES: usize = 8192;

@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x4, u32x16};
 
+use super::colours::{Colours, rgba8};
 use super::lanes::{self, Corner, Lanes};
 use crate::camera::Size;
-use crate::surface::at_corners;
 
 /// The side of that square. Most triangles of a scan fit in one.
 pub(super) const SQUARE: usize = 4;
@@ -25,15 +25,6 @@ pub(in crate::render) struct Fill<'a> {
     /// The colour where there is no mesh.
     pub backdrop: [f32; 4],
     pub colours: Colours<'a>,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::render) enum Colours<'a> {
-    /// Only depth is drawn.
-    None,
-    Flat([f32; 4]),
-    /// Opaque, and interpolated in perspective.
-    ByVertex(&'a [[f32; 3]]),
 }
 
 /// Row by row from the bottom, and padded so that a square can start on any pixel of a row.
@@ -75,7 +66,7 @@ impl Band<'_> {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.depths.fill(FARTHEST);
-        if let Colours::ByVertex(_) = self.fill.colours {
+        if self.fill.colours.vary() {
             self.colours.fill(rgba8(self.fill.backdrop));
         }
     }
@@ -96,18 +87,17 @@ impl Band<'_> {
         let large = lanes.extents.simd_gt(LARGEST_PIXELS);
         let planes = Planes::new(lanes, self.fill.depth_offset);
         for lane in lanes::each(lanes.showing & !large & lanes.extents.simd_gt(0.0)) {
-            match self.fill.colours {
-                Colours::ByVertex(colours) => {
-                    self.scan(lanes, &planes, lane, Some(at_corners(colours, triangles[lane])))
-                }
-                Colours::None | Colours::Flat(_) => self.scan(lanes, &planes, lane, None),
+            match self.fill.colours.vary() {
+                true => self.scan(lanes, &planes, lane, Some(triangles[lane])),
+                false => self.scan(lanes, &planes, lane, None),
             }
         }
         lanes.showing & large
     }
 
+    /// Colours too, if it is given the triangle's vertices.
     #[inline(always)]
-    fn scan<S: Simd>(&mut self, lanes: &Lanes<S>, planes: &Planes<S>, lane: usize, colours: Option<[[f32; 3]; 3]>) {
+    fn scan<S: Simd>(&mut self, lanes: &Lanes<S>, planes: &Planes<S>, lane: usize, vertices: Option<[u32; 3]>) {
         let (simd, first) = (lanes.areas.simd, &lanes.corners[0]);
         let [[left, bottom], [right, top]] = lanes.box_of(lane);
         let (mut row, last_row) = (bottom.max(self.rows.start), top.min(self.rows.end - 1));
@@ -132,10 +122,10 @@ impl Band<'_> {
                 let mut square = Square::new(self.depths, start, self.stride);
                 let nearest = square.load(simd).min(depths | outside);
                 square.store(nearest);
-                if let Some(colours) = colours {
+                if let Some(vertices) = vertices {
                     let mut square = Square::new(self.colours, start, self.stride);
-                    let mixed = mixed(colours, weights, &lanes.corners, lane);
-                    square.store((nearest | outside).simd_eq(depths).select(mixed, square.load(simd)));
+                    let colours = self.fill.colours.at(lanes, lane, vertices, weights);
+                    square.store((nearest | outside).simd_eq(depths).select(colours, square.load(simd)));
                 }
                 column += SQUARE as u32;
             }
@@ -221,28 +211,4 @@ impl<S: Simd> Planes<S> {
         let constant = (a.depth + of_b.constant * to_b + of_c.constant * to_c + offset) + 1.0;
         Self { weights, depth: Plane { across, up, constant } }
     }
-}
-
-/// Interpolates one triangle's colours in perspective.
-#[inline(always)]
-fn mixed<S: Simd>(
-    colours: [[f32; 3]; 3],
-    mut weights: [f32x16<S>; 3],
-    corners: &[Corner<S>; 3],
-    lane: usize,
-) -> u32x16<S> {
-    for (weight, corner) in weights.iter_mut().zip(corners) {
-        *weight *= corner.over_w[lane];
-    }
-    let ([a, b, c], to_byte) = (colours, (weights[0] + weights[1] + weights[2]).recip() * 255.0);
-    let mut packed = u32x16::splat(to_byte.simd, 0xff00_0000);
-    for channel in 0..3 {
-        let sum = weights[0] * a[channel] + weights[1] * b[channel] + weights[2] * c[channel];
-        packed |= (sum * to_byte + 0.5).to_int::<i32x16<S>>().cast_unsigned() << (8 * channel as u32);
-    }
-    if cfg!(target_endian = "big") { packed.swap_bytes() } else { packed }
-}
-
-fn rgba8(colour: [f32; 4]) -> u32 {
-    u32::from_ne_bytes(colour.map(|share| (255.0 * share).round() as u8))
 }

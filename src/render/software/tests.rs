@@ -25,12 +25,14 @@ fn help_changes_no_picture() {
         "method=hybrid",
         "method=object style=inverse",
         "method=refined style=gray",
+        "style=shaded shading=gooch lines=c",
+        "style=shaded shading=lambert-gamma surface=#c08040",
         "method=refined style=gray from-light=true light-azimuth=40 background=transparent",
     ];
     // Small triangles only; both small and large; and an open sheet.
     for name in ["tablecloth", "roundedcube", "torus"] {
         let model = Model::open(name, &Default::default()).unwrap();
-        for view in ["azimuth=70", "projection=orthographic elevation=-35", "zoom=2.5 elevation=50"] {
+        for view in ["azimuth=70", "projection=orthographic elevation=-35", "zoom=1.5 elevation=50"] {
             for look in looks {
                 let off = disagreement(&mut renderers, &model, &format!("{look} {view}"));
                 assert!(off < 0.02, "{name} {look} {view}: {off}");
