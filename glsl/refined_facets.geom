@@ -9,6 +9,8 @@ layout(triangle_strip, max_vertices = 12) out;
 #include "pens.glsl"
 
 uniform bool two_sided;
+// Where cos θ is less than this, the surface is sure to be hidden.
+uniform float least_cos;
 
 in vec3 place[];
 in vec2 facing[];
@@ -63,7 +65,8 @@ bool offer(inout Line next, inout Line offered) {
 }
 
 void main() {
-    bool front = max(facing[0].x, max(facing[1].x, facing[2].x)) > 0.0;
+    float most_cos = max(facing[0].x, max(facing[1].x, facing[2].x));
+    bool front = most_cos > 0.0;
     mat2x3 ends;
     vec3 lone;
 #ifdef APPARENT
@@ -77,7 +80,7 @@ void main() {
     vec3 plane = cross(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 rises = (1.0 - 2.0 * lone) * (cross(plane, corners * (ends[1] - ends[0])) * uphill);
     bool crest = all(greaterThan(rises, vec3(0.0)));
-    Line ridge = found(opposed && crest, apparent_pen, ends, above(CORNERS(apparent, w) * ends, apparent_pen.y));
+    Line ridge = found(opposed && crest && most_cos > least_cos, apparent_pen, ends, above(CORNERS(apparent, w) * ends, apparent_pen.y));
 #endif
 #ifdef CONTOURS
     bool turns = zeros(CORNERS(facing, x), ends, lone);

@@ -72,7 +72,7 @@ pub(super) struct Frame<'a> {
     pub tile: Tile,
     /// The view that defines the lines and the shading.
     pub sight: Sight,
-    /// Where the mesh may lie, once it has been drawn.
+    /// Where the mesh may lie, and the strokes of geometry shaders, once they have been drawn.
     pub footprint: Cells,
     /// Whether the shared raster holds this frame's depths, and what they hide.
     pub rasterised: Cell<bool>,

@@ -11,6 +11,7 @@ use super::geometry::{Geometry, Outline, Reads, with_neighbours};
 use super::shaders::HIGHEST_LIFT;
 use super::software::{self, Colours, Fill, Prospects, Shadow};
 use super::strokes;
+use super::tile::Bounds;
 use crate::Result;
 use crate::family::Family;
 use crate::gl::{Blend, Buffer, Cull, Depth, Part, Primitive, Range};
@@ -72,8 +73,8 @@ pub(super) fn draw(frame: &Frame, pass: Pass, Coat { reads, fragments, backdrop,
         }
         Fragments::Captured => {
             by_vertex.resize(shot.surface.positions().len(), [0.0; 3]);
-            frame
-                .bound(pass, &geometry(frame, reads)?.vertices, |bindings| gpu.capture(bindings, &mut by_vertex))??;
+            let vertices = &geometry(frame, reads)?.vertices;
+            frame.bound(pass, vertices, |bindings| gpu.capture(bindings, &mut by_vertex))??;
             Colours::ByVertex(&by_vertex)
         }
         _ => Colours::None,
@@ -96,24 +97,27 @@ pub(super) fn draw_faces(frame: &Frame, pass: Pass, reads: Reads, cull: Cull) ->
     if !gpu.driver().software {
         return draw_whole(frame, pass, reads, Outline::Triangles, cull);
     }
+    frame.rasterised.set(false);
     let kept = sifting.borrow_mut().0.sift(shot.surface, &shot.camera.viewpoint(), &frame.tile, &frame.footprint, None);
     draw_sifted(frame, pass, reads, &kept, Primitive::Triangle, cull)
 }
 
-/// Feeds a geometry shader that strokes these families.
+/// Feeds a geometry shader that strokes these families, and widens the footprint by where their strokes may lie.
 pub(super) fn outline(frame: &Frame, pass: Pass, outline: Outline, families: &[Family]) -> Result<()> {
     let (Resources { gpu, sifting, .. }, shot, eye) = (frame.resources, frame.shot, &frame.sight.eye);
-    let (surface, reads) =
-        (shot.surface, if outline == Outline::Triangles { Reads::Derivatives } else { Reads::Positions });
+    let (surface, tile, footprint, reach) = (shot.surface, &frame.tile, &frame.footprint, strokes::reach(shot));
+    let reads = if outline == Outline::Triangles { Reads::Derivatives } else { Reads::Positions };
+    let mark = |bounds: Bounds| footprint.mark(bounds.low, bounds.high);
     if !gpu.driver().software || matches!(outline, Outline::Creases | Outline::Rims) {
+        // Model space holds the mesh in its unit sphere.
+        tile.around(Vector3::zeros(), 1.0 + HIGHEST_LIFT, reach).into_iter().for_each(mark);
         return draw_whole(frame, pass, reads, outline, Cull::None);
     }
-    let (raster, reach) = (&sifting.borrow().1, strokes::reach(shot));
+    let raster = &sifting.borrow().1;
     let shadow = frame.rasterised.get().then(|| frame.shadow.get_or_init(|| Shadow::new(raster)));
-    let tile = &frame.tile;
     let may_show = |patch: &Patch| {
         let bounds = tile.around(patch.centre, patch.radius + HIGHEST_LIFT, reach);
-        bounds.is_some_and(|bounds| !shadow.is_some_and(|shadow| shadow.hides(&bounds)))
+        bounds.filter(|bounds| !shadow.is_some_and(|shadow| shadow.hides(bounds))).map(mark).is_some()
     };
     let triangles = surface.triangles();
     if outline == Outline::Triangles {

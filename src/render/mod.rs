@@ -44,7 +44,7 @@ const SOFTWARE_TILE_SIDE: u32 = 2048;
 
 /// Draws shots. It keeps the last surface on the GPU, so further views of it are cheap.
 ///
-/// It leaves OpenGL's bindings, viewport, and blending, depth and culling state changed.
+/// It leaves OpenGL's bindings, viewport, and blending, depth, culling and pixel storage state changed.
 pub struct Renderer {
     resources: Rc<Resources>,
     canvas: Option<Canvas>,

@@ -14,6 +14,7 @@ use super::{Shot, ground, mesh, strokes};
 use crate::Result;
 use crate::family::Family::{self, *};
 use crate::gl::{Blend, Cull, Depth, Uniform};
+use crate::lines::WELL_HIDDEN;
 
 /// Curvature is evaluated at each pixel once the median edge is this many times as long as the widest stroke is wide.
 const LARGE_EDGE: f32 = 6.0;
@@ -38,7 +39,7 @@ pub(super) fn draw(frame: &Frame) -> Result<()> {
     for palette in palettes {
         palette.begin(frame)?;
         draw_lines(frame, &palette, per_pixel)?;
-        palette.lay_down(frame, &frame.footprint.grown(strokes::reach(shot)))?;
+        palette.lay_down(frame, &frame.footprint)?;
     }
     Ok(())
 }
@@ -57,6 +58,7 @@ fn draw_lines(frame: &Frame, palette: &Palette, per_pixel: bool) -> Result<()> {
         ("squared_gain", Uniform::Float(criteria.most_gain.powi(2))),
         ("rightwards", Uniform::Vec3((camera.pose.rotation.inverse() * Vector3::x()).cast().into())),
         ("lift", Uniform::Float(strokes::reach(shot) / frame.tile.magnification)),
+        ("least_cos", Uniform::Float(if surface.hides_its_back() { WELL_HIDDEN } else { -2.0 })),
         ("two_sided", Uniform::Int(surface.two_sided().into())),
     ];
     uniforms.extend(PENS.map(|(family, name, _)| (name, Uniform::Vec3(pen_for(family).unwrap_or_default()))));

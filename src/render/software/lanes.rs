@@ -65,6 +65,8 @@ pub(super) struct Lanes<S: Simd> {
     pub boxes: [[i32x16<S>; 2]; 2],
     /// Those that may cover a pixel in the rows that were asked for.
     pub showing: mask32x16<S>,
+    /// Those that face the eye before any rounding.
+    pub facing: mask32x16<S>,
 }
 
 impl<S: Simd> Lanes<S> {
@@ -107,6 +109,7 @@ impl<S: Simd> Lanes<S> {
             extents,
             boxes: [[left, bottom], [right, top]],
             showing: present & may_face & covers,
+            facing: if two_sided { areas.abs() } else { areas }.simd_gt(0.0),
         }
     }
 

@@ -25,11 +25,10 @@ pub(in crate::render) fn lay_down(ink: &Target, paints: &[Paint], inked: &Cells,
 
 #[multiversion(targets("x86_64+avx2"))]
 fn lay(paint: Paint, channel: u32, coverages: &[Pixel], pixels: &mut [Pixel]) {
-    // What goes on a pixel is these bits of it, flipped by the colour's.
+    // What goes on a pixel is these bits of it, flipped by the colour's. A pen with no colour inverts.
     let (kept, colour) = match paint {
         Paint::Solid(rgb) => (0, (rgb << 8 | 0xff).swap_bytes()),
-        Paint::Inverse => (0x00ff_ffff, u32::MAX),
-        Paint::Transparent => (u32::MAX, 0),
+        _ => (0x00ff_ffff, u32::MAX),
     };
     for (pixel, &coverage) in pixels.iter_mut().zip(coverages) {
         let (under, share) = (u32::from_le_bytes(*pixel), u32::from_le_bytes(coverage) >> (8 * channel) & 0xff);

@@ -92,7 +92,7 @@ fn mark(
         let bit = |holds: bool, mark: u8| u8::from(holds) * mark;
         marks[i] = bit(cos > -SLACK, FRONT)
             | bit(cos < SLACK, BACK)
-            | bit(cos > WELL_HIDDEN, IN_SIGHT)
+            | bit(cos > WELL_HIDDEN - SLACK, IN_SIGHT)
             | bit((k1 > 0.0) | (k2 > 0.0), CONVEX)
             | bit((k1 <= 0.0) | (k2 <= 0.0), CONCAVE)
             | bit(may_be_sharp, SHARP)

@@ -86,7 +86,7 @@ impl Band<'_> {
     pub fn draw<S: Simd>(&mut self, lanes: &Lanes<S>, triangles: &[[u32; 3]]) -> mask32x16<S> {
         let large = lanes.extents.simd_gt(LARGEST_PIXELS);
         let planes = Planes::new(lanes, self.fill.depth_offset);
-        for lane in lanes::each(lanes.showing & !large & lanes.extents.simd_gt(0.0)) {
+        for lane in lanes::each(lanes.showing & !large & lanes.facing) {
             match self.fill.colours.vary() {
                 true => self.scan(lanes, &planes, lane, Some(triangles[lane])),
                 false => self.scan(lanes, &planes, lane, None),

@@ -1,6 +1,10 @@
 //! What is done for a software driver, against the driver left to do it all.
 
-use crate::{Gpu, Model, Renderer, Settings, Shot};
+use crate::{Gpu, Mesh, Model, Renderer, Settings, Shot};
+
+fn both() -> [Renderer; 2] {
+    [true, false].map(|software| Renderer::new(&Gpu::headless().unwrap().posing(software)).unwrap())
+}
 
 /// The share of the ink by which the two pictures differ.
 fn disagreement(renderers: &mut [Renderer; 2], model: &Model, flags: &str) -> f32 {
@@ -10,15 +14,15 @@ fn disagreement(renderers: &mut [Renderer; 2], model: &Model, flags: &str) -> f3
     let shot = Shot::new(model, &settings).unwrap();
     let [helped, alone] = renderers.each_mut().map(|renderer| renderer.picture(&shot).unwrap());
     let distance = |a: &[u8; 4], b: &[u8; 4]| (0..4).map(|k| a[k].abs_diff(b[k])).max().unwrap();
-    let ink = alone.pixels().windows(2).filter(|pair| distance(&pair[0], &pair[1]) > 16).count();
+    let below = &alone.pixels()[shot.size[0] as usize..];
+    let ink = alone.pixels().iter().zip(below).filter(|(a, b)| distance(a, b) > 16).count();
     assert!(ink > 50, "{flags} draws next to nothing");
     helped.pixels().iter().zip(alone.pixels()).filter(|(a, b)| distance(a, b) > 16).count() as f32 / ink as f32
 }
 
 #[test]
 fn help_changes_no_picture() {
-    let mut renderers =
-        [true, false].map(|software| Renderer::new(&Gpu::headless().unwrap().posing(software)).unwrap());
+    let mut renderers = both();
     let looks = [
         "method=object",
         "method=refined",
@@ -38,6 +42,18 @@ fn help_changes_no_picture() {
                 assert!(off < 0.02, "{name} {look} {view}: {off}");
             }
         }
+    }
+}
+
+#[test]
+fn strokes_show_where_no_triangle_does() {
+    let corners = vec![[-1.0, 0.0, -1.0], [1.0, 0.0, -1.0], [1.0, 0.0, 1.0], [-1.0, 0.0, 1.0]];
+    let sheet = Mesh::new(corners, vec![[0, 2, 1], [0, 3, 2]]).unwrap().subdivided(3).unwrap();
+    let model = Model::new(sheet, &Settings::default().with("two-sided", "false").unwrap().preparation).unwrap();
+    // Edge-on between two rows of pixels and along one, and from behind.
+    for view in ["elevation=0 size=160x120", "elevation=0", "elevation=-40"] {
+        let flags = format!("background=transparent projection=orthographic {view}");
+        assert_eq!(disagreement(&mut both(), &model, &flags), 0.0, "{view}");
     }
 }
 
