@@ -39,7 +39,8 @@ fn help_changes_no_picture() {
         for view in ["azimuth=70", "projection=orthographic elevation=-35", "zoom=1.5 elevation=50"] {
             for look in looks {
                 let off = disagreement(&mut renderers, &model, &format!("{look} {view}"));
-                assert!(off < 0.02, "{name} {look} {view}: {off}");
+                // The hybrid's filter spreads a pixel that is rounded the other way over its neighbours.
+                assert!(off < if look == "method=hybrid" { 0.05 } else { 0.02 }, "{name} {look} {view}: {off}");
             }
         }
     }
