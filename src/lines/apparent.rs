@@ -125,13 +125,17 @@ impl Fields {
     /// where the plane of n and t cuts the vertex's ring. Each edge of a chain has a lane.
     #[inline(always)]
     fn rises<S: Simd>(&self, simd: S, normals: &[Vector3<f32>], rings: &Rings, vertices: &[u32]) -> Vec<Rise> {
-        let (mut rises, zero) = (Vec::with_capacity(vertices.len()), f32x8::splat(simd, 0.0));
+        // Three short loops overlap their vertices far better than one long one.
+        let mut planes = Vec::with_capacity(vertices.len());
         for &vertex in vertices {
-            let (own, [tx, ty, tz, cos]) = (self.samples[vertex as usize], self.frames[vertex as usize]);
-            let direction = Vector3::new(tx, ty, tz);
-            let sideways = normals[vertex as usize].cross(&direction);
+            let [x, y, z, _] = self.frames[vertex as usize];
+            planes.push((rings.around(vertex), normals[vertex as usize].cross(&Vector3::new(x, y, z))));
+        }
+        let (mut totals, zero) = (Vec::with_capacity(vertices.len()), f32x8::splat(simd, 0.0));
+        for (&vertex, (chains, sideways)) in vertices.iter().zip(&planes) {
+            let (own, [tx, ty, tz, _]) = (self.samples[vertex as usize], self.frames[vertex as usize]);
             let (mut sums, mut cuts) = (zero, 0);
-            for chain in rings.around(vertex) {
+            for chain in *chains {
                 let [x, y, z, squared] = gather(simd, &self.samples, |lane| chain[lane]);
                 let (x, y, z, rise) = (x - own[0], y - own[1], z - own[2], squared - own[3]);
                 let (aside, along) = (x * sideways.x + y * sideways.y + z * sideways.z, x * tx + y * ty + z * tz);
@@ -146,10 +150,15 @@ impl Fields {
                 sums += is_cut.select(climb / run, zero);
                 cuts += is_cut.to_bitmask().count_ones();
             }
+            totals.push((sums, cuts));
+        }
+        let mut rises = Vec::with_capacity(vertices.len());
+        for (&vertex, (sums, cuts)) in vertices.iter().zip(totals) {
+            let [x, y, z, cos] = self.frames[vertex as usize];
             let slope = sums.reduce_sum() / (cuts as f32 * cos.abs().max(GRAZING));
             let slope = if slope.is_finite() { slope } else { 0.0 };
             // Only its direction matters, and the slopes of q1² could overflow a product.
-            rises.push(Rise { slope, uphill: direction * slope.clamp(-1.0, 1.0) });
+            rises.push(Rise { slope, uphill: Vector3::new(x, y, z) * slope.clamp(-1.0, 1.0) });
         }
         rises
     }

@@ -41,7 +41,7 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub fn new(surface: &'a Surface, sight: &'a Sight, criteria: &'a Criteria) -> Self {
         let eye = sight.eye;
-        let patches = surface.patches().par_iter().with_min_len(8192);
+        let patches = surface.patches().par_iter().with_min_len(1024);
         let facing = patches.map(|patch| patch.facing(eye.from(patch.centre), eye.nearness)).collect();
         Self { surface, sight, criteria, facing }
     }
@@ -116,7 +116,16 @@ impl<'a> Sweep<'a> {
             found
         };
         let facing = self.facing.par_chunks(JOB_TRIANGLES / PATCH_TRIANGLES);
-        surface.triangles().par_chunks(JOB_TRIANGLES).zip(facing).enumerate().map(job).collect::<Vec<_>>().concat()
+        // Jobs that face away cost nothing, so each is dealt out by itself.
+        surface
+            .triangles()
+            .par_chunks(JOB_TRIANGLES)
+            .zip(facing)
+            .enumerate()
+            .with_max_len(1)
+            .map(job)
+            .collect::<Vec<_>>()
+            .concat()
     }
 
     #[inline(always)]
