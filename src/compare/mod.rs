@@ -28,10 +28,12 @@ pub fn fit(renderer: &mut Renderer, hybrid: &Shot, target: &Ink) -> Result<(Filt
     let mut shot = hybrid.clone();
     let mut tried = Vec::new();
     let mut best = (shot.look.filter, ink(renderer, &shot)?.agreement(target));
-    // A saturated buffer is a false optimum, so first scan around the guess that the feature size gives.
+    // A saturated buffer is a false optimum, so first scan around the guess that the feature size gives. So is
+    // a λ too low to find the ridges on large faces at all.
     let guess = Filter::likely_tau(f64::from(shot.look.criteria.feature_size) * shot.surface.placement().radius);
-    for tau in [-1.5, 0.0, 1.5].map(|offset| guess + offset) {
-        shot.look.filter.tau = tau;
+    let usual = shot.look.filter.lambda;
+    for (offset, lambda) in [(-1.5, usual), (0.0, usual), (1.5, usual), (0.0, 5.0), (1.0, 5.0)] {
+        shot.look.filter = Filter { tau: guess + offset, lambda, ..shot.look.filter };
         let agreement = ink(renderer, &shot)?.agreement(target);
         if agreement.score() > best.1.score() {
             best = (shot.look.filter, agreement);
