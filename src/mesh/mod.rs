@@ -172,7 +172,7 @@ impl Mesh {
     }
 
     /// The normal of a triangle, as long as its area.
-    #[inline]
+    #[inline(always)]
     fn area_vector(&self, [a, b, c]: [u32; 3]) -> Vector3<f64> {
         (self.point(b) - self.point(a)).cross(&(self.point(c) - self.point(a))) / 2.0
     }

@@ -28,8 +28,10 @@ pub struct Curvature {
 
 impl Curvature {
     /// Diagonalises the tensor (uu, uv, vv).
+    #[inline(always)]
     pub(super) fn of_tensor(frame: &Frame, tensor: Vector3<f32>) -> Self {
-        let [uu, uv, vv] = tensor.map(|entry| entry.clamp(-SHARPEST, SHARPEST)).into();
+        let bounded = |entry: f32| entry.clamp(-SHARPEST, SHARPEST);
+        let (uu, uv, vv) = (bounded(tensor.x), bounded(tensor.y), bounded(tensor.z));
         let sign = 1f32.copysign(uu + vv);
         let (k1, [a, b]) = greater_eigenpair(sign * uu, sign * uv, sign * vv);
         Self { e1: frame.u * a + frame.v * b, k1: sign * k1, k2: uu + vv - sign * k1 }

@@ -6,7 +6,7 @@
 use std::f32::consts::PI;
 
 use multiversion::multiversion;
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::rings::Chain;
@@ -46,43 +46,67 @@ impl Surface {
     /// Blurs normals and curvature until they are as if measured with a Gaussian of width `scale`, in model space.
     /// Where the edges are too long to resolve that, nothing changes. With `positions`, those move too.
     pub fn denoised(mut self, scale: f32, positions: bool) -> Self {
-        let (before, rings) = (self.scale, self.rings());
+        let before = self.scale;
         // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
         let time =
             |edge_squared: f32| (scale * scale - (OWN_BLUR * edge_squared).max(before * before)) / (0.5 * edge_squared);
         let Some(diffusion) = Diffusion::new(&self, time) else { return self };
-
-        let in_space = |(k, normal, position): (&Curvature, &Vector3<f32>, &Vector3<f32>)| {
-            let ([e1], [e2]) = (k.e1.data.0, normal.cross(&k.e1).data.0);
-            let entry = |row: usize, column: usize| k.k1 * (e1[row] * e1[column]) + k.k2 * (e2[row] * e2[column]);
-            let ([[nx, ny, nz]], [[x, y, z]]) = (normal.data.0, position.data.0);
-            [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), nx, ny, nz, x, y, z]
-        };
-        let fields = (&self.curvatures, &self.normals, &self.positions).into_par_iter().map(in_space).collect();
-        let fields = diffusion.run(rings, fields);
         if positions {
-            let moved = |(vertex, fields): (usize, &Fields)| match rings.is_closed(vertex as u32) {
-                true => Vector3::from_column_slice(&fields[9..]),
+            let (fields, rings) = (self.diffuse::<WITH_POSITION>(&diffusion), self.rings());
+            let moved = |(vertex, &[.., x, y, z]): (usize, &[f32; WITH_POSITION])| match rings.is_closed(vertex as u32)
+            {
+                true => Vector3::new(x, y, z),
                 false => self.positions[vertex],
             };
             self.positions = fields.par_iter().enumerate().map(moved).collect();
+        } else {
+            self.diffuse::<WITHOUT_POSITION>(&diffusion);
         }
-        (&mut self.normals, &mut self.curvatures, fields).into_par_iter().for_each(|(normal, curvature, fields)| {
-            let [xx, xy, xz, yy, yz, zz, x, y, z, ..] = fields;
-            *normal = Vector3::new(x, y, z).try_normalize(1e-6).unwrap_or(*normal);
-            let (tensor, frame) =
-                (Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz), Frame::new(*normal, any_tangent(*normal)));
-            let ([uu, uv], vv) = (frame.project(tensor * frame.u), frame.v.dot(&(tensor * frame.v)));
-            *curvature = Curvature::of_tensor(&frame, Vector3::new(uu, uv, vv));
-        });
         self.scale = scale;
         self.flatten();
         self.changed()
     }
+
+    /// Diffuses the first `N` fields of each vertex, takes its normal and curvature from them, and returns them.
+    fn diffuse<const N: usize>(&mut self, diffusion: &Diffusion) -> Vec<[f32; N]> {
+        let in_space = |(k, normal, position): (&Curvature, &Vector3<f32>, &Vector3<f32>)| {
+            let ([e1], [e2]) = (k.e1.data.0, normal.cross(&k.e1).data.0);
+            let entry = |row: usize, column: usize| k.k1 * (e1[row] * e1[column]) + k.k2 * (e2[row] * e2[column]);
+            let ([[nx, ny, nz]], [[x, y, z]]) = (normal.data.0, position.data.0);
+            let all =
+                [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), nx, ny, nz, x, y, z];
+            *all.first_chunk().expect("no more fields are asked for")
+        };
+        let fields = (&self.curvatures, &self.normals, &self.positions).into_par_iter().map(in_space).collect();
+        let fields = diffusion.run(self.rings(), fields);
+        let blocks = (
+            fields.par_chunks(BLOCK_VERTICES),
+            self.normals.par_chunks_mut(BLOCK_VERTICES),
+            self.curvatures.par_chunks_mut(BLOCK_VERTICES),
+        );
+        blocks.into_par_iter().for_each(|(fields, normals, curvatures)| onto_surface(fields, normals, curvatures));
+        fields
+    }
 }
 
-/// The curvature tensor in space, the normal and the position.
-type Fields = [f32; 12];
+/// A vertex's fields are six of the curvature tensor in space, three of the normal, and three of the position.
+const WITH_POSITION: usize = 12;
+const WITHOUT_POSITION: usize = 9;
+
+/// Projects each tensor onto the plane of its normal. A normal that has cancelled out stays as it was.
+#[multiversion(targets("x86_64+avx2"))]
+fn onto_surface<const N: usize>(fields: &[[f32; N]], normals: &mut [Vector3<f32>], curvatures: &mut [Curvature]) {
+    for (fields, normal) in fields.iter().zip(&mut *normals) {
+        *normal = Vector3::new(fields[6], fields[7], fields[8]).try_normalize(1e-6).unwrap_or(*normal);
+    }
+    for ((fields, &normal), curvature) in fields.iter().zip(&*normals).zip(curvatures) {
+        let row = |a: usize, b: usize, c: usize| Vector3::new(fields[a], fields[b], fields[c]);
+        let times = |v: Vector3<f32>| row(0, 1, 2) * v.x + row(1, 3, 4) * v.y + row(2, 4, 5) * v.z;
+        let frame = Frame::new(normal, any_tangent(normal));
+        let ([uu, uv], vv) = (frame.project(times(frame.u)), frame.v.dot(&times(frame.v)));
+        *curvature = Curvature::of_tensor(&frame, Vector3::new(uu, uv, vv));
+    }
+}
 
 struct Diffusion {
     /// For each vertex, its share of the steps' time for each unit of weight, and its neighbours' total weight.
@@ -105,20 +129,19 @@ impl Diffusion {
         let step = |j: usize| 0.5 / (PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).cos().powi(2);
         // A long step magnifies rounding errors, and a short one after it damps them.
         let alternating = |j: usize| if j.is_multiple_of(2) { count - 1 - j / 2 } else { j / 2 };
-        let rate = |vertex: usize| {
-            let (chains, mut sum) = (rings.around(vertex as u32), [0.0]);
-            let squared_edge = |neighbour: usize| [(positions[neighbour] - positions[vertex]).norm_squared()];
-            chains.iter().for_each(|chain| add_along(chain, edges(chain), &mut sum, squared_edge));
-            let total: f32 = chains.iter().map(edges).sum();
-            let share = time(sum[0] / total) / (cycle_time(count) * cycles as f32);
-            [if share > 0.0 && total > 0.0 { share.min(1.0) / total } else { 0.0 }, total]
-        };
-        let rates = (0..positions.len()).into_par_iter().with_min_len(BLOCK_VERTICES).map(rate).collect();
+        let mut rates = vec![[0.0; 2]; positions.len()];
+        rates.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, rates)| {
+            sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates);
+            for [rate, total] in rates {
+                let share = time(*rate / *total) / (cycle_time(count) * cycles as f32);
+                *rate = if (share > 0.0) & (*total > 0.0) { share.min(1.0) / *total } else { 0.0 };
+            }
+        });
         Some(Self { rates, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
     }
 
-    fn run(&self, rings: &Rings, mut fields: Vec<Fields>) -> Vec<Fields> {
-        let mut next: Vec<Fields> = bytemuck::zeroed_vec(fields.len());
+    fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {
+        let mut next = vec![[0.0; N]; fields.len()];
         for &step in &self.steps {
             next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
                 advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next);
@@ -151,12 +174,34 @@ fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], valu
     }
 }
 
+/// For each vertex from `first` on, the weighted sum of its edges' squares, and the total weight.
 #[multiversion(targets("x86_64+avx2"))]
-fn advance(rings: &Rings, fields: &[Fields], rates: &[[f32; 2]], step: f32, first: usize, next: &mut [Fields]) {
+fn sum_squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, sums: &mut [[f32; 2]]) {
+    for (vertex, [sum, total]) in (first..).zip(sums) {
+        let own = positions[vertex];
+        for chain in rings.around(vertex as u32) {
+            let edges = edges(chain);
+            add_along(chain, edges, std::array::from_mut(sum), |neighbour| {
+                [(positions[neighbour] - own).norm_squared()]
+            });
+            *total += edges;
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn advance<const N: usize>(
+    rings: &Rings,
+    fields: &[[f32; N]],
+    rates: &[[f32; 2]],
+    step: f32,
+    first: usize,
+    next: &mut [[f32; N]],
+) {
     // Copying streams the block into the cache, far faster than its vertices would be fetched as neighbours.
     next.copy_from_slice(&fields[first..][..next.len()]);
     for (vertex, next) in (first..).zip(next) {
-        let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; 12]);
+        let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; N]);
         let chains = rings.around(vertex as u32);
         for chain in chains {
             let edges = if chains.len() == 1 { total } else { edges(chain) };

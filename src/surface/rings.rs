@@ -1,5 +1,7 @@
 //! The ring of edges opposite each vertex, as chains of a fixed length that can be walked without a branch.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8};
 use rayon::prelude::*;
 
 use super::vertex_sums::{BLOCK_VERTICES, VertexSums};
@@ -26,7 +28,8 @@ impl Rings {
     pub(super) fn new(sums: &VertexSums, triangles: &[[u32; 3]]) -> Self {
         let block = |(block, touching): (usize, &Vec<u32>)| {
             let first = block * BLOCK_VERTICES;
-            Block::new(first, BLOCK_VERTICES.min(sums.vertex_count - first), touching, triangles)
+            let count = BLOCK_VERTICES.min(sums.vertex_count - first);
+            dispatch!(Level::new(), simd => Block::new(simd, first, count, touching, triangles))
         };
         let blocks: Vec<_> = sums.blocks.par_iter().enumerate().map(block).collect();
         Self { all_closed: blocks.iter().all(|block| !block.closed.contains(&false)), blocks }
@@ -49,18 +52,20 @@ impl Rings {
 }
 
 impl Block {
-    fn new(first: usize, count: usize, touching: &[u32], triangles: &[[u32; 3]]) -> Self {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, first: usize, count: usize, touching: &[u32], triangles: &[[u32; 3]]) -> Self {
         // Each vertex's first few edges have slots of their own; the rest of a large ring become chains of one edge.
-        let (mut slots, mut filled) = (vec![[[u32::MAX; CHAIN]; 2]; count], vec![0; count]);
+        let (mut slots, mut filled) = (vec![[[u32::MAX; CHAIN]; 2]; count], vec![0u8; count]);
         let mut spilled = Vec::new();
         for &index in touching {
             let [a, b, c] = triangles[index as usize];
             for (vertex, from, to) in [(a, b, c), (b, c, a), (c, a, b)] {
                 let offset = (vertex as usize).wrapping_sub(first);
                 match filled.get_mut(offset) {
-                    Some(slot) if *slot < CHAIN - 1 => {
-                        (slots[offset][0][*slot], slots[offset][1][*slot]) = (from, to);
-                        *slot += 1;
+                    Some(filled) if usize::from(*filled) < CHAIN - 1 => {
+                        let slot = usize::from(*filled);
+                        *filled += 1;
+                        (slots[offset][0][slot], slots[offset][1][slot]) = (from, to);
                     }
                     Some(_) => spilled.push((offset, from, to)),
                     None => {}
@@ -72,7 +77,7 @@ impl Block {
 
         let mut block = Self { starts: vec![0], chains: Vec::with_capacity(count + count / 8), closed: Vec::new() };
         for (offset, ([froms, tos], filled)) in slots.iter().zip(filled).enumerate() {
-            link(froms, tos, filled, &mut block.chains);
+            link(simd, froms, tos, filled, &mut block.chains);
             // In a closed ring each neighbour starts one edge and ends another.
             let mut balance =
                 froms.iter().zip(tos).fold(0u32, |sum, (from, to)| sum.wrapping_add(from.wrapping_sub(*to)));
@@ -90,13 +95,13 @@ impl Block {
 
 /// Joins the first `count` edges end to start.
 #[inline(always)]
-fn link(froms: &Chain, tos: &Chain, count: usize, chains: &mut Vec<Chain>) {
-    let mut unused = (1u32 << count) - 1;
+fn link<S: Simd>(simd: S, froms: &Chain, tos: &Chain, count: u8, chains: &mut Vec<Chain>) {
+    let (mut unused, starts) = ((1u32 << count) - 1, u32x8::from_slice(simd, froms));
     while unused != 0 {
         let mut chain = [froms[unused.trailing_zeros() as usize]; CHAIN];
         for place in 1..CHAIN {
             let last = chain[place - 1];
-            let continuing = unused & (0..CHAIN).fold(0, |bits, edge| bits | u32::from(froms[edge] == last) << edge);
+            let continuing = unused & starts.simd_eq(last).to_bitmask() as u32;
             let to = tos[continuing.trailing_zeros() as usize % CHAIN];
             chain[place] = std::hint::select_unpredictable(continuing != 0, to, last);
             unused ^= continuing & continuing.wrapping_neg();

@@ -20,6 +20,8 @@ pub(super) struct Bends<'a> {
     pub adjacency: Arc<Adjacency>,
     pub normals: Vec<Vector3<f32>>,
     pub areas: Vec<f32>,
+    /// At each half-edge; 0 where no single other lies across it.
+    bends: Vec<f32>,
 }
 
 impl<'a> Bends<'a> {
@@ -31,15 +33,23 @@ impl<'a> Bends<'a> {
             let length = cross.norm();
             (cross / length.max(f32::MIN_POSITIVE), 0.5 * length)
         };
-        let (normals, areas) = mesh.triangles.par_iter().map(face).unzip();
-        Self { mesh, adjacency: mesh.adjacency(), normals, areas }
+        let (normals, areas): (Vec<_>, _) = mesh.triangles.par_iter().map(face).unzip();
+        let (adjacency, mut bends) = (mesh.adjacency(), vec![0.0; 3 * normals.len()]);
+        bends.par_chunks_mut(3 * BLOCK).enumerate().for_each(|(block, bends)| {
+            for (own, bend) in ((3 * BLOCK * block) as u32..).zip(bends) {
+                if let Some(other) = adjacency.twin(own) {
+                    let sign = if clash(&mesh.triangles, [own, other]) { 1.0 } else { -1.0 };
+                    *bend = (normals[own as usize / 3] + normals[other as usize / 3] * sign).norm();
+                }
+            }
+        });
+        Self { mesh, adjacency, normals, areas, bends }
     }
 
     /// The bend between two half-edges that lie across from each other.
     #[inline]
-    pub fn between(&self, pair @ [a, b]: [u32; 2]) -> f32 {
-        let (first, second) = (self.normals[a as usize / 3], self.normals[b as usize / 3]);
-        if clash(&self.mesh.triangles, pair) { first + second } else { first - second }.norm()
+    pub fn between(&self, [own, _]: [u32; 2]) -> f32 {
+        self.bends[own as usize]
     }
 
     /// The half-edges of a triangle that have one other across them, each with that other.
@@ -48,8 +58,11 @@ impl<'a> Bends<'a> {
     }
 
     pub fn pairs_above(&self, bend: f32) -> Vec<[u32; 2]> {
-        let pairs = (0..self.areas.len()).into_par_iter().with_min_len(BLOCK).flat_map_iter(|t| self.pairs_of(t));
-        pairs.filter(|&pair| pair[0] < pair[1] && self.between(pair) > bend).collect()
+        let block = |(block, bends): (usize, &[f32])| -> Vec<_> {
+            let above = ((BLOCK * block) as u32..).zip(bends).filter(|&(_, &own)| own > bend);
+            above.filter_map(|(own, _)| Some([own, self.adjacency.twin(own).filter(|&other| own < other)?])).collect()
+        };
+        self.bends.par_chunks(BLOCK).enumerate().flat_map_iter(block).collect()
     }
 
     pub fn edge(&self, half_edge: u32) -> Vector3<f32> {
@@ -77,9 +90,11 @@ impl<'a> Bends<'a> {
     /// The planes, cylinders and cones of a CAD part are made of pairs of coplanar triangles. A scanned or sculpted
     /// surface has few, unless it is so dense that every edge is nearly flat; its bend per length tells that apart.
     pub fn looks_machined(&self) -> bool {
-        let is_planar =
-            |pair: [u32; 2]| self.between(pair) < COPLANAR.min(0.02 * self.areas[pair[0] as usize / 3].sqrt());
+        let has_planar_edge = |t: usize| {
+            let least = self.pairs_of(t).map(|pair| self.between(pair)).fold(f32::MAX, f32::min);
+            least < COPLANAR.min(0.02 * self.areas[t].sqrt())
+        };
         // The smallest solids have no two triangles to a face.
-        self.areas.len() <= 24 || self.mean(|t| Some(f32::from(self.pairs_of(t).any(is_planar)))) > Some(0.3)
+        self.areas.len() <= 24 || self.mean(|t| Some(f32::from(has_planar_edge(t)))) > Some(0.3)
     }
 }
