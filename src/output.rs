@@ -62,7 +62,7 @@ impl Pending {
 }
 
 /// Makes a folder and those above it.
-pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+pub fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, format!("cannot make the folder: {error}")))
 }
 

@@ -45,6 +45,15 @@ fn run(folder: &Path, arguments: &str) -> (Option<i32>, String) {
 }
 
 #[test]
+fn only_a_file_in_the_cache_goes_back_to_its_name() {
+    let (cache, chosen) = (Shelf::default(), Shelf::at("meshes"));
+    let bunny = |shelf: &Shelf| shelf.place(Entry::named("bunny").unwrap().source.as_ref().unwrap()).unwrap();
+    assert_eq!(cache.portable(&bunny(&cache)), Path::new("bunny"));
+    assert_eq!(cache.portable(&bunny(&chosen)), bunny(&chosen));
+    assert_eq!(chosen.portable(&bunny(&chosen)), bunny(&chosen));
+}
+
+#[test]
 fn every_entry_is_complete() {
     for entry in Entry::all() {
         assert!(entry.as_in_papers().unwrap().preparation.as_is);

@@ -251,6 +251,16 @@ fn a_plate_is_aligned_and_true_to_scale() {
 }
 
 #[test]
+fn a_pdf_over_200_inches_counts_in_larger_units() {
+    let mut page = plate("", None, PLAIN).unwrap();
+    page.pixel_mm = 300.0 * 25.4 / f64::from(page.size.x);
+    let mut pdf = Vec::new();
+    page.write_pdf(&mut pdf).unwrap();
+    let pdf = String::from_utf8_lossy(&pdf);
+    assert!(pdf.contains("/MediaBox [0 0 10800 ") && pdf.contains("/UserUnit 2\n"));
+}
+
+#[test]
 fn a_caption_stays_text() {
     let caption = r#"</text><a href="x">&amp; (Ж) \ 漢 ]]>"#;
     let page = plate(&format!("{caption}\u{0}\n"), None, PLAIN).unwrap();

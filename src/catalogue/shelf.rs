@@ -49,6 +49,13 @@ impl Shelf {
     pub fn resolve(&self, mesh: &Path) -> Result<PathBuf> {
         Entry::meant_by(mesh).map_or(Ok(mesh.to_owned()), |entry| self.find(entry))
     }
+
+    /// Undoes [`Self::resolve`] for a file in the user's cache, whose path would mean nothing to another user.
+    pub fn portable(&self, mesh: &Path) -> PathBuf {
+        let is_cached = |source| self.chosen.is_none() && self.place(source).is_ok_and(|place| place == mesh);
+        let entry = Entry::all().iter().find(|entry| entry.source.as_ref().is_some_and(is_cached));
+        entry.and_then(|entry| Entry::meant_by(entry.name.as_ref())).map_or(mesh.into(), |entry| (&entry.name).into())
+    }
 }
 
 impl Entry {

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use drypoint::output::Pending;
+use drypoint::output::{Pending, make_folder};
 use drypoint::{Error, Result};
 
 /// Line drawings from 3D meshes.
@@ -88,9 +88,12 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "drypoint", &mut script);
                 common::print(String::from_utf8_lossy(&script))
             }
-            Self::Shaders { folder } => drypoint::render::shader_sources().iter().try_for_each(|(name, source)| {
-                Pending::create(folder.join(name))?.finish(|out| out.write_all(source.as_bytes()))
-            }),
+            Self::Shaders { folder } => {
+                make_folder(&folder)?;
+                drypoint::render::shader_sources().iter().try_for_each(|(name, source)| {
+                    Pending::create(folder.join(name))?.finish(|out| out.write_all(source.as_bytes()))
+                })
+            }
         }
     }
 }

@@ -13,6 +13,8 @@ use super::stroke::Stroke;
 use crate::settings::Paint;
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
+/// Readers crop a page whose side is longer, in its own units.
+const LONGEST_SIDE: f64 = 14_400.0;
 /// The size of a font in the units of its letters.
 const EM: f32 = 1000.0;
 
@@ -21,7 +23,9 @@ impl Page {
     pub fn write_pdf(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut document = Document { pdf: Pdf::new(), next: Ref::new(1), resources: Vec::new() };
         let [catalog, tree, page, contents, info] = [(); 5].map(|()| document.next.bump());
-        let unit = self.pixel_mm * POINTS_PER_MM;
+        let pixel_points = self.pixel_mm * POINTS_PER_MM;
+        let points_per_unit = (f64::from(self.size.max()) * pixel_points / LONGEST_SIDE).ceil();
+        let unit = pixel_points / points_per_unit;
         let [width, height] = self.size.map(|side| (f64::from(side) * unit) as f32).into();
         let (mut content, round) = (Content::new(), self.rounding());
         content.transform([unit as f32, 0.0, 0.0, -unit as f32, 0.0, height]);
@@ -65,6 +69,7 @@ impl Page {
         {
             let mut page = pdf.page(page);
             page.parent(tree).media_box(Rect::new(0.0, 0.0, width, height)).contents(contents);
+            page.user_unit(points_per_unit as f32);
             let mut by_kind = page.resources();
             for alike in resources.chunk_by(|a, b| a.0 == b.0) {
                 let named = alike.iter().map(|(_, name, id)| (Name(name.as_bytes()), *id));

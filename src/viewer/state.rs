@@ -160,7 +160,8 @@ impl State {
             Command::Choose(purpose) => self.choosing = Some(purpose),
             Command::Open(path) => self.open(path)?,
             Command::SaveScene(path) => {
-                self.scene_on_show()?.save(&path)?;
+                let scene = self.scene_on_show()?;
+                Scene { mesh: self.shelf.portable(&scene.mesh), ..scene }.save(&path)?;
                 self.notice = format!("Saved {}", path.display());
             }
             Command::SaveCamera(path) => {
