@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::grid::Nearby;
+use super::grid::{Grid, Nearby};
 use super::stroke::{Place, Point, Stroke, end_places};
 
 /// Ends this many pixels apart are at one place.
@@ -12,6 +12,9 @@ const COINCIDENT: f32 = 0.05;
 
 /// The most ends at one joint that are tried against each other. It keeps the hub of a fan from costing its square.
 const LARGEST_JUNCTION: usize = 256;
+
+/// The most ends in a cell that one end is tried against, for the same reason where a wide pen floods the page.
+const LARGEST_CROWD: usize = 32;
 
 /// A straight part of a line. Ends that have the same joint, and lie at the same place, continue each other.
 #[derive(Clone, Copy)]
@@ -48,11 +51,11 @@ pub(super) fn chain<Joint: Copy + Ord + Send>(pieces: &[Piece<Joint>]) -> Vec<St
 pub(super) fn bridge(strokes: &[Stroke], touch: f32, gap: f32) -> Vec<Stroke> {
     let places = end_places(strokes);
     let headings: Vec<Place> = strokes.iter().flat_map(|stroke| [0, 1].map(|end| heading(stroke, end, gap))).collect();
-    let (nearby, mut links) = (Nearby::numbering(&places, gap), Vec::new());
-    let is_open = |end: usize| !strokes[end / 2].is_closed();
-    for a in (0..places.len()).filter(|&end| is_open(end)) {
-        nearby.within(places[a], gap, |b, squared| {
-            if b >= a || !is_open(b) || (a / 2 == b / 2 && strokes[a / 2].length() < 4.0 * gap) {
+    let (mut earlier, mut links) =
+        (Nearby::<usize>::new(Grid::over(places.iter().copied(), places.len(), gap)), Vec::new());
+    for a in (0..places.len()).filter(|&end| !strokes[end / 2].is_closed()) {
+        earlier.newest_within(places[a], gap, LARGEST_CROWD, |b, squared| {
+            if a / 2 == b / 2 && strokes[a / 2].length() < 4.0 * gap {
                 return;
             }
             let (distance, across) = (squared.sqrt(), places[b] - places[a]);
@@ -62,6 +65,7 @@ pub(super) fn bridge(strokes: &[Stroke], touch: f32, gap: f32) -> Vec<Stroke> {
                 links.push(Link { cost: distance + gap * bend, ends: [a, b] });
             }
         });
+        earlier.insert(places[a], a);
     }
     let mut partners = vec![None; places.len()];
     pair_cheapest(&mut links, &mut partners);
@@ -130,6 +134,13 @@ mod tests {
         let places = [[0.0, 0.0], [3.0, 0.0], [3.0, 4.0]];
         let strokes = chain(&[[0, 1], [0, 2], [1, 2]].map(|joints| piece(joints, &places)));
         assert!(matches!(&strokes[..], [only] if only.is_closed() && only.length() == 12.0));
+    }
+
+    #[test]
+    fn a_crowd_of_ends_is_linked_with_nothing_lost() {
+        let strokes = bridge(&vec![Stroke::through([Place::zeros(), Place::new(16.0, 0.0)]); 20_000], 1.0, 4.0);
+        assert!(strokes.len() <= 10_000);
+        assert_eq!(strokes.iter().map(Stroke::length).sum::<f32>(), 320_000.0);
     }
 
     #[test]

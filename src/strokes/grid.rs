@@ -105,16 +105,20 @@ impl<T: Copy> Nearby<T> {
     }
 
     /// Visits the values within `reach` of `centre`, each with its squared distance.
-    pub fn within(&self, centre: Place, reach: f32, mut visit: impl FnMut(T, f32)) {
+    pub fn within(&self, centre: Place, reach: f32, visit: impl FnMut(T, f32)) {
+        self.newest_within(centre, reach, usize::MAX, visit);
+    }
+
+    /// The same, but tries only the `most` newest entries of each cell.
+    pub fn newest_within(&self, centre: Place, reach: f32, most: usize, mut visit: impl FnMut(T, f32)) {
         self.grid.cover([centre], reach, |cells| {
-            for mut entry in self.newest[cells].iter().copied() {
-                while let Some(index) = entry {
-                    let (place, value, older) = self.entries[index as usize];
+            for &newest in &self.newest[cells] {
+                let entry = |index: Option<u32>| index.map(|index| &self.entries[index as usize]);
+                for &(place, value, _) in std::iter::successors(entry(newest), |last| entry(last.2)).take(most) {
                     let squared = (place - centre).norm_squared();
                     if squared <= reach * reach {
                         visit(value, squared);
                     }
-                    entry = older;
                 }
             }
         });
