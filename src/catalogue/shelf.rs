@@ -54,6 +54,7 @@ impl Shelf {
     pub fn portable(&self, mesh: &Path) -> PathBuf {
         let is_cached = |source| self.chosen.is_none() && self.place(source).is_ok_and(|place| place == mesh);
         let entry = Entry::all().iter().find(|entry| entry.source.as_ref().is_some_and(is_cached));
+        // A file of the same name would be taken for it.
         entry.and_then(|entry| Entry::meant_by(entry.name.as_ref())).map_or(mesh.into(), |entry| (&entry.name).into())
     }
 }

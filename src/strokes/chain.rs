@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::grid::{Grid, Nearby};
+use super::grid::Nearby;
 use super::stroke::{Place, Point, Stroke, end_places};
 
 /// Ends this many pixels apart are at one place.
@@ -51,8 +51,7 @@ pub(super) fn chain<Joint: Copy + Ord + Send>(pieces: &[Piece<Joint>]) -> Vec<St
 pub(super) fn bridge(strokes: &[Stroke], touch: f32, gap: f32) -> Vec<Stroke> {
     let places = end_places(strokes);
     let headings: Vec<Place> = strokes.iter().flat_map(|stroke| [0, 1].map(|end| heading(stroke, end, gap))).collect();
-    let (mut earlier, mut links) =
-        (Nearby::<usize>::new(Grid::over(places.iter().copied(), places.len(), gap)), Vec::new());
+    let (mut earlier, mut links) = (Nearby::<usize>::over(&places, gap), Vec::new());
     for a in (0..places.len()).filter(|&end| !strokes[end / 2].is_closed()) {
         earlier.newest_within(places[a], gap, LARGEST_CROWD, |b, squared| {
             if a / 2 == b / 2 && strokes[a / 2].length() < 4.0 * gap {

@@ -85,18 +85,14 @@ pub(super) struct Nearby<T> {
     entries: Vec<(Place, T, Option<u32>)>,
 }
 
-impl Nearby<usize> {
-    /// Files each place under its index.
-    pub fn numbering(places: &[Place], least_side: f32) -> Self {
-        let mut nearby = Self::new(Grid::over(places.iter().copied(), places.len(), least_side));
-        places.iter().enumerate().for_each(|(index, &place)| nearby.insert(place, index));
-        nearby
-    }
-}
-
 impl<T: Copy> Nearby<T> {
     pub fn new(grid: Grid) -> Self {
         Self { newest: vec![None; grid.cells()], grid, entries: Vec::new() }
+    }
+
+    /// Empty, with about a cell for each of these places.
+    pub fn over(places: &[Place], least_side: f32) -> Self {
+        Self::new(Grid::over(places.iter().copied(), places.len(), least_side))
     }
 
     pub fn insert(&mut self, place: Place, value: T) {

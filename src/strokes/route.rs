@@ -39,7 +39,8 @@ pub(super) fn route(strokes: &[Stroke], pen: Place) -> Vec<Stroke> {
 
 /// The end by which each stroke is entered, in turn. Stroke `i` has the ends `2i` and `2i + 1`.
 fn nearest_first(places: &[Place], mut pen: Place) -> Vec<usize> {
-    let (nearby, mut drawn) = (Nearby::numbering(places, 1e-3), vec![false; places.len() / 2]);
+    let (mut nearby, mut drawn) = (Nearby::over(places, 1e-3), vec![false; places.len() / 2]);
+    places.iter().enumerate().for_each(|(end, &place)| nearby.insert(place, end));
     let (mut entries, mut reach) = (Vec::new(), nearby.grid.side);
     while entries.len() < drawn.len() && reach.is_finite() {
         let mut nearest = None;

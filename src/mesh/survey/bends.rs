@@ -46,10 +46,10 @@ impl<'a> Bends<'a> {
         Self { mesh, adjacency, normals, areas, bends }
     }
 
-    /// The bend between two half-edges that lie across from each other.
+    /// The bend between a half-edge's triangle and the one across it.
     #[inline]
-    pub fn between(&self, [own, _]: [u32; 2]) -> f32 {
-        self.bends[own as usize]
+    pub fn at(&self, half_edge: u32) -> f32 {
+        self.bends[half_edge as usize]
     }
 
     /// The half-edges of a triangle that have one other across them, each with that other.
@@ -59,7 +59,7 @@ impl<'a> Bends<'a> {
 
     pub fn pairs_above(&self, bend: f32) -> Vec<[u32; 2]> {
         let block = |(block, bends): (usize, &[f32])| -> Vec<_> {
-            let above = ((BLOCK * block) as u32..).zip(bends).filter(|&(_, &own)| own > bend);
+            let above = ((BLOCK * block) as u32..).zip(bends).filter(|&(_, &here)| here > bend);
             above.filter_map(|(own, _)| Some([own, self.adjacency.twin(own).filter(|&other| own < other)?])).collect()
         };
         self.bends.par_chunks(BLOCK).enumerate().flat_map_iter(block).collect()
@@ -91,7 +91,7 @@ impl<'a> Bends<'a> {
     /// surface has few, unless it is so dense that every edge is nearly flat; its bend per length tells that apart.
     pub fn looks_machined(&self) -> bool {
         let has_planar_edge = |t: usize| {
-            let least = self.pairs_of(t).map(|pair| self.between(pair)).fold(f32::MAX, f32::min);
+            let least = self.pairs_of(t).map(|pair| self.at(pair[0])).fold(f32::MAX, f32::min);
             least < COPLANAR.min(0.02 * self.areas[t].sqrt())
         };
         // The smallest solids have no two triangles to a face.

@@ -15,7 +15,7 @@ pub(super) fn steps(bends: &Bends, is_sharp: &[bool], machined: bool) -> u32 {
         return 0;
     }
     let curved_pairs =
-        |t: usize| bends.pairs_of(t).filter(|&pair| !is_sharp[pair[0] as usize] && bends.between(pair) > COPLANAR);
+        |t: usize| bends.pairs_of(t).filter(|&pair| !is_sharp[pair[0] as usize] && bends.at(pair[0]) > COPLANAR);
     let is_curved = |t: usize| curved_pairs(t).next().is_some();
     // Loop's scheme weighs all neighbours alike. It would swell a flat face beside a fillet, and ripple long facets.
     let is_uneven = |t: usize| {

@@ -24,13 +24,13 @@ pub(super) fn find(bends: &Bends, planes: Option<&Planes>) -> Vec<[u32; 2]> {
     keep_long_lines(bends, &mut sharp, if machined { (0.01, 1) } else { (0.3, 8) });
     let length: f32 = sharp.iter().map(|pair| bends.edge(pair[0]).norm()).sum();
     if sharp.len() > 5000 && length > FLOOD * bends.areas.iter().sum::<f32>() {
-        sharp.retain(|&pair| bends.between(pair) > chord(80.0));
+        sharp.retain(|&pair| bends.at(pair[0]) > chord(80.0));
     }
     sharp
 }
 
 fn is_sharp(bends: &Bends, pair: [u32; 2], planes: Option<&Planes>) -> bool {
-    let (bend, machined) = (bends.between(pair), planes.is_some());
+    let (bend, machined) = (bends.at(pair[0]), planes.is_some());
     if let Some([first, second]) = planes.map(|planes| pair.map(|half_edge| planes.beside(half_edge))) {
         // The facets of a coarse cylinder or fillet are quadrilaterals of one size; a chamfer is unlike its neighbours.
         let alike = first.area.max(second.area) < 1.1 * first.area.min(second.area) && first.triangles > 1;
@@ -41,7 +41,7 @@ fn is_sharp(bends: &Bends, pair: [u32; 2], planes: Option<&Planes>) -> bool {
     let (direction, triangles) = (bends.edge(pair[0]).normalize(), &bends.mesh.triangles);
     let [start, end] = ends(triangles, pair[0]);
     let is_rival = |other: [u32; 2]| {
-        let (other_bend, along) = (bends.between(other), bends.edge(other[0]).normalize().dot(&direction));
+        let (other_bend, along) = (bends.at(other[0]), bends.edge(other[0]).normalize().dot(&direction));
         let [from, to] = ends(triangles, other[0]);
         let continues = (along > 0.9 && (from == end || to == start)) || (along < -0.9 && (to == end || from == start));
         // The crease's own continuation is no rival, nor on a machined part is a crease that meets it.

@@ -20,7 +20,7 @@ pub(super) struct Plane {
 
 impl Planes {
     pub fn new(bends: &Bends) -> Self {
-        let coplanar = bends.adjacency.pairs().filter(|&pair| bends.between(pair) < COPLANAR);
+        let coplanar = bends.adjacency.pairs().filter(|&pair| bends.at(pair[0]) < COPLANAR);
         let Patches { count, of_triangle, .. } = Patches::new(&bends.mesh.triangles, coplanar);
         let mut planes = vec![Plane::default(); count];
         for ((&plane, &area), normal) in of_triangle.iter().zip(&bends.areas).zip(&bends.normals) {
