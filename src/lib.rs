@@ -22,6 +22,7 @@ mod family;
 pub mod figures;
 mod framing;
 pub mod gl;
+pub mod input;
 pub mod limits;
 pub mod lines;
 pub mod look;

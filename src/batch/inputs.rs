@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use super::files::files_under;
-use crate::mesh::EXTENSIONS;
+use crate::input::EXTENSIONS;
 use crate::{Error, Result};
 
 /// A mesh to draw.

@@ -3,12 +3,11 @@
 mod adjacency;
 mod cut;
 mod groups;
-mod read;
 mod repair;
 pub mod shapes;
 mod subdivide;
 mod survey;
-mod weld;
+pub(crate) mod weld;
 
 use std::sync::Arc;
 
@@ -17,17 +16,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use adjacency::{Across, Adjacency};
-pub use read::EXTENSIONS;
 pub use repair::Repairs;
 pub use survey::Survey;
 
 use crate::{Error, Result, limits};
 
 /// Stands for no vertex, triangle or half-edge.
-const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// Items in one parallel job. Sums are taken block by block, so they do not depend on the thread count.
-const BLOCK: usize = 1 << 14;
+pub(crate) const BLOCK: usize = 1 << 14;
 
 /// Where model space lies in the file's coordinates: `file = centre + radius * model`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -235,7 +233,7 @@ fn clash(triangles: &[[u32; 3]], [a, b]: [u32; 2]) -> bool {
 }
 
 /// The same triangle wound the other way. Its half-edge `k` lies on half-edge `2 - k` of the original.
-fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
+pub(crate) fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
     [a, c, b]
 }
 
@@ -245,7 +243,7 @@ fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
 }
 
 #[inline]
-fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
+pub(crate) fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
     a == b || b == c || c == a
 }
 
@@ -279,7 +277,7 @@ fn renumber(triangles: &mut [[u32; 3]], numbers: &[u32]) {
 }
 
 /// Refuses counts past the limits.
-fn check_size(vertices: u64, triangles: u64) -> std::result::Result<(), String> {
+pub(crate) fn check_size(vertices: u64, triangles: u64) -> std::result::Result<(), String> {
     for (count, limit, what) in [(triangles, limits::TRIANGLES, "triangles"), (vertices, limits::VERTICES, "vertices")]
     {
         if count > limit as u64 {
@@ -289,6 +287,6 @@ fn check_size(vertices: u64, triangles: u64) -> std::result::Result<(), String> 
     Ok(())
 }
 
-fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> String {
+pub(crate) fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> String {
     format!("vertex index {index} is out of range, since there are {vertices} vertices; export the mesh again")
 }

@@ -43,7 +43,7 @@ pub(super) fn hash(key: [u64; 3]) -> u64 {
 /// For each of `count` items, the first item with an equal key. An item with no key equals only itself.
 ///
 /// All threads fill one hash table. Each slot ends up holding the lowest item with its key, whoever came first.
-pub(super) fn first_equal(count: usize, key_of: impl Fn(usize) -> Option<[u64; 3]> + Sync) -> Vec<u32> {
+pub(crate) fn first_equal(count: usize, key_of: impl Fn(usize) -> Option<[u64; 3]> + Sync) -> Vec<u32> {
     let table: Vec<_> = (0..count + count / 2 + 1).into_par_iter().map(|_| AtomicU32::new(NONE)).collect();
     let insert = |item: usize| {
         let Some(key) = key_of(item) else { return NONE };

@@ -123,6 +123,22 @@ fn buffers_come_only_from_the_models_own_folder() {
 }
 
 #[test]
+fn companions_are_the_buffer_files_that_a_gltf_names() {
+    let (folder, mut gltf) = (tempfile::tempdir().unwrap(), Gltf::rectangle());
+    let companions = |name: &str, bytes: &[u8]| {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+        drypoint::input::companions(&folder.path().join(name))
+    };
+    let expected = [folder.path().join("data/a b.bin")];
+    assert_eq!(companions("a.GLTF", gltf.with_uri("data/a%20b.bin").as_bytes()), expected);
+    assert!(companions("a.gltf", gltf.with_uri("../a.bin").as_bytes()).is_empty());
+    assert!(companions("a.gltf", gltf.embedded().as_bytes()).is_empty());
+    assert!(companions("a.obj", gltf.with_uri("a.bin").as_bytes()).is_empty());
+    gltf.json["buffers"] = json!([{}, {"uri": "data/a b.bin"}]);
+    assert_eq!(companions("a.glb", &gltf.glb()), expected);
+}
+
+#[test]
 fn vast_scenes_are_refused_before_they_are_built() {
     let chain = |levels: usize, branches: usize| {
         let parents = (1..levels).map(|child| json!({"children": vec![child; branches]}));

@@ -22,6 +22,13 @@ fn every_format_gives_the_same_rectangle() {
 }
 
 #[test]
+fn mesh_names_have_a_known_extension_in_any_case() {
+    let is_mesh_name = |name: &str| drypoint::input::is_mesh_name(name.as_ref());
+    assert!(["a.obj", "b/a.1.PLY", "a.stl.gz", "a.Glb.GZ"].into_iter().all(is_mesh_name));
+    assert!(!["obj", "a.gz", "obj.gz", "a.obj.zip", "a.obj.gz.gz", "a.bin"].into_iter().any(is_mesh_name));
+}
+
+#[test]
 fn text_may_be_saved_in_any_usual_way() {
     for (name, text) in [("a.obj", OBJ), ("a.off", OFF), ("a.ply", PLY), ("a.stl", STL)] {
         for ending in ["\r\n", "\r", "\n\n", " \t\n  "] {

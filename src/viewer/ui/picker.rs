@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use drypoint::camera::Size;
 use drypoint::catalogue::Shelf;
-use drypoint::{limits, mesh};
+use drypoint::{input, limits};
 use imgui::{Key, MouseButton, Ui};
 
 use super::theme;
@@ -44,7 +44,7 @@ impl Purpose {
     /// The first is added to a name that has none.
     fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Open => [mesh::EXTENSIONS, &["toml", "xf"]].concat(),
+            Self::Open => [input::EXTENSIONS, &["toml", "xf"]].concat(),
             Self::SaveScene => vec!["toml"],
             Self::SaveCamera => vec!["xf"],
             Self::Export => vec!["png", "svg", "pdf"],

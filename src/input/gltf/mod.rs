@@ -7,6 +7,7 @@ mod scene;
 mod schema;
 
 use std::fmt::Display;
+use std::io::Read;
 use std::path::Path;
 
 use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off, text};
@@ -26,6 +27,20 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Parsed<Geometry> {
         }
     })?;
     scene::flatten(&buffers::Asset::new(&document, binary, path))
+}
+
+/// The files that a glTF or GLB names as buffers, relative to its folder. A GLB's binary chunk is not read.
+pub(super) fn buffer_names(mut source: impl Read) -> Option<Vec<String>> {
+    let mut json = Vec::new();
+    source.by_ref().take(20).read_to_end(&mut json).ok()?;
+    let mut length = u64::MAX;
+    if let [b'g', b'l', b'T', b'F', .., a, b, c, d, b'J', b'S', b'O', b'N'] = json[..] {
+        length = u32::from_le_bytes([a, b, c, d]).into();
+        json.clear();
+    }
+    source.take(length).read_to_end(&mut json).ok()?;
+    let list: schema::BufferList = serde_json::from_str(text::decode(&json).trim_end_matches('\0')).ok()?;
+    Some(list.buffers.iter().filter_map(|buffer| buffers::relative_name(buffer.uri.as_ref()?)).collect())
 }
 
 /// The JSON and the binary chunk of a GLB. Chunks need not be aligned.

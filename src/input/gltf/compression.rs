@@ -5,7 +5,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 
 use super::damaged;
 use super::schema::Meshopt;
-use crate::mesh::read::Parsed;
+use crate::input::Parsed;
 
 /// Meshopt spends a few bits on every block of 256 vertices, so it cannot shrink data by more than this.
 const MESHOPT_RATIO: usize = 4096;

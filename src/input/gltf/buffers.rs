@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::schema::{Document, Span, Storage};
 use super::{compression, damaged, entry};
-use crate::mesh::read::{Parsed, check_is_file, cut_off, load, text};
+use crate::input::{Parsed, check_is_file, cut_off, load, text};
 
 type Lazy<'a> = OnceCell<Parsed<Cow<'a, [u8]>>>;
 
@@ -128,11 +128,7 @@ fn open(uri: &str, gltf: &Path) -> Parsed<Vec<u8>> {
     let shown: String = uri.chars().take(LONGEST_URI_SHOWN).collect();
     let blame = |cause: String| format!("its buffer {shown:?}: {cause}");
     let outside = || blame("only files in the model's own folder are read; put it there, or export a GLB".into());
-    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    if uri.contains(':') || !Path::new(&name).components().all(stays_inside) {
-        return Err(outside());
-    }
+    let name = relative_name(uri).ok_or_else(outside)?;
     let file = gltf.with_file_name(&name);
     check_is_file(&file).map_err(blame)?;
     // A symbolic link may lead out of the folder too.
@@ -140,4 +136,14 @@ fn open(uri: &str, gltf: &Path) -> Parsed<Vec<u8>> {
         (Ok(file), Ok(folder)) if file.starts_with(&folder) => load(&file).map_err(blame),
         _ => Err(outside()),
     }
+}
+
+/// The file that a URI names, with `/` between folders, unless it has a scheme or leads out of the model's folder.
+pub(super) fn relative_name(uri: &str) -> Option<String> {
+    if uri.contains(':') {
+        return None;
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    let leaves = name.starts_with('/') || name.contains(':') || name.split('/').any(|part| part == "..");
+    (!leaves).then_some(name)
 }

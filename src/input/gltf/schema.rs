@@ -141,6 +141,12 @@ pub(super) struct Meshopt {
     pub filter: Option<String>,
 }
 
+/// A document of which only the buffers are wanted.
+#[derive(Deserialize)]
+pub(super) struct BufferList {
+    pub buffers: Vec<Buffer>,
+}
+
 #[derive(Deserialize)]
 pub(super) struct Buffer {
     pub uri: Option<String>,

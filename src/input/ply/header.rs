@@ -1,7 +1,7 @@
 //! The header of a PLY file: which elements follow, and how they are stored.
 
-use crate::mesh::read::text::{self, Lines, Words, quoted};
-use crate::mesh::read::{EXPORT_AGAIN, Parsed, cut_off};
+use crate::input::text::{self, Lines, Words, quoted};
+use crate::input::{EXPORT_AGAIN, Parsed, cut_off};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {

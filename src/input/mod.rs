@@ -1,5 +1,6 @@
 //! Readers. Each turns the bytes of one format into [`Geometry`], or says what is wrong with them.
 
+mod file;
 mod geometry;
 mod gltf;
 mod obj;
@@ -11,9 +12,10 @@ mod text;
 use std::io::ErrorKind;
 use std::path::Path;
 
+pub use file::{companions, is_mesh_name};
 use geometry::Geometry;
 
-use super::Mesh;
+use crate::mesh::Mesh;
 use crate::{Error, Result};
 
 /// The file name extensions that [`Mesh::read`] knows, in lower case.

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::header::{Element, Role, Scalar};
 use super::values::{Bytes, field};
+use crate::input::Geometry;
 use crate::mesh::BLOCK;
-use crate::mesh::read::Geometry;
 
 /// Reads an element of floating-point vertices, or of triangles with 32-bit indices that are in range.
 ///

@@ -1,8 +1,8 @@
 //! The numbers of a PLY file's body, one after another, from text or from bytes.
 
 use super::header::Scalar;
-use crate::mesh::read::text::{self, Lines, Words};
-use crate::mesh::read::{Parsed, cut_off};
+use crate::input::text::{self, Lines, Words};
+use crate::input::{Parsed, cut_off};
 
 /// A source of the body's numbers. Every PLY type that can be an index fits a double exactly.
 pub(super) trait Values {

@@ -8,8 +8,8 @@ use nalgebra::{Matrix4, Vector4};
 use super::buffers::Asset;
 use super::schema::{Document, Mesh, Primitive};
 use super::{compression, damaged, entry};
+use crate::input::{Geometry, Parsed};
 use crate::limits;
-use crate::mesh::read::{Geometry, Parsed};
 use crate::mesh::{check_size, index_out_of_range};
 
 const TRIANGLES: u32 = 4;

@@ -8,8 +8,8 @@ use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3};
 use super::buffers::Asset;
 use super::schema::{Document, Node, Skin};
 use super::{damaged, entry, primitives};
+use crate::input::{Geometry, Parsed};
 use crate::limits;
-use crate::mesh::read::{Geometry, Parsed};
 use crate::mesh::{check_size, reversed};
 
 type Transform = Matrix4<f64>;
