@@ -26,6 +26,7 @@ pub mod input;
 pub mod limits;
 pub mod lines;
 pub mod look;
+mod memory;
 pub mod mesh;
 pub mod model;
 pub mod output;
@@ -39,7 +40,7 @@ mod simd;
 pub mod strokes;
 pub mod surface;
 
-pub use error::{Error, Result};
+pub use error::{Error, MeshError, ReadError, Result};
 pub use family::Family;
 pub use gl::Gpu;
 pub use mesh::Mesh;

@@ -17,3 +17,6 @@ pub const GLTF_DEPTH: usize = 512;
 
 /// Nodes and instances in a glTF scene, each counted as often as it appears.
 pub const GLTF_INSTANCES: usize = 10_000_000;
+
+/// How many times its own size a gzip file may unpack to, beyond its first 64 MiB. Meshes reach about 30.
+pub const GZIP_RATIO: u64 = 200;

@@ -245,7 +245,7 @@ impl Run<'_> {
     fn fail(&self, index: usize, input: &Input, error: &Error) {
         let cause = match error {
             Error::File { .. } => error.to_string(),
-            _ => Error::file(&input.path, error).to_string(),
+            _ => format!("{}: {error}", input.path.display()),
         };
         (self.progress)(Progress::Failed(&cause));
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).insert(index, cause);

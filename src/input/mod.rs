@@ -73,3 +73,11 @@ fn unreadable(error: std::io::Error) -> String {
 fn cut_off(where_it_ends: impl std::fmt::Display) -> String {
     format!("the file is cut off {where_it_ends}; {EXPORT_AGAIN}")
 }
+
+fn check_size(vertices: u64, triangles: u64) -> Parsed<()> {
+    crate::mesh::check_size(vertices, triangles).map_err(|error| error.to_string())
+}
+
+fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> String {
+    format!("vertex index {index} is out of range, since there are {vertices} vertices; export the mesh again")
+}

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::text::{self, Line, Lines, Words};
 use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
-use crate::mesh::check_size;
+use crate::input::check_size;
 
 const PLACEHOLDER: &[u8] = b"v 0 0 0\n";
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::text::{self, Line, Lines, Words};
 use super::{Geometry, Parsed, cut_off};
-use crate::mesh::check_size;
+use crate::input::check_size;
 
 pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
     let text = text::decode(bytes);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::text::{self, Line, Lines};
 use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
-use crate::mesh::check_size;
+use crate::input::check_size;
 use crate::mesh::weld::first_equal;
 
 /// A binary file has 80 bytes of anything, a count, and facets: a normal, three corners and two spare bytes.

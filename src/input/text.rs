@@ -6,7 +6,7 @@ use std::fmt::Display;
 use rayon::prelude::*;
 
 use super::Parsed;
-use crate::mesh::index_out_of_range;
+use crate::input::index_out_of_range;
 
 /// Bytes in one parallel job.
 const PIECE_SIZE: usize = 1 << 18;

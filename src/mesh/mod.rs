@@ -19,7 +19,7 @@ pub use adjacency::{Across, Adjacency};
 pub use repair::Repairs;
 pub use survey::Survey;
 
-use crate::{Error, Result, limits};
+use crate::{Error, MeshError, Result, limits};
 
 /// Stands for no vertex, triangle or half-edge.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -49,12 +49,12 @@ impl Placement {
         let centre = low / 2.0 + high / 2.0;
         let unit = (high / 2.0 - low / 2.0).max();
         if unit < f64::MIN_POSITIVE {
-            return Err(Error::Mesh("all its vertices lie at one point; check the scale of the export".into()));
+            return Err(Error::Mesh(MeshError::NoExtent));
         }
         let squares = points.par_iter().map(|&point| ((Vector3::from(point) - centre) / unit).norm_squared());
         let radius = unit * squares.reduce(|| 0.0, f64::max).sqrt();
         if radius.is_infinite() {
-            return Err(Error::Mesh("its coordinates are too large to measure; scale it down".into()));
+            return Err(Error::Mesh(MeshError::Overflow));
         }
         Ok(Self { centre, radius })
     }
@@ -94,13 +94,12 @@ impl Mesh {
     /// Triangles with a non-finite corner and vertices that no triangle uses are dropped; the rest keep their order.
     pub fn new(mut positions: Vec<[f64; 3]>, mut triangles: Vec<[u32; 3]>) -> Result<Self> {
         let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
-        check_size(source.vertices as u64, source.triangles as u64).map_err(Error::Mesh)?;
+        check_size(source.vertices as u64, source.triangles as u64)?;
         let Some(&highest) = triangles.as_flattened().iter().max() else {
-            let cause = "it has no faces; export it as a surface, since points and curves cannot be drawn";
-            return Err(Error::Mesh(cause.into()));
+            return Err(Error::Mesh(MeshError::NoFaces));
         };
         if highest as usize >= positions.len() {
-            return Err(Error::Mesh(index_out_of_range(highest, positions.len())));
+            return Err(Error::Mesh(MeshError::IndexOutOfRange { index: highest.into(), vertices: positions.len() }));
         }
 
         let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
@@ -109,8 +108,7 @@ impl Mesh {
             source.non_finite_triangles = source.triangles - triangles.len();
         }
         if triangles.is_empty() {
-            let cause = "every face has a corner that is infinite or not a number; export it again";
-            return Err(Error::Mesh(cause.into()));
+            return Err(Error::Mesh(MeshError::NotFinite));
         }
         drop_unused(&mut positions, &mut triangles);
         source.unused_vertices = source.vertices - positions.len();
@@ -277,16 +275,12 @@ fn renumber(triangles: &mut [[u32; 3]], numbers: &[u32]) {
 }
 
 /// Refuses counts past the limits.
-pub(crate) fn check_size(vertices: u64, triangles: u64) -> std::result::Result<(), String> {
+pub(crate) fn check_size(vertices: u64, triangles: u64) -> Result<()> {
     for (count, limit, what) in [(triangles, limits::TRIANGLES, "triangles"), (vertices, limits::VERTICES, "vertices")]
     {
         if count > limit as u64 {
-            return Err(format!("it has {count} {what}, past the limit of {limit}; simplify it or split it up"));
+            return Err(Error::Mesh(MeshError::PastLimit { what, count, limit: limit as u64 }));
         }
     }
     Ok(())
-}
-
-pub(crate) fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> String {
-    format!("vertex index {index} is out of range, since there are {vertices} vertices; export the mesh again")
 }

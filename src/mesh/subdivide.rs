@@ -10,10 +10,13 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::{Across, Adjacency, BLOCK, Mesh, apex, clash, ends, repeats_a_vertex};
-use crate::{Error, Result, limits};
+use crate::{Error, MeshError, Result, limits, memory};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.
 const CORNER_COSINE: f64 = 0.4226;
+
+/// The last step's peak, for each triangle that it makes: 30 bytes for the result, and 20 for its parent and edges.
+const BYTES_PER_TRIANGLE: u64 = 50;
 
 /// The edges of a mesh, numbered.
 pub(super) struct Edges {
@@ -68,23 +71,14 @@ impl Mesh {
     ///
     /// Rims and creases stay sharp, and their corners stay put. Triangles that repeat a vertex are dropped.
     pub fn subdivided(&self, steps: u32) -> Result<Mesh> {
-        if steps > limits::SUBDIVISIONS {
-            let limit = limits::SUBDIVISIONS;
-            return Err(Error::Mesh(format!("{steps} steps of subdivision are past the limit of {limit}; use fewer")));
-        }
-        let count = (self.triangles.len() as u64) << (2 * steps);
-        if count > limits::TRIANGLES as u64 {
-            return Err(Error::Mesh(format!(
-                "{steps} steps of subdivision would make {count} triangles, past the limit of {}; use fewer",
-                limits::TRIANGLES
-            )));
-        }
+        let count = self.triangles_after(steps)?;
+        memory::require(count * BYTES_PER_TRIANGLE, &format!("subdividing to {count} triangles"))?;
         let mut mesh = self.clone();
         if steps > 0 {
             mesh.triangles.retain(|triangle| !repeats_a_vertex(triangle));
             mesh.known_adjacency.take_if(|_| mesh.triangles.len() < self.triangles.len());
             if mesh.triangles.is_empty() {
-                return Err(Error::Mesh("every face repeats a vertex, so there is no surface to subdivide".into()));
+                return Err(Error::Mesh(MeshError::NoArea));
             }
             mesh.drop_unused_vertices();
         }
@@ -94,6 +88,15 @@ impl Mesh {
             mesh = mesh.loop_step(&mut corners);
         }
         Ok(mesh)
+    }
+
+    /// How many triangles `steps` of subdivision would make, unless that is past the limits.
+    pub(crate) fn triangles_after(&self, steps: u32) -> Result<u64> {
+        let triangles = (self.triangles.len() as u64).saturating_mul(4_u64.saturating_pow(steps));
+        match steps <= limits::SUBDIVISIONS && triangles <= limits::TRIANGLES as u64 {
+            true => Ok(triangles),
+            false => Err(Error::Mesh(MeshError::TooManySubdivisions { steps, triangles })),
+        }
     }
 
     fn loop_step(&self, corners: &mut Option<Vec<bool>>) -> Mesh {

@@ -76,7 +76,7 @@ impl Model {
     /// Loads a mesh, as [`load_mesh`] does, and prepares it.
     pub fn open(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Self> {
         Self::new(load_mesh(&source)?, preparation).map_err(|error| match error {
-            Error::Mesh(cause) => Error::file(source, cause),
+            Error::Mesh(_) | Error::Memory { .. } => Error::file(source, error),
             other => other,
         })
     }

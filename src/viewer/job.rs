@@ -19,7 +19,8 @@ impl<T: Send + 'static> Job<T> {
         let ((name_step, steps), (finish, result)) = (channel(), channel());
         std::thread::spawn(move || {
             // In the global pool, a frame's parallel loops would queue behind this work.
-            let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::Mesh(error.to_string()));
+            let pool =
+                rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::failed("cannot start threads", error));
             let _ = finish.send(pool.and_then(|pool| pool.install(|| work(&|step| drop(name_step.send(step.into()))))));
         });
         Self { step, steps, result, started: Instant::now() }
@@ -34,7 +35,7 @@ impl<T: Send + 'static> Job<T> {
         let result = match job.result.try_recv() {
             Ok(result) => result,
             Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err(Error::Mesh(format!("{} failed; see the terminal", job.step))),
+            Err(TryRecvError::Disconnected) => Err(Error::failed(format!("{} failed", job.step), "see the terminal")),
         };
         *slot = None;
         Some(result)

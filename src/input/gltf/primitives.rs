@@ -9,8 +9,8 @@ use super::buffers::Asset;
 use super::schema::{Document, Mesh, Primitive};
 use super::{compression, damaged, entry};
 use crate::input::{Geometry, Parsed};
+use crate::input::{check_size, index_out_of_range};
 use crate::limits;
-use crate::mesh::{check_size, index_out_of_range};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;

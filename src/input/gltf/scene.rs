@@ -10,7 +10,7 @@ use super::schema::{Document, Node, Skin};
 use super::{damaged, entry, primitives};
 use crate::input::{Geometry, Parsed};
 use crate::limits;
-use crate::mesh::{check_size, reversed};
+use crate::{input::check_size, mesh::reversed};
 
 type Transform = Matrix4<f64>;
 

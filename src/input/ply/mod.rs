@@ -10,7 +10,7 @@ use values::{Bytes, Values, WordStream};
 
 use super::text::{self, Line, Lines, Words};
 use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
-use crate::mesh::{NONE, check_size};
+use crate::{input::check_size, mesh::NONE};
 
 pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
     let mut body = Lines::new(bytes);

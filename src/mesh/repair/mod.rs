@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Adjacency, BLOCK, Mesh, clash, ends, repeats_a_vertex, retain_flagged};
-use crate::{Error, Result};
+use crate::{Error, MeshError, Result};
 
 /// Lengths below this are a few roundings of a single-precision coordinate.
 const ROUNDING: f64 = 1e-6;
@@ -109,7 +109,7 @@ impl Mesh {
 
         let Workbench { mesh, adjacency, repairs } = bench;
         if mesh.triangles.is_empty() {
-            return Err(Error::Mesh("no face has any area, so there is nothing to draw; export a surface".into()));
+            return Err(Error::Mesh(MeshError::NoArea));
         }
         let repairs = Repairs { open: adjacency.is_open(), ..repairs };
         Ok((Mesh { known_adjacency: adjacency.is_manifold().then(|| adjacency.into()), ..mesh }, repairs))
