@@ -54,6 +54,14 @@ pub enum Error {
     /// A setting is unknown, out of range, or at odds with another.
     #[error("{0}")]
     Setting(String),
+    /// A data set's folder holds work that a run would replace, or mix with its own.
+    #[error("{}: it holds other work: {}", folder.display(), causes.join("; "))]
+    Conflict {
+        /// The folder.
+        folder: PathBuf,
+        /// Each thing that differs, or is in the way.
+        causes: Vec<String>,
+    },
     /// OpenGL 3.3 is missing, or the driver failed.
     #[error("{0}")]
     Graphics(String),

@@ -30,7 +30,10 @@ impl Pending {
         let replace = || {
             let mut out = BufWriter::new(self.temporary()?);
             write(&mut out)?;
-            out.into_inner()?.persist(self.target())?;
+            let mut written = out.into_inner()?.into_temp_path();
+            // Unlike tempfile's `persist`, this takes paths of over 260 characters on Windows.
+            std::fs::rename(&written, self.target())?;
+            written.disable_cleanup(true);
             Ok(())
         };
         replace().map_err(|error: io::Error| self.blame(error))
@@ -63,11 +66,28 @@ impl Pending {
 
 /// Makes a folder and those above it.
 pub fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, format!("cannot make the folder: {error}")))
+    std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, Error::failed("cannot make the folder", error)))
 }
 
 /// Puts `guard` before text that a spreadsheet would run as a formula.
 pub(crate) fn inert(text: &str, guard: &str) -> String {
     let runs = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
     format!("{}{text}", if runs { guard } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_of_over_260_characters_is_written_and_replaced() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join(["folder".repeat(10).as_str(); 5].join("/"));
+        make_folder(&folder).unwrap();
+        for text in ["first", "second"] {
+            Pending::create(folder.join("file")).unwrap().finish(|out| out.write_all(text.as_bytes())).unwrap();
+            assert_eq!(std::fs::read_to_string(folder.join("file")).unwrap(), text);
+        }
+        assert_eq!(folder.read_dir().unwrap().count(), 1);
+    }
 }

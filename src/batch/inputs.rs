@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
-use super::files::files_under;
-use crate::input::EXTENSIONS;
+use super::files::{files_under, is_apple_double};
+use crate::input::is_mesh_name;
+use crate::mesh::shapes;
 use crate::{Error, Result};
 
 /// A mesh to draw.
@@ -19,10 +20,19 @@ pub struct Input {
 
 impl Input {
     /// The files that are named and the meshes anywhere in the folders that are, each once and in order of name.
+    ///
+    /// A folder that cannot be read, or is named and holds no mesh, becomes an input that fails alone in the run.
     pub fn gather(paths: impl IntoIterator<Item = PathBuf>) -> Result<Vec<Self>> {
         let mut inputs = Vec::new();
-        for path in paths {
-            let files = if path.is_dir() { files_under(&path, EXTENSIONS)? } else { vec![path] };
+        for path in paths.into_iter().filter(|path| !is_apple_double(path)) {
+            let mut files = Vec::new();
+            if path.is_dir() {
+                let unreadable = |error: walkdir::Error| error.path().unwrap_or(&path).to_owned();
+                files.extend(files_under(&path, is_mesh_name).map(|file| file.unwrap_or_else(unreadable)));
+            }
+            if files.is_empty() {
+                files.push(path);
+            }
             inputs.extend(files.into_iter().map(|path| Self { name: name_of(&path), path }));
         }
         inputs.sort();
@@ -35,6 +45,25 @@ impl Input {
             ))),
             _ => Ok(inputs),
         }
+    }
+
+    /// Fails on a folder that gave no mesh. One with a model's name may hold that model's drawings, and stands for it.
+    pub(super) fn require_no_folder(&self) -> Result<()> {
+        if !self.path.is_dir() || self.path.to_str().and_then(shapes::named).is_some() {
+            return Ok(());
+        }
+        Err(match self.path.read_dir() {
+            Ok(_) => Error::file(&self.path, "the folder holds no mesh file"),
+            Err(error) => Error::file(&self.path, Error::failed("cannot read the folder", error)),
+        })
+    }
+}
+
+/// Fails if there are inputs, and all are folders that gave no mesh.
+pub(super) fn require_a_mesh(inputs: &[Input]) -> Result<()> {
+    match inputs.iter().any(|input| input.require_no_folder().is_ok()) {
+        true => Ok(()),
+        false => inputs.first().map_or(Ok(()), Input::require_no_folder),
     }
 }
 

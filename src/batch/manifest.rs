@@ -1,29 +1,45 @@
-//! The manifest of a run, as JSON and as CSV. Both are streamed, so their size costs no memory.
+//! The manifest of a data set, as JSON and as CSV. Both are streamed from the records, one mesh at a time.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
-use super::files::write_json;
-use super::inputs::Input;
-use super::plan::{DRAWING, Extra, Plan};
-use super::record::VERSION;
-use crate::output::inert;
+use super::checksum::Checksum;
+use super::files::{Stored, remove, write_json};
+use super::plan::{DRAWING, Extra, PROGRAM, Plan};
+use super::recipe::Recipe;
+use super::record::{AnyRecord, Record, RecordedView, folder_name};
+use crate::Result;
+use crate::output::{Pending, inert};
 
-/// What came of each input.
+/// The version of the format.
+const VERSION: u32 = 1;
+
+/// What came of a mesh, in this run or an earlier one.
+pub(super) struct Listing {
+    pub mesh: String,
+    pub error: Option<String>,
+    /// It is one of this run's inputs.
+    pub current: bool,
+}
+
 pub(super) struct Manifest<'a> {
+    pub output: &'a Path,
     pub plan: &'a Plan,
-    pub inputs: &'a [Input],
-    /// The cause of each failure, under the input's index.
-    pub failures: &'a BTreeMap<usize, String>,
+    /// Each under the mesh's name.
+    pub listings: &'a BTreeMap<String, Listing>,
 }
 
 #[derive(Serialize)]
 struct Entry<'a> {
-    mesh: String,
+    mesh: &'a str,
+    name: &'a str,
     status: &'static str,
     error: Option<&'a str>,
+    repairs: Value,
     views: Vec<Drawn>,
 }
 
@@ -37,59 +53,97 @@ struct Drawn {
     files: BTreeMap<String, String>,
 }
 
+impl Drawn {
+    fn new(view: RecordedView, folder: &str) -> Self {
+        let [azimuth, elevation] = [view.azimuth, view.elevation].map(|angle| view.camera.is_none().then_some(angle));
+        let files = view.files.into_iter().map(|(kind, file)| (kind, format!("{folder}/{}", file.name)));
+        Self { name: view.name, azimuth, elevation, files: files.collect() }
+    }
+}
+
+fn kinds() -> impl Iterator<Item = &'static str> {
+    [DRAWING].into_iter().chain(Extra::ALL.map(Extra::name))
+}
+
+/// The CSV's header.
+pub(super) fn columns() -> Vec<&'static str> {
+    let about = ["version", "mesh", "status", "error", "view", "azimuth", "elevation"];
+    about.into_iter().chain(kinds()).chain(["repairs"]).collect()
+}
+
 impl Manifest<'_> {
-    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.inputs.iter().enumerate().map(|(index, input)| {
-            let error = self.failures.get(&index).map(String::as_str);
-            let views = if error.is_none() { self.plan.views_of(&input.name) } else { Vec::new() };
-            let views = views.into_iter().map(|view| {
-                let files = self.plan.files_of(&view).into_iter();
-                let files = files.map(|(kind, name)| (kind, format!("{}/{name}", input.name))).collect();
-                let angle = |degrees: f64| view.framing.camera.is_none().then_some(degrees);
-                let (azimuth, elevation) = (angle(view.framing.azimuth), angle(view.framing.elevation));
-                Drawn { name: view.name, azimuth, elevation, files }
-            });
-            let status = if error.is_none() { "done" } else { "failed" };
-            Entry { mesh: input.path.display().to_string(), status, error, views: views.collect() }
+    /// Writes the JSON at `path`, and the CSV beside it.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let table = path.with_extension("csv");
+        // The JSON has the CSV's checksum, so the old CSV goes before it lands, and the new one lands after it.
+        Pending::create(&table)?.finish(|out| {
+            let checksum = Checksum::of_output(out, |out| self.write_csv(out))?;
+            let json =
+                remove(&table).and_then(|()| Pending::create(path)?.finish(|out| self.write_json(out, checksum)));
+            json.map_err(io::Error::other)
         })
     }
 
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Only files that are there and of this plan are listed. An earlier run's mesh that has none is left out, unless
+    /// it failed and could be tried again.
+    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let recipe = Recipe::of(self.plan);
+        self.listings.iter().filter_map(move |(name, Listing { mesh, error, current })| {
+            let folder = folder_name(self.output, name);
+            let path = self.output.join(&folder);
+            let (repairs, views) = match Record::read(&path) {
+                Stored::Whole(AnyRecord::Current(mut record)) if recipe.differences(&record.recipe).is_empty() => {
+                    record.keep_present(&path);
+                    (record.repairs, record.views.into_iter().map(|view| Drawn::new(view, &folder)).collect())
+                }
+                _ => (Value::Null, Vec::new()),
+            };
+            let is_listed = *current || !views.is_empty() || (error.is_some() && Path::new(mesh).is_file());
+            let status = if error.is_none() { "done" } else { "failed" };
+            is_listed.then_some(Entry { mesh, name, status, error: error.as_deref(), repairs, views })
+        })
+    }
+
+    fn write_json(&self, out: &mut dyn Write, csv: Checksum) -> io::Result<()> {
         #[derive(Serialize)]
         struct Document<'a> {
             version: u32,
             program: &'static str,
             plan: &'a Plan,
+            csv: Checksum,
             #[serde(serialize_with = "streamed")]
             meshes: &'a Manifest<'a>,
         }
-        fn streamed<S: Serializer>(manifest: &Manifest, serializer: S) -> Result<S::Ok, S::Error> {
+        fn streamed<S: Serializer>(manifest: &Manifest, serializer: S) -> std::result::Result<S::Ok, S::Error> {
             serializer.collect_seq(manifest.entries())
         }
-        let program = concat!("drypoint ", env!("CARGO_PKG_VERSION"));
-        write_json(out, &Document { version: VERSION, program, plan: self.plan, meshes: self })
+        write_json(out, &Document { version: VERSION, program: PROGRAM, plan: self.plan, csv, meshes: self })
     }
 
-    /// A row for each view, and one for each mesh that failed.
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let kinds: Vec<_> = [DRAWING].into_iter().chain(Extra::ALL.map(Extra::name)).collect();
+    /// A row for each view, and one for each mesh that has none.
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
-        table.write_record(
-            ["version", "mesh", "status", "error", "view", "azimuth", "elevation"].iter().chain(&kinds),
-        )?;
-        for Entry { mesh, status, error, mut views } in self.entries() {
-            views.extend(error.map(|_| Drawn::default()));
+        table.write_record(columns())?;
+        for Entry { mesh, status, error, repairs, mut views, .. } in self.entries() {
+            views.extend(views.is_empty().then(Drawn::default));
+            let repairs = inert(&counts(&repairs), "'");
             for view in views {
                 let about =
-                    [VERSION.to_string(), path(&mesh), status.into(), inert(error.unwrap_or_default(), "'"), view.name];
+                    [VERSION.to_string(), path(mesh), status.into(), inert(error.unwrap_or_default(), "'"), view.name];
                 let angles =
                     [view.azimuth, view.elevation].map(|angle| angle.map_or(String::new(), |angle| angle.to_string()));
-                let files = kinds.iter().map(|&kind| view.files.get(kind).map_or(String::new(), |file| path(file)));
-                table.write_record(about.into_iter().chain(angles).chain(files))?;
+                let files = kinds().map(|kind| view.files.get(kind).map_or(String::new(), |file| path(file)));
+                table.write_record(about.into_iter().chain(angles).chain(files).chain([repairs.clone()]))?;
             }
         }
         table.flush()
     }
+}
+
+/// The repairs that changed something, as `welded_vertices=3 slivers=1`.
+fn counts(repairs: &Value) -> String {
+    let made = repairs.as_object().into_iter().flatten().filter(|(_, count)| count.as_u64().is_some_and(|n| n > 0));
+    made.map(|(name, count)| format!("{name}={count}")).collect::<Vec<_>>().join(" ")
 }
 
 /// With `./` in front it is the same path, and no formula.

@@ -15,14 +15,24 @@
 //! ```
 
 mod calibration;
+mod checksum;
+mod claim;
+mod condition;
+mod conflict;
 mod files;
 mod format;
+mod history;
 mod inputs;
+mod lock;
 mod manifest;
 mod maps;
 mod plan;
+mod recipe;
 mod record;
 mod run;
+mod set;
+mod source;
+mod survey;
 mod turntable;
 mod views;
 
@@ -31,6 +41,7 @@ pub use format::{Artwork, Format};
 pub use inputs::{Input, Shard};
 pub use maps::{FloatMap, Maps};
 pub use plan::{Extra, Plan};
-pub use run::{Batch, Progress, Summary};
+pub use run::Progress;
+pub use set::{Batch, Summary};
 pub use turntable::Turntable;
 pub use views::{Views, numbered};

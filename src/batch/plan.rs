@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use serde::Serialize;
-use sha2::{Digest, Sha256};
+use serde::{Deserialize, Serialize};
 
 use super::format::Format;
 use super::views::{View, Views};
@@ -11,7 +10,7 @@ use crate::settings::Settings;
 use crate::{Error, Result};
 
 /// A file that can be written for each view, beside its drawing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Extra {
     /// See [`Maps::depth`](super::Maps::depth).
@@ -43,6 +42,9 @@ impl Extra {
 /// The manifest's word for a view's drawing.
 pub(super) const DRAWING: &str = "drawing";
 
+/// The program and its version, as records and manifests name it. Versions may draw one plan differently.
+pub(super) const PROGRAM: &str = concat!("drypoint ", env!("CARGO_PKG_VERSION"));
+
 /// All that decides a mesh's files, but for the mesh.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Plan {
@@ -72,33 +74,58 @@ impl Plan {
     /// Fails on what would fail for every mesh.
     pub(super) fn checked(&self) -> Result<Self> {
         let mut names = HashSet::new();
-        let mut files = self.views_of("").into_iter().flat_map(|view| self.files_of(&view).into_values());
+        let mut files = self.views_of("").into_iter().flat_map(|view| self.files_of(&view.name).into_values());
         if let Some(file) = files.find(|file| !names.insert(file.clone())) {
-            return Err(Error::Setting(format!("--views: two views would both be written to {file}; leave one out")));
+            return Err(Error::Setting(format!("two views would both be written to {file}; leave one out")));
         }
         let has_maps = self.extras.iter().any(|&extra| extra != Extra::Camera);
         let on_paper = matches!(self.format, Format::Svg(options) | Format::Pdf(options) if options.paper.is_some());
         if has_maps && on_paper {
-            return Err(Error::Setting("--paper would move the drawing off its maps; leave it out".into()));
+            return Err(Error::Setting("a paper size would move the drawing off its maps; leave it out".into()));
         }
         Ok(Self { settings: self.format.adapt(self.settings.clone())?, ..self.clone() })
     }
 
-    /// Differs between plans, and between versions of the program, which may draw one plan differently.
-    pub(super) fn fingerprint(&self) -> String {
-        let description = serde_json::json!([env!("CARGO_PKG_VERSION"), self]).to_string();
-        Sha256::digest(description)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    /// The number of views in each ring.
+    pub(super) fn rings(&self) -> impl Iterator<Item = u32> {
+        self.views.iter().filter_map(|views| if let Views::Ring(count) = views { Some(*count) } else { None })
+    }
+
+    pub(super) fn has_random_views(&self) -> bool {
+        self.views.iter().any(|views| matches!(views, Views::Random(_)))
+    }
+
+    /// Adds those of `more` that it lacks. A camera takes the place of its namesake.
+    pub(super) fn add_views(&mut self, more: &Views) {
+        for views in &mut self.views {
+            match (views, more) {
+                (views, more) if views == more => return,
+                (Views::Random(count), Views::Random(more)) => return *count = (*count).max(*more),
+                (Views::Cameras(cameras), Views::Cameras(more)) => {
+                    let names: HashSet<_> = more.iter().map(|(name, _)| name).collect();
+                    cameras.retain(|(name, _)| !names.contains(name));
+                }
+                _ => {}
+            }
+        }
+        self.views.retain(|views| *views != Views::Cameras(Vec::new()));
+        self.views.push(more.clone());
     }
 
     pub(super) fn views_of(&self, mesh: &str) -> Vec<View> {
-        self.views.iter().flat_map(|views| views.of_mesh(mesh, self.seed, &self.settings.framing)).collect()
+        self.views_in(self, mesh)
+    }
+
+    /// Its views, with the names that they have in a set whose plan is `whole`.
+    pub(super) fn views_in(&self, whole: &Self, mesh: &str) -> Vec<View> {
+        let (framing, first_ring) = (&self.settings.framing, whole.rings().next());
+        self.views.iter().flat_map(|views| views.of_mesh(mesh, self.seed, framing, first_ring)).collect()
     }
 
     /// The names of a view's files, each under the word for its kind.
-    pub(super) fn files_of(&self, view: &View) -> BTreeMap<String, String> {
-        let extra =
-            |extra: &Extra| (extra.name().into(), format!("{}.{}.{}", view.name, extra.name(), extra.extension()));
-        let drawing = (DRAWING.into(), format!("{}.{}", view.name, self.format.extension()));
+    pub(super) fn files_of(&self, view: &str) -> BTreeMap<String, String> {
+        let extra = |extra: &Extra| (extra.name().into(), format!("{view}.{}.{}", extra.name(), extra.extension()));
+        let drawing = (DRAWING.into(), format!("{view}.{}", self.format.extension()));
         self.extras.iter().map(extra).chain([drawing]).collect()
     }
 }

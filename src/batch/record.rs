@@ -1,66 +1,138 @@
-//! The record in each mesh's folder, which lets a run resume.
+//! The record in each mesh's folder, which says which files there are a run's and what they were made from.
 //!
-//! It is written before the first view, once any files of another plan are gone. Every file is written whole or not
-//! at all. So a file that the record lists is either missing or right.
+//! A run lists a file in the record before it writes it, and adds the checksums when the mesh is done. So whenever it
+//! is interrupted, a file that the record does not list is someone else's.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::files::{remove, sweep, write_json};
-use super::inputs::Input;
-use super::plan::Plan;
+use super::checksum::Checksum;
+use super::files::{Stored, read_json, write_json};
+use super::recipe::Recipe;
+use super::source::{Source, Stamp};
 use super::views::View;
-use crate::Result;
-use crate::output::{Pending, make_folder};
+use crate::output::Pending;
+use crate::settings::Framing;
+use crate::settings::xf::Xf;
+use crate::{Error, Result};
 
-/// The version of the formats of records and manifests.
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-const FILE_NAME: &str = "record.json";
+pub(super) const FILE_NAME: &str = "record.json";
 
-/// What a mesh's folder holds, and what that was made from.
-#[derive(PartialEq, Serialize, Deserialize)]
+/// The folder of a mesh, from the output folder. It is the mesh's name, unless a file has that name: the mesh itself
+/// does when the output is the working folder.
+pub(super) fn folder_name(output: &Path, name: &str) -> String {
+    let (usual, beside) = (output.join(name), format!("{name}.drawings"));
+    if usual.is_file() || (!usual.exists() && output.join(&beside).is_dir()) { beside } else { name.to_owned() }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     version: u32,
-    fingerprint: String,
-    /// The mesh file's length, and the seconds and nanoseconds of its last change.
-    stamp: Option<(u64, u64, u32)>,
-    files: Vec<String>,
+    #[serde(flatten)]
+    pub recipe: Recipe,
+    pub source: Source,
+    /// What repair changed, or null if it did not run.
+    pub repairs: Value,
+    pub views: Vec<RecordedView>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct RecordedView {
+    pub name: String,
+    pub azimuth: f64,
+    pub elevation: f64,
+    /// It stands in place of the angles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub camera: Option<Xf>,
+    /// Each under the word for its kind.
+    pub files: BTreeMap<String, RecordedFile>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct RecordedFile {
+    pub name: String,
+    pub checksum: Option<Checksum>,
+}
+
+/// Version 1 of the format. It has only a fingerprint of its plan, which a manifest holds in full.
+#[derive(Deserialize)]
+pub(super) struct FirstRecord {
+    pub fingerprint: String,
+    pub stamp: Option<Stamp>,
+    pub files: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum AnyRecord {
+    Current(Box<Record>),
+    First(FirstRecord),
 }
 
 impl Record {
-    pub fn new(input: &Input, plan: &Plan, fingerprint: &str, views: &[View]) -> Self {
-        let stamp = input.path.metadata().ok().and_then(|file| {
-            let changed = file.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-            Some((file.len(), changed.as_secs(), changed.subsec_nanos()))
-        });
-        let files = views.iter().flat_map(|view| plan.files_of(view).into_values()).collect();
-        Self { version: VERSION, fingerprint: fingerprint.to_owned(), stamp, files }
+    pub fn new(recipe: Recipe, source: Source) -> Self {
+        Self { version: VERSION, recipe, source, repairs: Value::Null, views: Vec::new() }
     }
 
-    pub fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&std::fs::read(folder.join(FILE_NAME)).ok()?).ok()
+    pub fn read(folder: &Path) -> Stored<AnyRecord> {
+        read_json(&folder.join(FILE_NAME), &[r#"{"version":2,"program":"drypoint "#, r#"{"version":1,"fingerprint":"#])
     }
 
-    /// Makes the folder this record's. If it was another's, the files that the two list are removed.
-    pub fn claim(&self, folder: &Path, old: Option<&Self>) -> Result<()> {
-        make_folder(folder)?;
-        sweep(folder)?;
-        if old == Some(self) {
-            return Ok(());
-        }
-        let listed = old.into_iter().chain([self]).flat_map(|record| &record.files);
-        // Only a bare name counts, so that an edited record cannot reach out of its folder.
-        let own = listed.map(Path::new).filter(|name| name.file_name() == Some(name.as_os_str()));
-        own.map(|name| folder.join(name)).try_for_each(remove)?;
+    pub fn write(&self, folder: &Path) -> Result<()> {
         Pending::create(folder.join(FILE_NAME))?.finish(|out| write_json(out, self))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &RecordedFile> {
+        self.views.iter().flat_map(|view| view.files.values())
+    }
+
+    /// Forgets the files that are not in the folder, and the views that are left with none.
+    pub fn keep_present(&mut self, folder: &Path) {
+        for view in &mut self.views {
+            view.files.retain(|_, file| file_in(folder, &file.name).is_some_and(|path| path.is_file()));
+        }
+        self.views.retain(|view| !view.files.is_empty());
+    }
+
+    /// Writes it as it stands when a run is done with the mesh.
+    pub fn finish(mut self, folder: &Path) -> Result<()> {
+        self.keep_present(folder);
+        let files = self.views.iter_mut().flat_map(|view| view.files.values_mut());
+        for file in files.filter(|file| file.checksum.is_none()) {
+            let path = folder.join(&file.name);
+            file.checksum = Some(Checksum::of_file(&path).map_err(|error| Error::file(path, error))?);
+        }
+        self.write(folder)
     }
 }
 
-/// Whether all of a view's files are there.
-pub(super) fn all_written(files: &BTreeMap<String, String>, folder: &Path) -> bool {
-    files.values().all(|name| folder.join(name).is_file())
+/// The path of a file that a record lists. Only a bare name counts, so an edited record cannot reach out of its folder.
+pub(super) fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    (Path::new(name).file_name() == Some(name.as_ref())).then(|| folder.join(name))
+}
+
+impl RecordedView {
+    /// With these files, each under the word for its kind.
+    pub fn new(view: &View, files: BTreeMap<String, String>) -> Self {
+        let Framing { azimuth, elevation, camera, .. } = view.framing;
+        let files = files.into_iter().map(|(kind, name)| (kind, RecordedFile { name, checksum: None })).collect();
+        Self { name: view.name.clone(), azimuth, elevation, camera, files }
+    }
+
+    /// The view, with all but its camera from `framing`.
+    pub fn view(&self, framing: &Framing) -> View {
+        let Self { azimuth, elevation, camera, .. } = *self;
+        View { name: self.name.clone(), framing: Framing { azimuth, elevation, camera, ..framing.clone() } }
+    }
+
+    pub fn has_camera_of(&self, View { framing, .. }: &View) -> bool {
+        // Systems round an arcsine differently.
+        let near = |a: f64, b: f64| (a - b).abs() < 1e-9;
+        self.camera == framing.camera && near(self.azimuth, framing.azimuth) && near(self.elevation, framing.elevation)
+    }
 }

@@ -3,21 +3,22 @@
 //! The queues between them are short, so memory does not grow with the number of meshes or of views.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::calibration::Calibration;
-use super::files::{remove, write_json};
-use super::format::Format;
-use super::inputs::{Input, Shard};
-use super::manifest::Manifest;
+use super::claim::Claim;
+use super::files::write_json;
+use super::inputs::Input;
 use super::maps::Maps;
 use super::plan::{DRAWING, Extra, Plan};
-use super::record::{self, Record};
+use super::source::Source;
+use super::survey::{Goal, Wanted};
 use super::views::View;
 use crate::model::Model;
-use crate::output::{Pending, make_folder};
+use crate::output::Pending;
 use crate::picture::Picture;
 use crate::render::Renderer;
 use crate::settings::Settings;
@@ -26,19 +27,6 @@ use crate::{Error, Result};
 
 /// The most threads that encode and write. Each holds one view.
 const MOST_WRITERS: usize = 8;
-
-/// Many meshes, drawn by one plan into one folder.
-#[derive(Clone, Debug)]
-pub struct Batch {
-    /// The meshes.
-    pub inputs: Vec<Input>,
-    /// The share of them that this run takes, if not all.
-    pub shard: Option<Shard>,
-    /// What is drawn of each.
-    pub plan: Plan,
-    /// The folder that gets the manifest, and a folder for each mesh.
-    pub output: PathBuf,
-}
 
 /// News of a run. It comes from several threads.
 #[derive(Debug)]
@@ -49,144 +37,155 @@ pub enum Progress<'a> {
     Passed(usize),
     /// A mesh has failed, for this cause.
     Failed(&'a str),
+    /// Something that the user may not expect, and that is no failure.
+    Note(&'a str),
 }
 
-/// What came of a run, in meshes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Summary {
-    /// Those that it drew.
-    pub drawn: usize,
-    /// Those that an earlier run had finished.
-    pub kept: usize,
-    /// Those that failed.
-    pub failed: usize,
-    /// The JSON manifest. The CSV is beside it.
-    pub manifest: PathBuf,
+/// What a mesh's folder lacks.
+#[derive(Clone, Copy)]
+pub(super) enum Need {
+    Nothing,
+    /// Its files are there, and its record is behind.
+    Record,
+    /// Files of so many views, and whether any is a drawing.
+    Views {
+        count: usize,
+        drawings: bool,
+    },
 }
 
 /// A mesh that is ready to draw.
+struct Loaded<'a> {
+    index: usize,
+    input: &'a Input,
+    source: Source,
+    model: Model,
+    /// Its share of the views that [`Progress`] counts.
+    share: usize,
+}
+
+/// A mesh that is being drawn.
 struct Job<'a> {
     index: usize,
     input: &'a Input,
     model: Model,
-    folder: PathBuf,
-    /// Those that are still missing.
-    views: Vec<View>,
+    claim: Claim,
     failed: OnceLock<()>,
 }
 
 /// A view to write: its job, its index there, and its drawing if that needed OpenGL.
 type Task<'a> = (Arc<Job<'a>>, usize, Option<Picture>);
 
-struct Run<'a> {
+pub(super) struct Run<'a> {
+    goal: &'a Goal<'a>,
     plan: &'a Plan,
-    fingerprint: String,
-    output: &'a Path,
     progress: &'a (dyn Fn(Progress) + Sync),
+    kept: AtomicUsize,
     failures: Mutex<BTreeMap<usize, String>>,
 }
 
-impl Batch {
-    /// Draws what the output folder still lacks, and writes the manifest. A mesh that fails is recorded there and
-    /// counted in the summary; an error means that the run could not start, or its manifest could not be written.
-    ///
-    /// `open_renderer` is called on this thread, and only if a PNG must be drawn.
-    pub fn run(
-        self,
-        open_renderer: impl FnOnce() -> Result<Renderer>,
-        progress: impl Fn(Progress) + Sync,
-    ) -> Result<Summary> {
-        let (plan, output) = (&self.plan.checked()?, &*self.output);
-        let (inputs, stem) = match self.shard {
-            Some(shard) => (shard.of(self.inputs), format!("manifest-{shard}")),
-            None => (self.inputs, "manifest".into()),
-        };
-        make_folder(output)?;
-        let paths = ["json", "csv"].map(|extension| output.join(&stem).with_extension(extension));
-        let (json, csv) = (Pending::create(&paths[0])?, Pending::create(&paths[1])?);
-        progress(Progress::Started(inputs.len() * plan.views_of("").len()));
+/// Does a step for one mesh, and turns a panic into that mesh's error.
+pub(super) fn guarded<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(step)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::failed("drypoint has a bug here", message.unwrap_or("it panicked")))
+    })
+}
 
-        let run =
-            Run { plan, fingerprint: plan.fingerprint(), output, progress: &progress, failures: Mutex::default() };
-        let kept = std::thread::scope(|scope| {
-            let (run, inputs, paths) = (&run, &inputs, &paths);
+impl<'r> Run<'r> {
+    pub fn new(goal: &'r Goal, progress: &'r (dyn Fn(Progress) + Sync)) -> Self {
+        Self { goal, plan: goal.plan, progress, kept: AtomicUsize::new(0), failures: Mutex::default() }
+    }
+
+    /// Returns the number of meshes that needed no drawing, and the cause of each failure under its input's index.
+    /// `start` is called once there is a mesh to draw, and before any file is replaced.
+    pub fn draw(
+        self,
+        inputs: &[Input],
+        needs: &[Need],
+        start: impl FnOnce() -> Result<Option<Renderer>>,
+    ) -> Result<(usize, BTreeMap<usize, String>)> {
+        let asked = self.plan.views_of("").len();
+        let share = move |need: Need| if let Need::Views { count, .. } = need { count.max(asked) } else { asked };
+        (self.progress)(Progress::Started(needs.iter().copied().map(share).sum()));
+        std::thread::scope(|scope| {
+            let run = &self;
             let ((loaded, to_draw), (drawn, to_write)) = (sync_channel(0), sync_channel(2));
-            let loader = scope.spawn(move || run.load_all(inputs, &loaded));
+            scope.spawn(move || {
+                let meshes = inputs.iter().zip(needs).enumerate();
+                let mut ready = meshes.filter_map(|(index, (input, &need))| run.load(index, input, need, share(need)));
+                ready.try_for_each(|mesh| loaded.send(mesh).ok());
+            });
             let to_write = Arc::new(Mutex::new(to_write));
             for to_write in vec![to_write; rayon::current_num_threads().clamp(2, MOST_WRITERS)] {
                 scope.spawn(move || run.write_all(&to_write));
             }
-            let start = || {
-                let renderer = (plan.format == Format::Png).then(open_renderer).transpose()?;
-                // Were this run interrupted, an earlier manifest would describe files that have since changed.
-                paths.iter().try_for_each(|path| remove(path.clone())).map(|()| renderer)
-            };
-            run.draw_all(to_draw, drawn, start)?;
-            Ok(loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            run.draw_all(to_draw, drawn, start)
         })?;
-
-        let failures = &run.failures.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let manifest = Manifest { plan, inputs: &inputs, failures };
-        csv.finish(|out| manifest.write_csv(out))?;
-        json.finish(|out| manifest.write_json(out))?;
-        let [manifest, _] = paths;
-        Ok(Summary { drawn: inputs.len() - kept - failures.len(), kept, failed: failures.len(), manifest })
+        Ok((self.kept.into_inner(), self.failures.into_inner().unwrap_or_else(PoisonError::into_inner)))
     }
-}
 
-/// A job, with the record that its folder should have and the one that it has.
-type Loaded<'a> = (Job<'a>, Record, Option<Record>);
-
-impl Run<'_> {
-    /// Returns the number of meshes that need nothing.
-    fn load_all<'a>(&self, inputs: &'a [Input], loaded: &SyncSender<Loaded<'a>>) -> usize {
-        let mut kept = 0;
-        for (index, input) in inputs.iter().enumerate() {
-            let (folder, mut views) = (self.output.join(&input.name), self.plan.views_of(&input.name));
-            let (record, old) = (Record::new(input, self.plan, &self.fingerprint, &views), Record::read(&folder));
-            if old.as_ref() == Some(&record) {
-                let all = views.len();
-                views.retain(|view| !record::all_written(&self.plan.files_of(view), &folder));
-                (self.progress)(Progress::Passed(all - views.len()));
+    /// `None` if the mesh needs no drawing, or fails.
+    fn load<'a>(&self, index: usize, input: &'a Input, need: Need, share: usize) -> Option<Loaded<'a>> {
+        let load = || {
+            if matches!(need, Need::Nothing) {
+                return Ok(None);
             }
-            if views.is_empty() {
-                kept += 1;
-                continue;
-            }
-            match Model::open(&input.path, &self.plan.settings.preparation) {
-                Ok(model) => {
-                    let job = Job { index, input, model, folder, views, failed: OnceLock::new() };
-                    if loaded.send((job, record, old)).is_err() {
-                        break;
-                    }
-                }
-                Err(error) => {
-                    self.fail(index, input, &error);
-                    (self.progress)(Progress::Passed(views.len()));
+            input.require_no_folder()?;
+            let source = Source::of(&input.path);
+            if matches!(need, Need::Record) {
+                let claim = Claim::new(self.goal, &input.name, &source.clone().with_checksums(), None)?;
+                if claim.wanted.is_empty() {
+                    return claim.finish().map(|()| None);
                 }
             }
+            let model = Model::open(&input.path, &self.plan.settings.preparation)?;
+            Ok(Some(Loaded { index, input, source: source.with_checksums(), model, share }))
+        };
+        match guarded(load) {
+            Ok(Some(loaded)) => return Some(loaded),
+            Ok(None) => _ = self.kept.fetch_add(1, Ordering::Relaxed),
+            Err(error) => self.fail(index, input, &error),
         }
-        kept
+        (self.progress)(Progress::Passed(share));
+        None
     }
 
-    /// Nothing in the output changes until `start` has given a renderer.
+    /// `None` if the mesh's folder cannot be had.
+    fn claim<'a>(&self, Loaded { index, input, source, model, share }: Loaded<'a>) -> Option<Job<'a>> {
+        let claim = guarded(|| Claim::new(self.goal, &input.name, &source, Some(&model)));
+        let claim = claim.inspect_err(|error| self.fail(index, input, error)).ok();
+        (self.progress)(Progress::Passed(share.saturating_sub(claim.as_ref().map_or(0, |claim| claim.wanted.len()))));
+        Some(Job { index, input, model, claim: claim?, failed: OnceLock::new() })
+    }
+
+    /// Whichever thread is the last to hold a job finishes its record.
+    fn release(&self, job: Arc<Job>) {
+        let Some(Job { index, input, claim, failed, .. }) = Arc::into_inner(job) else { return };
+        let was_done = claim.wanted.is_empty();
+        match guarded(|| claim.finish()) {
+            Ok(()) => _ = self.kept.fetch_add(was_done.into(), Ordering::Relaxed),
+            Err(error) => _ = failed.get_or_init(|| self.fail(index, input, &error)),
+        }
+    }
+
     fn draw_all<'a>(
         &self,
         to_draw: Receiver<Loaded<'a>>,
         drawn: SyncSender<Task<'a>>,
         start: impl FnOnce() -> Result<Option<Renderer>>,
     ) -> Result<()> {
-        let mut jobs = to_draw.into_iter().peekable();
-        let mut renderer = if jobs.peek().is_some() { start()? } else { None };
-        for (job, record, old) in jobs {
-            let job = Arc::new(job);
-            self.attempt(&job, || record.claim(&job.folder, old.as_ref()));
-            for (index, view) in job.views.iter().enumerate() {
+        let mut meshes = to_draw.into_iter().peekable();
+        let mut renderer = if meshes.peek().is_some() { start()? } else { None };
+        for job in meshes.filter_map(|mesh| self.claim(mesh)).map(Arc::new) {
+            for (index, Wanted { view, files }) in job.claim.wanted.iter().enumerate() {
                 let draw = |renderer: &mut Renderer| self.attempt(&job, || renderer.picture(&self.shot(&job, view)?));
-                if drawn.send((Arc::clone(&job), index, renderer.as_mut().and_then(draw))).is_err() {
+                let picture = renderer.as_mut().filter(|_| files.contains_key(DRAWING)).and_then(draw);
+                if drawn.send((Arc::clone(&job), index, picture)).is_err() {
                     return Ok(());
                 }
             }
+            self.release(job);
         }
         Ok(())
     }
@@ -194,27 +193,27 @@ impl Run<'_> {
     fn write_all(&self, to_write: &Mutex<Receiver<Task>>) {
         let next = || to_write.lock().ok()?.recv().ok();
         while let Some((job, index, picture)) = next() {
-            self.attempt(&job, || self.write(&job, &job.views[index], picture));
+            self.attempt(&job, || self.write(&job, &job.claim.wanted[index], picture));
+            self.release(job);
             (self.progress)(Progress::Passed(1));
         }
     }
 
-    fn write(&self, job: &Job, view: &View, picture: Option<Picture>) -> Result<()> {
-        let files = self.plan.files_of(view);
-        let file = |kind: &str| Pending::create(job.folder.join(&files[kind]));
+    fn write(&self, job: &Job, Wanted { view, files }: &Wanted, picture: Option<Picture>) -> Result<()> {
+        let file = |kind: &str| Pending::create(job.claim.folder.join(&files[kind]));
         if let Some(picture) = &picture {
             file(DRAWING)?.finish(|out| picture.write_png(out))?;
-            if self.plan.extras.is_empty() {
+            if files.len() == 1 {
                 return Ok(());
             }
         }
         let shot = self.shot(job, view)?;
-        if picture.is_none() {
+        if picture.is_none() && files.contains_key(DRAWING) {
             let artwork = self.plan.format.draw(&shot, &format!("{}, {}", job.input.name, view.name), None)?;
             file(DRAWING)?.finish(|out| artwork.write(out))?;
         }
         let maps = std::cell::LazyCell::new(|| Maps::new(&shot));
-        self.plan.extras.iter().try_for_each(|extra| {
+        Extra::ALL.iter().filter(|extra| files.contains_key(extra.name())).try_for_each(|extra| {
             file(extra.name())?.finish(|out| match extra {
                 Extra::Depth => maps.depth().write_npy(out),
                 Extra::Normals => maps.write_normals(out),
@@ -239,7 +238,7 @@ impl Run<'_> {
         if job.failed.get().is_some() {
             return None;
         }
-        step().inspect_err(|error| _ = job.failed.get_or_init(|| self.fail(job.index, job.input, error))).ok()
+        guarded(step).inspect_err(|error| _ = job.failed.get_or_init(|| self.fail(job.index, job.input, error))).ok()
     }
 
     fn fail(&self, index: usize, input: &Input, error: &Error) {
@@ -249,5 +248,17 @@ impl Run<'_> {
         };
         (self.progress)(Progress::Failed(&cause));
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).insert(index, cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error_with_its_message() {
+        let corner = |index: usize| guarded(|| Ok(vec![7; 3][index]));
+        assert_eq!(corner(2).unwrap(), 7);
+        assert!(corner(3).unwrap_err().to_string().contains("index out of bounds"));
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::files::files_under;
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const MOST_VIEWS: u32 = 100_000;
 
 /// A set of views.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Views {
     /// The one view that the settings give.
@@ -46,7 +46,7 @@ impl FromStr for Views {
     fn from_str(text: &str) -> Result<Self> {
         let count = |digits: &str| {
             let count = digits.parse().ok().filter(|count| (1..=MOST_VIEWS).contains(count));
-            count.ok_or_else(|| Error::Setting(format!("--views {text}: give a count from 1 to {MOST_VIEWS}")))
+            count.ok_or_else(|| Error::Setting(format!("{text}: give a count from 1 to {MOST_VIEWS}")))
         };
         match text.split_once(':').unwrap_or((text, "")) {
             ("ring", digits) => count(digits).map(Self::Ring),
@@ -61,18 +61,27 @@ impl FromStr for Views {
 impl Views {
     fn cameras(path: &Path) -> Result<Self> {
         let files = match path.is_dir() {
-            true => files_under(path, &["xf"])?,
+            true => {
+                let is_camera = |file: &Path| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xf"));
+                files_under(path, is_camera)
+                    .map(|file| file.map_err(|error| Error::file(path, error)))
+                    .collect::<Result<_>>()?
+            }
             false if path.extension().is_some() => vec![path.to_owned()],
             false => {
                 let choices = "ring:N, sides, icosahedron, random:N, an .xf file or a folder of them";
-                return Err(Error::Setting(format!("--views {}: give {choices}", path.display())));
+                return Err(Error::Setting(format!("{}: give {choices}", path.display())));
             }
         };
+        if files.is_empty() {
+            return Err(Error::file(path, "it holds no file that ends in .xf"));
+        }
         let name = |file: &Path| format!("camera-{}", file.file_stem().unwrap_or_default().display());
         files.iter().map(|file| Ok((name(file), xf::read(file)?))).collect::<Result<_>>().map(Self::Cameras)
     }
 
-    pub(super) fn of_mesh(&self, mesh: &str, seed: u64, framing: &Framing) -> Vec<View> {
+    /// A set's first ring is named `ring`, and any other has its count in its name, as `ring8` has.
+    pub(super) fn of_mesh(&self, mesh: &str, seed: u64, framing: &Framing, first_ring: Option<u32>) -> Vec<View> {
         let towards = |name: String, (azimuth, elevation): (f64, f64)| View {
             name,
             framing: Framing { azimuth, elevation, camera: None, ..framing.clone() },
@@ -83,9 +92,13 @@ impl Views {
         };
         match self {
             Self::Single => vec![View { name: "view".into(), framing: framing.clone() }],
-            &Self::Ring(count) => series("ring", count, &mut |index| {
-                ((framing.azimuth + 360.0 * f64::from(index) / f64::from(count)).rem_euclid(360.0), framing.elevation)
-            }),
+            &Self::Ring(count) => {
+                let kind = if first_ring == Some(count) { "ring".into() } else { format!("ring{count}") };
+                let turn = |index: u32| 360.0 * f64::from(index) / f64::from(count);
+                series(&kind, count, &mut |index| {
+                    ((framing.azimuth + turn(index)).rem_euclid(360.0), framing.elevation)
+                })
+            }
             Self::Sides => SIDES.map(|(name, azimuth, elevation)| towards(name.into(), (azimuth, elevation))).into(),
             // Between the poles, ten corners lie by turns above and below the horizon, at a slope of one half.
             Self::Icosahedron => series("icosahedron", 12, &mut |index| match index {
@@ -108,6 +121,17 @@ impl Views {
     }
 }
 
+/// The name of the numbered series that a view belongs to, or else its own.
+pub(super) fn series(view: &str) -> &str {
+    view.split_once('-').filter(|&(kind, _)| kind != "camera").map_or(view, |(kind, _)| kind)
+}
+
+/// A view's name without the zeros before its number, which grow with the count of its series.
+pub(super) fn identity(view: &str) -> String {
+    let kind = series(view);
+    format!("{kind}/{}", view[kind.len()..].trim_start_matches(['-', '0']))
+}
+
 /// The number of a view or a frame, with the zeros that keep `count` of them in order.
 pub fn numbered(index: usize, count: usize) -> String {
     format!("{index:0digits$}", digits = count.saturating_sub(1).to_string().len().max(3))
@@ -122,7 +146,7 @@ mod tests {
 
     fn directions(views: Views, mesh: &str, seed: u64) -> Vec<Vector3<f64>> {
         let direction = |view: View| orbit(view.framing.azimuth, view.framing.elevation).inverse() * Vector3::z();
-        views.of_mesh(mesh, seed, &Framing::default()).into_iter().map(direction).collect()
+        views.of_mesh(mesh, seed, &Framing::default(), None).into_iter().map(direction).collect()
     }
 
     #[test]

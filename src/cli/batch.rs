@@ -1,10 +1,10 @@
 //! `drypoint batch`
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use drypoint::batch::{Batch, Extra, Input, Plan, Progress, Shard, Summary};
+use drypoint::batch::{Batch, Extra, Input, Plan, Progress, Shard, Summary, Views};
 use drypoint::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -20,9 +20,12 @@ pub struct Arguments {
     /// Take more from this file, one on each line; - is standard input
     #[arg(long, value_name = "FILE")]
     list: Option<PathBuf>,
-    /// The folder to write into. A run goes on from what it finds there
+    /// The folder to write into. A run adds to what it finds there
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
+    /// Replace what other settings, another version or anyone else has put in the way
+    #[arg(long)]
+    overwrite: bool,
     /// ring:N, sides, icosahedron, random:N, an .xf file or a folder of them; may be repeated. By default, one view
     #[arg(long, value_name = "VIEWS")]
     views: Vec<String>,
@@ -57,13 +60,25 @@ impl Arguments {
         let (format, extras) = (self.vectors.format(&self.format)?, self.with.into_iter().collect());
         let mut plan = Plan { seed: self.seed, format, extras, ..Plan::new(settings) };
         if !self.views.is_empty() {
-            plan.views = self.views.iter().map(|views| views.parse()).collect::<Result<_>>()?;
+            plan.views = self.views.iter().map(|views| parse_views(views)).collect::<Result<_>>()?;
         }
         let listed = self.list.as_deref().map(read_list).transpose()?;
         let mut inputs = Input::gather(self.meshes.into_iter().chain(listed.into_iter().flatten()))?;
+        if inputs.is_empty() {
+            return Err(Error::Setting("no mesh is left: a file whose name starts with ._ is not one".into()));
+        }
         let shelf = self.flags.models.shelf();
         for input in &mut inputs {
-            input.path = shelf.resolve(&input.path)?;
+            match shelf.resolve(&input.path) {
+                Ok(path) => input.path = path,
+                // This says how to get an absent model. It then fails alone, as any missing file does.
+                Err(error) => {
+                    let _ = writeln!(std::io::stderr(), "{error}");
+                    if let Error::File { path, .. } = error {
+                        input.path = path;
+                    }
+                }
+            }
         }
 
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} views, {eta} left");
@@ -71,12 +86,13 @@ impl Arguments {
         let report = |progress: Progress| match progress {
             Progress::Started(views) => bar.set_length(views as u64),
             Progress::Passed(views) => bar.inc(views as u64),
-            Progress::Failed(cause) => bar.suspend(|| _ = writeln!(std::io::stderr(), "{cause}")),
+            Progress::Failed(line) | Progress::Note(line) => bar.suspend(|| _ = writeln!(std::io::stderr(), "{line}")),
         };
         let batch = Batch { inputs, shard: self.shard, plan, output: self.output };
-        let summary = batch.run(|| self.device.renderer(), report);
+        let renderer = || self.device.renderer();
+        let summary = if self.overwrite { batch.overwrite(renderer, report) } else { batch.run(renderer, report) };
         bar.finish_and_clear();
-        let Summary { drawn, kept, failed, manifest } = summary?;
+        let Summary { drawn, kept, failed, manifest } = summary.map_err(with_ways_on)?;
         common::print(format!("{drawn} drawn, {kept} already done, {failed} failed: {}", manifest.display()))?;
         match failed {
             0 => Ok(()),
@@ -85,12 +101,41 @@ impl Arguments {
     }
 }
 
+fn parse_views(text: &str) -> Result<Views> {
+    text.parse().map_err(|error| match error {
+        Error::Setting(cause) => Error::Setting(format!("--views {cause}")),
+        other => other,
+    })
+}
+
+fn with_ways_on(error: Error) -> Error {
+    let Error::Conflict { folder, causes } = error else { return error };
+    let ways = "Choose another folder with -o, undo what differs, or add --overwrite to replace that work.";
+    Error::file(folder, format!("it holds other work, which is left as it is:\n  {}\n{ways}", causes.join("\n  ")))
+}
+
 fn read_list(path: &Path) -> Result<Vec<PathBuf>> {
-    let text =
-        if path == Path::new("-") { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) };
-    let text = text.map_err(|error| Error::file(path, format!("cannot read the list: {error}")))?;
-    let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
-    Some(lines.map(PathBuf::from).collect::<Vec<_>>())
+    let mut bytes = Vec::new();
+    let read = match path == Path::new("-") {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map_err(|error| Error::file(path, Error::failed("cannot read the list", error)))?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        return Err(Error::file(path, "the list is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8"));
+    }
+    Some(text.split(['\n', '\r']).filter_map(listed_path).collect::<Vec<_>>())
         .filter(|paths| !paths.is_empty())
         .ok_or_else(|| Error::file(path, "the list is empty; put one mesh or folder on each line"))
+}
+
+/// The path on a line of a list. Spaces and quotes around it are dropped, and Windows's backslashes are turned, unless
+/// a file really has them in its name.
+fn listed_path(line: &str) -> Option<PathBuf> {
+    let trimmed = line.trim();
+    let unquoted = |quote: char| trimmed.strip_prefix(quote)?.strip_suffix(quote);
+    let bare = unquoted('"').or_else(|| unquoted('\'')).unwrap_or(trimmed);
+    let existing = [line, bare, &bare.replace('\\', "/")].map(PathBuf::from).into_iter().find(|path| path.exists());
+    (!bare.is_empty()).then(|| existing.unwrap_or(bare.into()))
 }

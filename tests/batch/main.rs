@@ -1,94 +1,15 @@
 //! `drypoint batch` and turntables, run as a user runs them.
 
-use std::collections::BTreeMap;
+mod adding;
+mod conflicts;
+mod inputs;
+mod resuming;
+mod support;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::SystemTime;
 
-use drypoint::mesh::shapes;
 use nalgebra::{Matrix3, Matrix4, Vector3};
-use serde_json::Value;
-
-/// A ball far from the origin and not of unit size, so that units and frames cannot be mixed up unseen.
-const CENTRE: Vector3<f64> = Vector3::new(100.0, -40.0, 7.0);
-const RADIUS: f64 = 12.0;
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    /// Writes the ball, stretched along each axis.
-    fn ellipsoid(&self, name: &str, splits: u32, stretch: [f64; 3]) {
-        let ball = shapes::sphere(splits);
-        let points = ball.positions().iter().map(|p| CENTRE + p.cast().component_mul(&Vector3::from(stretch)) * RADIUS);
-        let vertices = points.map(|p| format!("v {} {} {}\n", p.x, p.y, p.z));
-        let faces = ball.triangles().iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
-        self.write(name, &vertices.chain(faces).collect::<String>());
-    }
-
-    fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_drypoint"));
-        command.current_dir(self.0.path()).args(words.split_whitespace());
-        command
-    }
-
-    /// Runs the program, checks its status, and returns all that it printed.
-    #[track_caller]
-    fn run(&self, words: &str, status: i32) -> String {
-        let run = self.command(words).output().unwrap();
-        let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
-        assert_eq!(run.status.code(), Some(status), "{words}: {printed}");
-        printed
-    }
-
-    fn json(&self, name: &str) -> Value {
-        serde_json::from_slice(&fs::read(self.path(name)).unwrap()).unwrap()
-    }
-
-    fn floats(&self, name: &str, [width, height]: [usize; 2]) -> Vec<f32> {
-        let bytes = fs::read(self.path(name)).unwrap();
-        let (header, values) = bytes.split_at(10 + usize::from(bytes[8]));
-        assert!(String::from_utf8_lossy(header).contains(&format!("'shape': ({height}, {width})")));
-        assert_eq!(values.len(), 4 * width * height);
-        bytemuck::pod_collect_to_vec(values)
-    }
-
-    /// A PNG's bytes, with the channels that it has.
-    fn pixels(&self, name: &str) -> Vec<u8> {
-        let mut reader =
-            png::Decoder::new(std::io::Cursor::new(fs::read(self.path(name)).unwrap())).read_info().unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        reader.next_frame(&mut pixels).unwrap();
-        pixels
-    }
-
-    fn files<T>(&self, folder: &str, about: impl Fn(&Path) -> T) -> BTreeMap<String, T> {
-        let files = walkdir::WalkDir::new(self.path(folder)).into_iter().flatten().filter(|file| file.path().is_file());
-        let name = |path: &Path| path.strip_prefix(self.path(folder)).unwrap().display().to_string();
-        files.map(|file| (name(file.path()), about(file.path()))).collect()
-    }
-
-    fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
-        self.files(folder, |path| fs::read(path).unwrap())
-    }
-
-    fn times(&self, folder: &str) -> BTreeMap<String, SystemTime> {
-        self.files(folder, |path| path.metadata().unwrap().modified().unwrap())
-    }
-}
+use support::{CENTRE, Folder, RADIUS};
 
 #[test]
 fn depth_unprojected_with_the_camera_lands_on_the_mesh() {
@@ -96,7 +17,7 @@ fn depth_unprojected_with_the_camera_lands_on_the_mesh() {
     folder.ellipsoid("egg.obj", 5, stretch.into());
     for projection in ["perspective", "orthographic"] {
         let flags = "--size 90x61 --views random:3 --up z --with depth,normals,mask,camera --as-is --lines none";
-        folder.run(&format!("batch egg.obj -o out --projection {projection} --surface black {flags}"), 0);
+        folder.run(&format!("batch egg.obj -o out --overwrite --projection {projection} --surface black {flags}"), 0);
         for view in (0..3).map(|index| format!("out/egg.obj/random-00{index}")) {
             let camera = folder.json(&format!("{view}.camera.json"));
             assert_eq!([&camera["convention"], &camera["projection"]], ["opencv", projection]);
@@ -167,66 +88,6 @@ fn each_view_is_the_picture_that_render_draws() {
         folder.run(&format!("render egg.obj -o one.png --size 64x64 --elevation 9 {flags}"), 0);
         assert!(folder.pixels("one.png") == folder.pixels(&format!("out/egg.obj/{view}.png")), "{view}");
     }
-}
-
-#[test]
-fn a_bad_mesh_is_recorded_and_namesakes_do_not_collide() {
-    let folder = Folder::new();
-    folder.ellipsoid("set/a/models/model.obj", 1, [1.0, 2.0, 1.0]);
-    folder.write("set/b/models/model.obj", "v 0 0 0\nf 1 2 3\n");
-    folder.ellipsoid("set/c/models/model.obj", 1, [2.0, 1.0, 1.0]);
-    folder.write("set/c/notes.txt", "no mesh");
-    folder.write("list", "./set/a/models/model.obj\r\n\nvanished.ply\n");
-    let printed = folder.run("batch set --list list -o out --size 32x32", 1);
-    assert!(printed.contains("2 drawn, 0 already done, 2 failed") && printed.contains("set/b/models/model.obj: "));
-    let manifest = folder.json("out/manifest.json");
-    let meshes = manifest["meshes"].as_array().unwrap();
-    assert_eq!(meshes.iter().map(|mesh| &mesh["status"]).collect::<Vec<_>>(), ["done", "failed", "done", "failed"]);
-    assert!(meshes[3]["error"].as_str().unwrap().contains("no such file"));
-    let drawing =
-        |mesh: &Value| folder.pixels(&format!("out/{}", mesh["views"][0]["files"]["drawing"].as_str().unwrap()));
-    assert_ne!(drawing(&meshes[0]), drawing(&meshes[2]));
-
-    folder.ellipsoid("set/b/models/model.obj", 1, [1.0; 3]);
-    assert!(folder.run("batch set -o out --size 32x32", 0).contains("1 drawn, 2 already done"));
-}
-
-#[test]
-fn a_run_redoes_only_what_is_missing_or_has_changed() {
-    let folder = Folder::new();
-    folder.ellipsoid("egg.obj", 1, [1.0; 3]);
-    let run = |flags: &str| folder.run(&format!("batch egg.obj -o out --size 32x32 {flags}"), 0).contains("1 drawn");
-    assert!(run("--views ring:3 --with mask") && !run("--views ring:3 --with mask"));
-    fs::remove_file(folder.path("out/egg.obj/ring-001.mask.png")).unwrap();
-    let before = folder.times("out/egg.obj");
-    assert!(run("--views ring:3 --with mask"));
-    let changed = folder.times("out/egg.obj").into_iter().filter(|(name, time)| before.get(name) != Some(time));
-    assert!(changed.map(|(name, _)| name).all(|name| name.starts_with("ring-001.")));
-
-    folder.write("out/egg.obj/notes.txt", "the user's own");
-    assert!(run("--views ring:2") && run("--views ring:2 --weight 2") && run("--views ring:2"));
-    let names: Vec<_> = folder.times("out/egg.obj").into_keys().collect();
-    assert_eq!(names, ["notes.txt", "record.json", "ring-000.png", "ring-001.png"]);
-    folder.ellipsoid("egg.obj", 2, [1.0; 3]);
-    assert!(run("--views ring:2"));
-}
-
-#[test]
-fn a_killed_run_resumes_to_the_same_files() {
-    let folder = Folder::new();
-    let words = |output: &str| format!("batch torus klein -o {output} --size 64x64 --views ring:40 --with depth");
-    let mut child = folder.command(&words("killed")).stdout(Stdio::null()).spawn().unwrap();
-    while !folder.path("killed/klein/ring-003.png").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    // Wherever the kill fell, leave what one in the middle of a file does.
-    let _ = fs::remove_file(folder.path("killed/klein/ring-039.png"));
-    folder.write("killed/klein/.drypoint-half", "half a file");
-    folder.run(&words("killed"), 0);
-    folder.run(&words("whole"), 0);
-    assert!(folder.contents("killed") == folder.contents("whole"));
 }
 
 #[test]
