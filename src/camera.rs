@@ -20,14 +20,14 @@ pub struct Viewpoint {
     /// The point, or the direction towards the viewer.
     pub place: Vector3<f32>,
     /// The homogeneous coordinate: 1 for a point, 0 for a direction.
-    pub nearness: f32,
+    pub w: f32,
 }
 
 impl Viewpoint {
     /// A vector from `point` towards the viewer, not of unit length.
     #[inline(always)]
     pub fn from(&self, point: Vector3<f32>) -> Vector3<f32> {
-        self.place - point * self.nearness
+        self.place - point * self.w
     }
 }
 
@@ -108,7 +108,7 @@ impl Camera {
         let eye = if self.orthographic { Vector3::z() } else { -self.pose.translation.vector };
         Viewpoint {
             place: self.pose.rotation.inverse_transform_vector(&eye).cast(),
-            nearness: if self.orthographic { 0.0 } else { 1.0 },
+            w: if self.orthographic { 0.0 } else { 1.0 },
         }
     }
 

@@ -5,61 +5,23 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8};
-use multiversion::multiversion;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::criteria::Rule;
-use super::extremum::{Extremum, opposed};
-use super::local_view::LocalView;
-use super::segment::{Segment, Triangle, next};
+use super::equations::{GRAZING, apparent_strength, is_maximum, opposed, view_curvature};
+use super::extremum::Extremum;
+use super::segment::Segment;
 use super::sweep::{JOB_VERTICES, Shortlist, Sweep, WELL_HIDDEN, Within};
 use crate::camera::Viewpoint;
-use crate::simd::gather;
-use crate::surface::{Curvature, Rings, Surface, at_corners, greater_eigenpair};
-
-/// The least |cos θ| that foreshortening is computed with.
-pub const GRAZING: f32 = 1e-4;
-
-/// The greatest view-dependent curvature at a point.
-#[derive(Clone, Copy, Debug)]
-pub struct ViewCurvature {
-    /// The square of q1.
-    pub squared: f32,
-    /// Its unit direction t, laid from the screen into the tangent plane. Its sign is arbitrary.
-    pub direction: Vector3<f32>,
-    /// cos θ.
-    pub cos: f32,
-}
-
-/// The greatest singular value of Q = diag(k1, k2) · (I + (1 / |cos θ| − 1) ŵ ŵᵀ), and its direction.
-/// `glsl/view_curvature.glsl` has the same function.
-#[inline(always)]
-pub fn view_curvature(eye: &Viewpoint, position: Vector3<f32>, normal: Vector3<f32>, k: &Curvature) -> ViewCurvature {
-    let LocalView { x, y, cos } = LocalView::new(eye, position, normal, k.e1);
-    let facing = if cos.abs() > GRAZING { cos.abs() } else { GRAZING };
-    // This form of the foreshortening has no singularity at θ = 0.
-    let stretch = (facing * (1.0 + facing)).recip();
-    let (xx, xy, yy) = (1.0 + stretch * x * x, stretch * x * y, 1.0 + stretch * y * y);
-    // With k1² factored out, nothing overflows at a grazing angle.
-    let scale = k.k1 * k.k1;
-    let ratio = k.k2 * k.k2 / (scale + 1e-30);
-    let (value, [a, b]) =
-        greater_eigenpair(xx * xx + ratio * xy * xy, xy * (xx + ratio * yy), xy * xy + ratio * yy * yy);
-    ViewCurvature { squared: scale * value, direction: k.e1 * a + normal.cross(&k.e1) * b, cos }
-}
-
-#[inline(always)]
-fn strength(squared: f32, k: &Curvature, most_gain: f32) -> f32 {
-    let most = most_gain * most_gain * (k.k1 * k.k1 + k.k2 * k.k2);
-    if squared < most { squared } else { most }
-}
+use crate::simd::{gather, vectorised};
+use crate::surface::{Rings, Surface, at_corners};
 
 /// The marks of a vertex: q1² is above the threshold, and the vertex may be seen.
 const STRONG: u8 = 1;
 const IN_SIGHT: u8 = 2;
 
-/// [`ViewCurvature`] at every vertex.
+/// The view-dependent curvature at every vertex.
 #[derive(Default)]
 pub(super) struct Fields {
     /// The position, then q1².
@@ -84,7 +46,8 @@ impl Fields {
             self.marks.par_chunks_mut(JOB_VERTICES),
         );
         jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
-            fill(surface, sweep.sight.eye, [threshold, least_cos, most_gain], job * JOB_VERTICES, fields);
+            let limits = [threshold, least_cos, most_gain];
+            vectorised!(fill(surface, sweep.sight.eye, limits, job * JOB_VERTICES, fields));
         });
 
         let (rings, marks) = (surface.rings(), self.marks.as_slice());
@@ -111,12 +74,18 @@ impl Fields {
                 let extremum = Extremum {
                     crossed: opposed(uphill),
                     slopes: [a.slope, b.slope, c.slope],
-                    strengths: triangle.each(|v| strength(self.samples[v][3], &surface.curvatures()[v], most_gain)),
+                    strengths: triangle
+                        .each(|v| apparent_strength(self.samples[v][3], &surface.curvatures()[v], most_gain)),
                     unsigned: true,
                     threshold,
+                    unit: sweep.criteria.squared_unit(),
                     fade: sweep.criteria.fade,
                 };
-                extremum.trace(triangle, |corner, run| !rule.trim || is_maximum(triangle, &uphill, corner, run), found);
+                extremum.trace(
+                    triangle,
+                    |corner, run| !rule.trim || is_maximum(triangle.corners(), &uphill, corner, run),
+                    found,
+                );
             }
         })
     }
@@ -188,16 +157,7 @@ fn distinct_vertices(surface: &Surface, triangles: &[u32]) -> (Shortlist, Vec<[u
     (listed, slots)
 }
 
-/// Whether q1 rises towards a segment from both sides. The segment cuts off `corner`, to the right of `run`.
 #[inline(always)]
-fn is_maximum(triangle: Triangle, uphill: &[Vector3<f32>; 3], corner: usize, run: Vector3<f32>) -> bool {
-    let [a, b, c] = triangle.corners();
-    let towards_corner = run.cross(&(b - a).cross(&(c - a)));
-    let rise = |k: usize| uphill[k].dot(&towards_corner);
-    (rise(corner) < 0.0) & (rise(next(corner)) > 0.0) & (rise(next(next(corner))) > 0.0)
-}
-
-#[multiversion(targets("x86_64+avx2"))]
 fn fill(
     surface: &Surface,
     eye: Viewpoint,
@@ -213,7 +173,7 @@ fn fill(
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
         samples[i] = [positions[i].x, positions[i].y, positions[i].z, q.squared];
         frames[i] = [q.direction.x, q.direction.y, q.direction.z, q.cos];
-        marks[i] = u8::from(strength(q.squared, &curvatures[i], most_gain) > threshold) * STRONG
+        marks[i] = u8::from(apparent_strength(q.squared, &curvatures[i], most_gain) > threshold) * STRONG
             + u8::from(q.cos > least_cos) * IN_SIGHT;
     }
 }

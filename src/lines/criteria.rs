@@ -80,7 +80,12 @@ impl Criteria {
 
     /// A rule's threshold for a quantity that scales as curvature squared.
     pub(crate) fn squared_threshold(&self, rule: &Rule) -> f32 {
-        rule.threshold / (self.feature_size * self.feature_size)
+        rule.threshold / self.squared_unit()
+    }
+
+    /// The factor that makes such a quantity dimensionless.
+    pub(crate) fn squared_unit(&self) -> f32 {
+        self.feature_size * self.feature_size
     }
 }
 

@@ -6,7 +6,7 @@ use super::criteria::Rule;
 use super::segment::{End, Joint, Segment};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
-use crate::surface::{Edges, PATCH_TRIANGLES, Surface};
+use crate::surface::{Edges, MESHLET_TRIANGLES, Surface};
 
 pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
     half_edges.iter().map(|&half_edge| segment(surface, half_edge)).collect()
@@ -30,8 +30,8 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         (a, (b - a).cross(&(c - a)))
     };
     let mut front = vec![false; triangles.len()];
-    let patches = (front.par_chunks_mut(PATCH_TRIANGLES), triangles.par_chunks(PATCH_TRIANGLES), &sweep.facing);
-    patches.into_par_iter().with_min_len(256).for_each(|(front, triangles, &facing)| {
+    let meshlets = (front.par_chunks_mut(MESHLET_TRIANGLES), triangles.par_chunks(MESHLET_TRIANGLES), &sweep.facing);
+    meshlets.into_par_iter().with_min_len(256).for_each(|(front, triangles, &facing)| {
         if facing != 0.0 {
             return front.fill(facing > 0.0);
         }
@@ -74,7 +74,7 @@ pub(super) fn silhouette(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
 fn segment(surface: &Surface, half_edge: u32) -> Segment {
     let ends = Edges::ends(surface.triangles(), half_edge).map(|vertex| {
         let name = surface.mesh_vertices()[vertex as usize];
-        End { position: surface.positions()[vertex as usize], opacity: 1.0, joint: Joint::on_edge(name, name) }
+        End::at(surface.positions()[vertex as usize], Joint::on_edge(name, name))
     });
     Segment { ends, triangle: half_edge / 3 }
 }

@@ -4,6 +4,7 @@
 
 use nalgebra::Vector3;
 
+use super::equations::extremum_opacity;
 use super::segment::{End, Joint, Segment, Triangle, along_edge, next};
 
 pub(super) struct Extremum {
@@ -14,6 +15,8 @@ pub(super) struct Extremum {
     /// Whether a negative strength counts by its magnitude, or fails.
     pub unsigned: bool,
     pub threshold: f32,
+    /// The factor that makes a strength dimensionless.
+    pub unit: f32,
     pub fade: bool,
 }
 
@@ -24,11 +27,9 @@ impl Extremum {
     pub fn trace(&self, triangle: Triangle, keep: impl Fn(usize, Vector3<f32>) -> bool, found: &mut Vec<Segment>) {
         let [a, b, c] = self.crossed;
         if a & b & c {
-            let centroid = End {
-                position: triangle.corners().iter().sum::<Vector3<f32>>() / 3.0,
-                opacity: self.opacity(self.strengths.iter().sum::<f32>() / 3.0),
-                joint: Joint::in_triangle(triangle.index),
-            };
+            let centroid =
+                End::at(triangle.corners().iter().sum::<Vector3<f32>>() / 3.0, Joint::in_triangle(triangle.index));
+            let centroid = self.weighed(centroid, self.strengths.iter().sum::<f32>() / 3.0);
             (0..3).for_each(|edge| self.add(triangle, edge, centroid, &keep, found));
         } else if (a & b) | (b & c) | (c & a) {
             let first = usize::from(!a) + 2 * usize::from(!b);
@@ -58,18 +59,12 @@ impl Extremum {
     fn crossing(&self, triangle: Triangle, edge: usize) -> End {
         let (from, to) = (self.slopes[edge].abs(), self.slopes[next(edge)].abs());
         let fraction = if from + to > 0.0 { from / (from + to) } else { 0.5 };
-        triangle.on_edge(edge, fraction, self.opacity(along_edge(self.strengths, edge, fraction)))
+        self.weighed(triangle.on_edge(edge, fraction), along_edge(self.strengths, edge, fraction))
     }
 
     #[inline(always)]
-    fn opacity(&self, strength: f32) -> f32 {
+    fn weighed(&self, end: End, strength: f32) -> End {
         let strength = if self.unsigned { strength.abs() } else { strength };
-        (strength - self.threshold).max(0.0) / strength.max(f32::MIN_POSITIVE)
+        End { opacity: extremum_opacity(strength, self.threshold), strength: strength * self.unit, ..end }
     }
-}
-
-/// The edges whose ends have uphill vectors that oppose each other.
-#[inline(always)]
-pub(super) fn opposed([a, b, c]: [Vector3<f32>; 3]) -> [bool; 3] {
-    [a.dot(&b) <= 0.0, b.dot(&c) <= 0.0, c.dot(&a) <= 0.0]
 }

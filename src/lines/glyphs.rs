@@ -18,8 +18,7 @@ pub(super) fn extract(surface: &Surface, family: Family) -> Vec<Segment> {
         let (centre, normal, k) =
             (surface.positions()[vertex], surface.normals()[vertex], surface.curvatures()[vertex]);
         let mut add = |from: f32, to: f32, direction: Vector3<f32>| {
-            let end =
-                |reach: f32| End { position: centre + direction * (reach * half), opacity: 1.0, joint: Joint::LOOSE };
+            let end = |reach: f32| End::at(centre + direction * (reach * half), Joint::LOOSE);
             found.push(Segment { ends: [end(from), end(to)], triangle: corner / 3 });
         };
         let e2 = normal.cross(&k.e1);

@@ -1,6 +1,6 @@
 //! Level sets with no test: zeros of curvature, isophotes and topographic lines.
 
-use super::local_view::LocalView;
+use super::equations::LocalView;
 use super::segment::Segment;
 use super::sweep::{Sweep, Within};
 use super::zero_set::Zeros;

@@ -5,10 +5,10 @@
 mod apparent;
 mod criteria;
 mod edges;
+pub(crate) mod equations;
 mod extremum;
 mod glyphs;
 mod levels;
-mod local_view;
 mod ply;
 mod principal;
 mod radial;
@@ -23,10 +23,9 @@ use std::sync::Arc;
 
 use crate::family::Family;
 use crate::surface::Surface;
-pub use apparent::{GRAZING, ViewCurvature, view_curvature};
 pub use criteria::{Criteria, Reach, Rule, Sight};
+pub use equations::{GRAZING, SUGGESTIVE_FADE, ViewCurvature, view_curvature};
 pub use ply::write_ply;
-pub use radial::SUGGESTIVE_FADE;
 pub use segment::{End, Joint, Lines, Segment};
 use sweep::Sweep;
 pub(crate) use sweep::WELL_HIDDEN;

@@ -5,14 +5,14 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use rayon::prelude::*;
 
 use super::criteria::Rule;
+use super::equations::{LocalView, practical_strength, torsion_derivative};
 use super::extremum::Extremum;
-use super::local_view::{LocalView, practical_strength};
 use super::segment::{Segment, next};
 use super::sweep::{Sweep, Within};
 use super::view_fields::{ViewFields, mark};
 use crate::family::Family;
 use crate::settings::HighlightTest;
-use crate::surface::{Curvature, Surface, at_corners};
+use crate::surface::{Surface, at_corners};
 
 /// For each triangle, what does not depend on the view: bit k is set if corner k's e1 must flip to agree with that of
 /// the sharpest corner, and [`CONVEX`] and [`CONCAVE`] if it can hold such a line.
@@ -79,40 +79,9 @@ pub(super) fn highlights(sweep: &Sweep, rule: &Rule, fields: &ViewFields, alignm
             strengths: triangle.each(strength),
             unsigned: criteria.highlight_test == HighlightTest::Practical,
             threshold: if rule.trim { criteria.squared_threshold(rule) } else { 0.0 },
+            unit: criteria.squared_unit(),
             fade: criteria.fade,
         };
         extremum.trace(triangle, |_, _| true, found);
     })
-}
-
-/// The derivative of the radial torsion along ŵ⊥: equation 5, or equation 6, which it becomes where ŵ = ±e2.
-fn torsion_derivative(test: HighlightTest, view: &LocalView, k: &Curvature, c: &[f32; 4]) -> f32 {
-    let sin = view.sin_squared().sqrt();
-    let (u, w, cot) = (view.x / sin, view.y / sin, view.cos / sin.max(1e-3));
-    if test == HighlightTest::Equation6 {
-        return w.signum() * c[1] - cot * k.k1 * (k.k1 - k.k2);
-    }
-    // C(ŵ, ŵ⊥, ŵ⊥), with ŵ⊥ = (−w, u).
-    let across = |uu: f32, uv: f32, vv: f32| uu * w * w - 2.0 * uv * u * w + vv * u * u;
-    let cubic = u * across(c[0], c[1], c[2]) + w * across(c[1], c[2], c[3]);
-    let (radial, twice_mean) = (k.k1 * u * u + k.k2 * w * w, k.k1 + k.k2);
-    cubic - cot * (twice_mean - radial) * (twice_mean - 2.0 * radial)
-}
-
-#[cfg(test)]
-mod tests {
-    use nalgebra::Vector3;
-
-    use super::*;
-
-    #[test]
-    fn equation_5_becomes_equation_6_along_e2() {
-        let (k, c) = (Curvature { e1: Vector3::x(), k1: 3.0, k2: -1.0 }, [2.0, 5.0, 7.0, 11.0]);
-        for (y, expected) in [(0.8, 5.0 - 9.0), (-0.8, -5.0 - 9.0)] {
-            for test in [HighlightTest::Equation5, HighlightTest::Equation6] {
-                let found = torsion_derivative(test, &LocalView { x: 0.0, y, cos: 0.6 }, &k, &c);
-                assert!((found - expected).abs() < 1e-4, "{test:?} gives {found}");
-            }
-        }
-    }
 }

@@ -3,32 +3,16 @@
 //!
 //! The field R = κr sin² θ has the zeros of the radial curvature κr, and no singularity where the surface faces the eye.
 
-use nalgebra::Vector3;
-
 use super::criteria::Rule;
-use super::local_view::{LocalView, radial_curvature, radial_derivative, radial_torsion};
+use super::equations::{
+    LocalView, SUGGESTIVE_FADE, radial_curvature, radial_derivative, radial_gradient, radial_torsion, suggestive_margin,
+};
 use super::segment::{Segment, next};
 use super::sweep::{Sweep, Within};
 use super::view_fields::{ViewFields, mark};
 use super::zero_set::{Test, Zeros};
-use crate::camera::Viewpoint;
 use crate::family::Family;
-use crate::surface::{Curvature, Surface, at_corners};
-
-/// A suggestive line is half opaque where it passes its test by this much, in the units of its threshold.
-pub const SUGGESTIVE_FADE: f32 = 0.03;
-
-/// The gradient of R over the surface, as the view direction and the tangent plane turn.
-fn radial_gradient(surface: &Surface, viewer: &Viewpoint, vertex: usize) -> Vector3<f32> {
-    let (k, c) = (&surface.curvatures()[vertex], surface.derivatives()[vertex]);
-    let view @ LocalView { x, y, cos } = LocalView::at(surface, viewer, vertex);
-    let parallax = viewer.nearness / viewer.from(surface.positions()[vertex]).norm();
-    let turning =
-        |curvature: f32| 2.0 * (cos * curvature * curvature + parallax * (curvature - radial_curvature(&view, k)));
-    let along_e1 = c[0] * x * x + 2.0 * c[1] * x * y + c[2] * y * y - x * turning(k.k1);
-    let along_e2 = c[1] * x * x + 2.0 * c[2] * x * y + c[3] * y * y - y * turning(k.k2);
-    k.e1 * along_e1 + surface.normals()[vertex].cross(&k.e1) * along_e2
-}
+use crate::surface::{Curvature, at_corners};
 
 /// Suggestive contours or highlights: the two parts of R = 0.
 pub(super) fn suggestive(sweep: &Sweep, rule: &Rule, fields: &ViewFields) -> Vec<Segment> {
@@ -38,7 +22,7 @@ pub(super) fn suggestive(sweep: &Sweep, rule: &Rule, fields: &ViewFields) -> Vec
         _ => (-1.0, mark::SUGGESTIVE_HIGHLIGHT),
     };
     let threshold = criteria.squared_threshold(rule);
-    let fade = if criteria.fade { SUGGESTIVE_FADE / criteria.feature_size.powi(2) } else { 0.0 };
+    let fade = if criteria.fade { SUGGESTIVE_FADE / criteria.squared_unit() } else { 0.0 };
     let marks = fields.marks.as_slice();
     let may_hold_line = move |_, vertices| {
         let [a, b, c] = at_corners(marks, vertices);
@@ -51,7 +35,13 @@ pub(super) fn suggestive(sweep: &Sweep, rule: &Rule, fields: &ViewFields) -> Vec
             return;
         }
         if criteria.hermite {
-            let gradients = triangle.each(|v| radial_gradient(sweep.surface, sweep.viewer(), v));
+            let (surface, viewer) = (sweep.surface, sweep.viewer());
+            let gradients = triangle.each(|v| {
+                let (k, parallax) = (&surface.curvatures()[v], viewer.w / viewer.from(surface.positions()[v]).norm());
+                let [u, w] =
+                    radial_gradient(&LocalView::at(surface, viewer, v), k, &surface.derivatives()[v], parallax);
+                k.e1 * u + surface.normals()[v].cross(&k.e1) * w
+            });
             let corners = triangle.corners();
             zeros = zeros.on_hermite_curves(field, |edge| {
                 [edge, next(edge)].map(|corner| gradients[corner].dot(&(corners[next(edge)] - corners[edge])))
@@ -59,8 +49,9 @@ pub(super) fn suggestive(sweep: &Sweep, rule: &Rule, fields: &ViewFields) -> Vec
         }
         if rule.trim {
             // Dividing by cos θ reverses the test on back faces.
-            let numerator = triangle.each(|v| sign * fields.derivative[v] - threshold * fields.cos[v]);
-            zeros.clip(triangle, &Test { numerator, denominator: triangle.gather(&fields.cos), fade }, found);
+            let numerator = triangle.each(|v| suggestive_margin(sign, fields.derivative[v], fields.cos[v], threshold));
+            let (denominator, unit) = (triangle.gather(&fields.cos), criteria.squared_unit());
+            zeros.clip(triangle, &Test { numerator, denominator, fade, least_strength: rule.threshold, unit }, found);
         } else {
             found.push(zeros.segment(triangle));
         }
@@ -84,7 +75,11 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         if trim {
             let curvatures = triangle.gather(surface.curvatures());
             let numerator = [0, 1, 2].map(|k| radial_curvature(&views[k], &curvatures[k]));
-            zeros.clip(triangle, &Test { numerator, denominator: [1.0; 3], fade: 0.0 }, found);
+            zeros.clip(
+                triangle,
+                &Test { numerator, denominator: [1.0; 3], fade: 0.0, least_strength: 1.0, unit: 0.0 },
+                found,
+            );
         } else {
             found.push(zeros.segment(triangle));
         }
@@ -94,7 +89,9 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
 /// Where the suggestive-contour test changes from passing to failing.
 pub(super) fn suggestive_limit(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let (derivatives, threshold) = (sweep.surface.derivatives(), sweep.criteria.squared_threshold(rule));
-    zeros_of(sweep, |view, k, vertex| radial_derivative(view, k, &derivatives[vertex]) - threshold * view.cos)
+    zeros_of(sweep, |view, k, vertex| {
+        suggestive_margin(1.0, radial_derivative(view, k, &derivatives[vertex]), view.cos, threshold)
+    })
 }
 
 /// τr = 0, found triangle by triangle, which breaks down where its loops cross (Figure 4 of the highlight paper).

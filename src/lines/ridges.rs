@@ -1,7 +1,8 @@
 //! Ridges and valleys: extrema of k1 along e1 (Ohtake, Belyaev and Seidel 2004). They do not depend on the view.
 
 use super::criteria::{Reach, Rule};
-use super::extremum::{Extremum, opposed};
+use super::equations::{opposed, ridge_uphill};
+use super::extremum::Extremum;
 use super::segment::{Segment, next};
 use super::sweep::{Sweep, Within};
 
@@ -9,14 +10,15 @@ use super::sweep::{Sweep, Within};
 pub(super) fn extract(sweep: &Sweep, rule: &Rule, convex: bool) -> Vec<Segment> {
     let (curvatures, derivatives) = (sweep.surface.curvatures(), sweep.surface.derivatives());
     let sign = if convex { 1.0 } else { -1.0 };
-    let (threshold, fade) = (rule.threshold / sweep.criteria.feature_size, sweep.criteria.fade);
+    let (unit, fade) = (sweep.criteria.feature_size, sweep.criteria.fade);
+    let threshold = rule.threshold / unit;
     sweep.triangles(Within::Anywhere, |triangle, found| {
         let strengths = triangle.each(|v| sign * curvatures[v].k1);
         if strengths.iter().any(|&k1| k1 <= 0.0) || strengths.iter().all(|&k1| k1 <= threshold) {
             return;
         }
         let slopes = triangle.each(|v| derivatives[v][0]);
-        let uphill = triangle.each(|v| curvatures[v].e1 * (sign * derivatives[v][0]));
+        let uphill = triangle.each(|v| ridge_uphill(sign, &curvatures[v], &derivatives[v]));
         let (corners, mut crossed) = (triangle.corners(), opposed(uphill));
         if rule.trim {
             for (edge, crossed) in crossed.iter_mut().enumerate() {
@@ -24,7 +26,11 @@ pub(super) fn extract(sweep: &Sweep, rule: &Rule, convex: bool) -> Vec<Segment> 
                 *crossed &= uphill[edge].dot(&run) >= 0.0 || uphill[next(edge)].dot(&run) <= 0.0;
             }
         }
-        Extremum { crossed, slopes, strengths, unsigned: true, threshold, fade }.trace(triangle, |_, _| true, found);
+        Extremum { crossed, slopes, strengths, unsigned: true, threshold, unit, fade }.trace(
+            triangle,
+            |_, _| true,
+            found,
+        );
     })
 }
 

@@ -38,8 +38,18 @@ pub struct End {
     pub position: Vector3<f32>,
     /// From 0 to 1.
     pub opacity: f32,
+    /// The dimensionless quantity that the family's threshold applies to, or 1 if it has none.
+    pub strength: f32,
     /// Where it lies on the mesh. Isophotes and topographic lines may cross one edge at several levels.
     pub joint: Joint,
+}
+
+impl End {
+    /// Opaque, and of unit strength.
+    #[inline(always)]
+    pub(super) fn at(position: Vector3<f32>, joint: Joint) -> Self {
+        Self { position, opacity: 1.0, strength: 1.0, joint }
+    }
 }
 
 /// A straight piece of a line. Opacity varies linearly along it.
@@ -88,11 +98,11 @@ impl Triangle<'_> {
 
     /// The point at `fraction` of the way along an edge.
     #[inline(always)]
-    pub fn on_edge(&self, edge: usize, fraction: f32, opacity: f32) -> End {
+    pub fn on_edge(&self, edge: usize, fraction: f32) -> End {
         let (from, to) = (self.vertices[edge] as usize, self.vertices[next(edge)] as usize);
         let (positions, names) = (self.surface.positions(), self.surface.mesh_vertices());
         let position = positions[from] + (positions[to] - positions[from]) * fraction;
-        End { position, opacity, joint: Joint::on_edge(names[from], names[to]) }
+        End::at(position, Joint::on_edge(names[from], names[to]))
     }
 }
 

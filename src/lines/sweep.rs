@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use super::criteria::{Criteria, Reach, Sight};
 use super::segment::{Segment, Triangle};
 use crate::camera::Viewpoint;
-use crate::surface::{PATCH_TRIANGLES, Surface};
+use crate::surface::{MESHLET_TRIANGLES, Surface};
 
 /// The triangles of one job.
-const JOB_TRIANGLES: usize = 256 * PATCH_TRIANGLES;
+const JOB_TRIANGLES: usize = 256 * MESHLET_TRIANGLES;
 
 /// The vertices of one job of a per-vertex pass.
 pub(super) const JOB_VERTICES: usize = 4096;
@@ -16,7 +16,7 @@ pub(super) const JOB_VERTICES: usize = 4096;
 /// A line on surface that faces away by more than this cos θ is too far behind the outline to show beside it.
 pub(crate) const WELL_HIDDEN: f32 = -0.15;
 
-/// Which patches a family can lie on.
+/// Which meshlets a family can lie on.
 #[derive(Clone, Copy)]
 pub(super) enum Within {
     Anywhere,
@@ -34,15 +34,15 @@ pub(super) struct Sweep<'a> {
     pub surface: &'a Surface,
     pub sight: &'a Sight,
     pub criteria: &'a Criteria,
-    /// See [`crate::surface::Patch::facing`].
+    /// See [`crate::surface::Meshlet::facing`].
     pub facing: Vec<f32>,
 }
 
 impl<'a> Sweep<'a> {
     pub fn new(surface: &'a Surface, sight: &'a Sight, criteria: &'a Criteria) -> Self {
         let eye = sight.eye;
-        let patches = surface.patches().par_iter().with_min_len(1024);
-        let facing = patches.map(|patch| patch.facing(eye.from(patch.centre), eye.nearness)).collect();
+        let meshlets = surface.meshlets().par_iter().with_min_len(1024);
+        let facing = meshlets.map(|meshlet| meshlet.facing(eye.from(meshlet.centre), eye.w)).collect();
         Self { surface, sight, criteria, facing }
     }
 
@@ -103,9 +103,9 @@ impl<'a> Sweep<'a> {
         };
         let job = |(job, (triangles, facing)): (usize, (&[[u32; 3]], &[f32]))| {
             let mut passed = Shortlist::new(JOB_TRIANGLES);
-            for (patch, (triangles, facing)) in triangles.chunks(PATCH_TRIANGLES).zip(facing).enumerate() {
+            for (meshlet, (triangles, facing)) in triangles.chunks(MESHLET_TRIANGLES).zip(facing).enumerate() {
                 if facings.contains(facing) {
-                    let first = job * JOB_TRIANGLES + patch * PATCH_TRIANGLES;
+                    let first = job * JOB_TRIANGLES + meshlet * MESHLET_TRIANGLES;
                     for (offset, &vertices) in triangles.iter().enumerate() {
                         passed.offer((first + offset) as u32, passes(first + offset, vertices));
                     }
@@ -115,7 +115,7 @@ impl<'a> Sweep<'a> {
             visit(passed.items(), &mut found);
             found
         };
-        let facing = self.facing.par_chunks(JOB_TRIANGLES / PATCH_TRIANGLES);
+        let facing = self.facing.par_chunks(JOB_TRIANGLES / MESHLET_TRIANGLES);
         // Jobs that face away cost nothing, so each is dealt out by itself.
         surface
             .triangles()

@@ -1,13 +1,13 @@
 //! What suggestive lines and principal highlights need at every vertex, worked out once a view in one vectorised pass.
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::local_view::{LocalView, practical_strength, radial_curvature, radial_derivative};
+use super::equations::{LocalView, practical_strength, radial_curvature, radial_derivative, suggestive_margin};
 use super::sweep::{JOB_VERTICES, Sweep};
 use crate::camera::Viewpoint;
 use crate::family::Family;
 use crate::settings::HighlightTest;
+use crate::simd::vectorised;
 use crate::surface::Surface;
 
 /// One bit of a vertex's marks. From its corners' marks alone, most triangles can be seen to hold no line.
@@ -84,23 +84,15 @@ impl ViewFields {
             self.marks.resize(count, 0);
             let jobs = (radial, derivative, cos, self.marks.par_chunks_mut(JOB_VERTICES)).into_par_iter();
             jobs.enumerate().for_each(|(job, (radial, derivative, cos, marks))| {
-                let first = job * JOB_VERTICES;
-                fill(
-                    sweep.surface,
-                    &derivatives[first..],
-                    *sweep.viewer(),
-                    tests,
-                    first,
-                    [radial, derivative, cos],
-                    marks,
-                );
+                let (first, fields) = (job * JOB_VERTICES, [radial, derivative, cos]);
+                vectorised!(fill(sweep.surface, &derivatives[first..], *sweep.viewer(), tests, first, fields, marks));
             });
         }
         self
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn fill(
     surface: &Surface,
     derivatives: &[[f32; 4]],
@@ -123,8 +115,14 @@ fn fill(
         marks[i] = tests.always
             | bit(r > 0.0, mark::CONVEX_ALONG_VIEW)
             | bit(view.x > 0.0, mark::ALONG_E1)
-            | bit((d > tests.contour * view.cos) | (view.cos < 0.0), mark::SUGGESTIVE_CONTOUR)
-            | bit((-d > tests.highlight * view.cos) | (view.cos < 0.0), mark::SUGGESTIVE_HIGHLIGHT)
+            | bit(
+                (suggestive_margin(1.0, d, view.cos, tests.contour) > 0.0) | (view.cos < 0.0),
+                mark::SUGGESTIVE_CONTOUR,
+            )
+            | bit(
+                (suggestive_margin(-1.0, d, view.cos, tests.highlight) > 0.0) | (view.cos < 0.0),
+                mark::SUGGESTIVE_HIGHLIGHT,
+            )
             | bit(practical_strength(k, view.cos).abs() > tests.principal, mark::PRINCIPAL);
     }
 }

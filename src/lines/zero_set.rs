@@ -1,5 +1,6 @@
 //! The one routine for lines that are the zeros of a field given at the vertices.
 
+use super::equations::{GRAZING, suggestive_opacity};
 use super::segment::{End, Joint, Segment, Triangle, along_edge, next};
 
 /// The two places where a field changes sign on a triangle's edges, each as an edge and a fraction of it.
@@ -12,6 +13,17 @@ pub(super) struct Test {
     pub denominator: [f32; 3],
     /// Opacity is s / (s + fade).
     pub fade: f32,
+    /// Strength is `least_strength` + s · `unit`.
+    pub least_strength: f32,
+    pub unit: f32,
+}
+
+impl Test {
+    #[inline(always)]
+    fn weighed(&self, end: End, [numerator, denominator]: [f32; 2]) -> End {
+        let strength = self.least_strength + self.unit * numerator.abs() / denominator.abs().max(GRAZING);
+        End { opacity: suggestive_opacity(numerator, denominator, self.fade), strength, ..end }
+    }
 }
 
 impl Zeros {
@@ -46,7 +58,7 @@ impl Zeros {
     #[inline(always)]
     pub fn segment(self, triangle: Triangle) -> Segment {
         let [first, second] = self.0;
-        let ends = [triangle.on_edge(first.0, first.1, 1.0), triangle.on_edge(second.0, second.1, 1.0)];
+        let ends = [triangle.on_edge(first.0, first.1), triangle.on_edge(second.0, second.1)];
         Segment { ends, triangle: triangle.index }
     }
 
@@ -57,35 +69,33 @@ impl Zeros {
         let at_ends = |values| [along_edge(values, first, s), along_edge(values, second, t)];
         let (numerator, denominator) = (at_ends(test.numerator), at_ends(test.denominator));
         let at = |[start, end]: [f32; 2], t: f32| start + (end - start) * t;
-        let opacity =
-            |n: f32, d: f32| if test.fade > 0.0 { n.abs() / (n.abs() + d.abs() * test.fade + 1e-30) } else { 1.0 };
-        let ends = [opacity(numerator[0], denominator[0]), opacity(numerator[1], denominator[1])];
+        let Segment { ends: [start, end], triangle } = self.segment(triangle);
+        let terms = |k: usize| [numerator[k], denominator[k]];
         if numerator[0].min(numerator[1]).min(denominator[0].min(denominator[1])) > 0.0 {
-            let ends = [triangle.on_edge(first, s, ends[0]), triangle.on_edge(second, t, ends[1])];
-            return found.push(Segment { ends, triangle: triangle.index });
+            return found
+                .push(Segment { ends: [test.weighed(start, terms(0)), test.weighed(end, terms(1))], triangle });
         }
         // The ratio changes sign where either of its terms does: it is 0 at the first and infinite at the second.
         let zero = |[start, end]: [f32; 2]| ((start > 0.0) != (end > 0.0)).then(|| start / (start - end));
-        let last = (1.0, ends[1]);
+        let last = (1.0, terms(1));
         let mut stops = [
-            (0.0, ends[0]),
-            zero(numerator).map_or(last, |t| (t, opacity(0.0, 1.0))),
-            zero(denominator).map_or(last, |t| (t, 1.0)),
+            (0.0, terms(0)),
+            zero(numerator).map_or(last, |t| (t, [0.0, 1.0])),
+            zero(denominator).map_or(last, |t| (t, [at(numerator, t), 0.0])),
             last,
         ];
         if stops[1].0 > stops[2].0 {
             stops.swap(1, 2);
         }
+        let end_at = |(t, terms): (f32, [f32; 2])| match t {
+            0.0 => test.weighed(start, terms),
+            1.0 => test.weighed(end, terms),
+            _ => test.weighed(End::at(start.position.lerp(&end.position, t), Joint::LOOSE), terms),
+        };
         for part in stops.windows(2) {
             let middle = 0.5 * (part[0].0 + part[1].0);
             if part[0].0 < part[1].0 && at(numerator, middle) * at(denominator, middle) > 0.0 {
-                let [start, end] = self.segment(triangle).ends;
-                let end_at = |(t, opacity): (f32, f32)| match t {
-                    0.0 => End { opacity, ..start },
-                    1.0 => End { opacity, ..end },
-                    _ => End { position: start.position.lerp(&end.position, t), opacity, joint: Joint::LOOSE },
-                };
-                found.push(Segment { ends: [end_at(part[0]), end_at(part[1])], triangle: triangle.index });
+                found.push(Segment { ends: [end_at(part[0]), end_at(part[1])], triangle });
             }
         }
     }

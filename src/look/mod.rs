@@ -178,7 +178,7 @@ impl Look {
         let follows_edges = draws(Family::Creases)
             || draws(Family::Boundaries)
             || (self.criteria.exact_contours && draws(Family::Contours));
-        surface.patches();
+        surface.meshlets();
         if self.method == Method::Refined {
             surface.complete();
         }

@@ -130,7 +130,7 @@ impl<'a> Frame<'a> {
     pub fn bound<T>(&self, pass: Pass, vertices: &VertexArray, work: impl FnOnce(Bindings) -> T) -> Result<T> {
         let gpu = &self.resources.gpu;
         let program = &*self.resources.programs.get(gpu, pass.shader, pass.switches)?;
-        let homogeneous = |viewpoint: Viewpoint| Uniform::Vec4(viewpoint.place.push(viewpoint.nearness).into());
+        let homogeneous = |viewpoint: Viewpoint| Uniform::Vec4(viewpoint.place.push(viewpoint.w).into());
         let view = [
             ("model_to_clip", Uniform::Mat4(self.tile.model_to_clip)),
             ("target_size", Uniform::Vec2(self.tile.size.map(|side| side as f32))),

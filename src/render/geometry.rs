@@ -8,7 +8,7 @@ use super::shaders::location;
 use crate::Result;
 use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
 use crate::mesh::Adjacency;
-use crate::surface::{Edges, PATCH_TRIANGLES, Surface};
+use crate::surface::{Edges, MESHLET_TRIANGLES, Surface};
 
 /// How much of the surface a shader reads. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,10 +51,10 @@ impl Outline {
 /// A triangle of [`Outline::Folds`].
 #[inline(always)]
 pub(super) fn with_neighbours(triangles: &[[u32; 3]], adjacency: &Adjacency, index: usize) -> [u32; 6] {
-    let patch = |half_edge: u32| half_edge as usize / 3 / PATCH_TRIANGLES;
-    // An edge within a patch is tested once. Between patches both test it, since either may be left out.
+    let meshlet = |half_edge: u32| half_edge as usize / 3 / MESHLET_TRIANGLES;
+    // An edge within a meshlet is tested once. Between meshlets both test it, since either may be left out.
     let across = |own: u32, start: u32| match adjacency.twin(own) {
-        Some(other) if own < other || patch(own) != patch(other) => {
+        Some(other) if own < other || meshlet(own) != meshlet(other) => {
             triangles[other as usize / 3][(other as usize + 2) % 3]
         }
         _ => start,

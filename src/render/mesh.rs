@@ -17,7 +17,7 @@ use crate::family::Family;
 use crate::gl::{Blend, Buffer, Cull, Depth, Part, Primitive, Range};
 use crate::look::Ramp;
 use crate::settings::Rgb;
-use crate::surface::{PATCH_TRIANGLES, Patch};
+use crate::surface::{MESHLET_TRIANGLES, Meshlet};
 
 /// A software driver rasterises a batch on its other threads while it sets up the next, so all but the last are free.
 const BATCHES: usize = 16;
@@ -115,21 +115,22 @@ pub(super) fn outline(frame: &Frame, pass: Pass, outline: Outline, families: &[F
     }
     let raster = &sifting.borrow().1;
     let shadow = frame.rasterised.get().then(|| frame.shadow.get_or_init(|| Shadow::new(raster)));
-    let may_show = |patch: &Patch| {
-        let bounds = tile.around(patch.centre, patch.radius + HIGHEST_LIFT, reach);
+    let may_show = |meshlet: &Meshlet| {
+        let bounds = tile.around(meshlet.centre, meshlet.radius + HIGHEST_LIFT, reach);
         bounds.filter(|bounds| !shadow.is_some_and(|shadow| shadow.hides(bounds))).map(mark).is_some()
     };
     let triangles = surface.triangles();
     if outline == Outline::Triangles {
         let prospects = Prospects::new(surface, eye, &shot.look.criteria, families);
-        let kept =
-            software::chosen(surface, |patch, own, kept| prospects.choose(&triangles[own], || may_show(patch), kept));
+        let kept = software::chosen(surface, |meshlet, own, kept| {
+            prospects.choose(&triangles[own], || may_show(meshlet), kept)
+        });
         return draw_sifted(frame, pass, reads, &kept, outline.primitive(), Cull::None);
     }
-    let (adjacency, at_cut) = (surface.adjacency(), &surface.edges().patches_at_cuts);
-    let kept = software::chosen(surface, |patch, own, kept| {
-        if (patch.facing(eye.from(patch.centre), eye.nearness) == 0.0 || at_cut[own.start / PATCH_TRIANGLES])
-            && may_show(patch)
+    let (adjacency, at_cut) = (surface.adjacency(), &surface.edges().meshlets_at_cuts);
+    let kept = software::chosen(surface, |meshlet, own, kept| {
+        if (meshlet.facing(eye.from(meshlet.centre), eye.w) == 0.0 || at_cut[own.start / MESHLET_TRIANGLES])
+            && may_show(meshlet)
         {
             kept.extend(own.map(|index| with_neighbours(triangles, adjacency, index)));
         }

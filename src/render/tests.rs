@@ -36,7 +36,7 @@ fn the_shaders_q1_and_t1_are_rusts() {
             let uniforms = [
                 ("model_to_clip", Uniform::Mat4(to_clip.cast())),
                 ("target_size", Uniform::Vec2([300.0, 200.0])),
-                ("eye", Uniform::Vec4(eye.place.push(eye.nearness).into())),
+                ("eye", Uniform::Vec4(eye.place.push(eye.w).into())),
                 ("scale", Uniform::Float(1e-3)),
             ];
             let (target, mut captured) = (canvas.layer(Layer::Work).unwrap(), [[0.0; 3]]);

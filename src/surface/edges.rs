@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::{PATCH_TRIANGLES, Surface};
+use super::{MESHLET_TRIANGLES, Surface};
 use crate::mesh::Across;
 
 const JOB_HALF_EDGES: usize = 1 << 16;
@@ -14,8 +14,8 @@ pub(crate) struct Edges {
     pub rims: Vec<u32>,
     /// One half-edge of each crease, and those where more than two triangles meet.
     pub creases: Vec<u32>,
-    /// For each patch, whether it borders on a cut, where its normals say nothing of its neighbours'.
-    pub patches_at_cuts: Vec<bool>,
+    /// For each meshlet, whether it borders on a cut, where its normals say nothing of its neighbours'.
+    pub meshlets_at_cuts: Vec<bool>,
 }
 
 impl Edges {
@@ -40,8 +40,8 @@ impl Edges {
         let (rims, creases) = lines.iter().partition(|&&half_edge| adjacency.across(half_edge) == Across::Rim);
         let rings = surface.rings();
         let is_cut =
-            |patch: &[[u32; 3]]| !rings.all_closed() && patch.as_flattened().iter().any(|&v| !rings.is_closed(v));
-        Self { rims, creases, patches_at_cuts: triangles.par_chunks(PATCH_TRIANGLES).map(is_cut).collect() }
+            |meshlet: &[[u32; 3]]| !rings.all_closed() && meshlet.as_flattened().iter().any(|&v| !rings.is_closed(v));
+        Self { rims, creases, meshlets_at_cuts: triangles.par_chunks(MESHLET_TRIANGLES).map(is_cut).collect() }
     }
 
     #[inline]

@@ -7,9 +7,9 @@ mod denoise;
 mod derivative;
 mod edges;
 mod facet;
+mod meshlets;
 mod normals;
 mod order;
-mod patches;
 mod rings;
 mod smooth;
 mod spectrum;
@@ -27,7 +27,7 @@ use crate::mesh::{Adjacency, Mesh, Placement};
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
-pub(crate) use patches::{PATCH_TRIANGLES, Patch};
+pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
@@ -71,7 +71,7 @@ pub struct Surface {
     curvatures: Vec<Curvature>,
     derivatives: OnceLock<Vec<[f32; 4]>>,
     rings: OnceLock<Rings>,
-    patches: OnceLock<Vec<Patch>>,
+    meshlets: OnceLock<Vec<Meshlet>>,
     adjacency: OnceLock<Adjacency>,
     edges: OnceLock<Edges>,
 }
@@ -104,7 +104,7 @@ impl Surface {
             curvatures: Vec::new(),
             derivatives: OnceLock::new(),
             rings: OnceLock::new(),
-            patches: OnceLock::new(),
+            meshlets: OnceLock::new(),
             adjacency: ordered.adjacency.map_or_else(OnceLock::new, OnceLock::from),
             edges: OnceLock::new(),
         };
@@ -137,7 +137,7 @@ impl Surface {
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             derivatives: OnceLock::new(),
-            patches: OnceLock::new(),
+            meshlets: OnceLock::new(),
             ..self
         }
     }
@@ -146,7 +146,7 @@ impl Surface {
     pub fn complete(&self) {
         self.derivatives();
         self.rings();
-        self.patches();
+        self.meshlets();
     }
 
     /// The position of each vertex.
@@ -227,8 +227,8 @@ impl Surface {
         computed_once(&self.rings, || Rings::new(&self.sums, &self.triangles))
     }
 
-    pub(crate) fn patches(&self) -> &[Patch] {
-        computed_once::<Vec<_>>(&self.patches, || patches::bound(self))
+    pub(crate) fn meshlets(&self) -> &[Meshlet] {
+        computed_once::<Vec<_>>(&self.meshlets, || meshlets::bound(self))
     }
 
     /// How the drawn triangles meet, across cuts too.

@@ -1,4 +1,4 @@
-//! One patch's triangles on the screen, side by side, so that each step is a few vector instructions for them all.
+//! One meshlet's triangles on the screen, side by side, so that each step is a few vector instructions for them all.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use nalgebra::{Vector2, Vector3};
 use crate::camera::Size;
 use crate::render::tile::Tile;
 use crate::simd::gather;
-use crate::surface::PATCH_TRIANGLES;
+use crate::surface::MESHLET_TRIANGLES;
 
 /// More than a driver's rounding of a vertex, in pixels.
 const SLACK: f32 = 1.0 / 64.0;
@@ -43,7 +43,7 @@ pub(super) struct Corner<S: Simd> {
 
 impl<S: Simd> Corner<S> {
     #[inline(always)]
-    fn gather(simd: S, vertices: &[Projected], triangles: &[[u32; 3]; PATCH_TRIANGLES], corner: usize) -> Self {
+    fn gather(simd: S, vertices: &[Projected], triangles: &[[u32; 3]; MESHLET_TRIANGLES], corner: usize) -> Self {
         let [x, y, depth, over_w] = gather(simd, vertices, |lane| triangles[lane][corner]);
         let rest = gather(simd, vertices, |lane| triangles[8 + lane][corner]);
         Self {
@@ -79,7 +79,7 @@ impl<S: Simd> Lanes<S> {
         size: Size,
         rows: &Range<u32>,
     ) -> Self {
-        let mut padded = [triangles[0]; PATCH_TRIANGLES];
+        let mut padded = [triangles[0]; MESHLET_TRIANGLES];
         let full = triangles.first_chunk().unwrap_or_else(|| {
             padded[..triangles.len()].copy_from_slice(triangles);
             &padded
@@ -148,7 +148,7 @@ fn centres<S: Simd>(low: f32x16<S>, high: f32x16<S>, unknown: mask32x16<S>, side
 pub(super) fn each<S: Simd>(mask: mask32x16<S>) -> impl Iterator<Item = usize> {
     let mut bits = mask.to_bitmask();
     std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % PATCH_TRIANGLES)?;
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % MESHLET_TRIANGLES)?;
         bits &= bits - 1;
         Some(lane)
     })

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use super::cells::Cells;
 use super::tile::Tile;
 use crate::camera::Viewpoint;
-use crate::surface::{PATCH_TRIANGLES, Patch, Surface};
+use crate::surface::{MESHLET_TRIANGLES, Meshlet, Surface};
 pub(super) use colours::Colours;
 use lanes::{Lanes, Projected};
 pub(super) use overlay::lay_down;
@@ -32,22 +32,22 @@ pub(super) use raster::{Fill, Raster};
 pub(super) use shadow::Shadow;
 
 const JOB_VERTICES: usize = 8192;
-const JOB_PATCHES: usize = 512;
+const JOB_MESHLETS: usize = 512;
 
 /// Bands of rows are dealt to the threads, about this many to each.
 const BANDS_A_THREAD: usize = 4;
 
-/// A patch is sifted once for each band that it meets.
+/// A meshlet is sifted once for each band that it meets.
 const BAND_ROWS: Range<usize> = 32..128;
 
-/// A patch narrower than this is marked as one box.
+/// A meshlet narrower than this is marked as one box.
 const COMPACT_PIXELS: u32 = 48;
 
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Sieve {
     vertices: Vec<Projected>,
-    /// The rows that each patch may cover.
+    /// The rows that each meshlet may cover.
     spans: Vec<Range<u32>>,
 }
 
@@ -65,12 +65,12 @@ impl Sieve {
         self.vertices.resize(surface.positions().len(), Projected::default());
         let jobs = self.vertices.par_chunks_mut(JOB_VERTICES).zip(surface.positions().par_chunks(JOB_VERTICES));
         jobs.for_each(|(vertices, positions)| lanes::project(*tile, positions, vertices));
-        let span = |patch: &Patch| {
-            let may_face = surface.two_sided() || patch.facing(eye.from(patch.centre), eye.nearness) >= 0.0;
-            let bounds = if may_face { tile.around(patch.centre, patch.radius, 1.0) } else { None };
+        let span = |meshlet: &Meshlet| {
+            let may_face = surface.two_sided() || meshlet.facing(eye.from(meshlet.centre), eye.w) >= 0.0;
+            let bounds = if may_face { tile.around(meshlet.centre, meshlet.radius, 1.0) } else { None };
             bounds.map_or(0..0, |bounds| bounds.low[1]..bounds.high[1] + 1)
         };
-        surface.patches().par_iter().with_min_len(JOB_PATCHES).map(span).collect_into_vec(&mut self.spans);
+        surface.meshlets().par_iter().with_min_len(JOB_MESHLETS).map(span).collect_into_vec(&mut self.spans);
 
         let height = tile.size[1] as usize;
         let rows = (height / (BANDS_A_THREAD * rayon::current_num_threads())).clamp(BAND_ROWS.start, BAND_ROWS.end);
@@ -101,7 +101,7 @@ fn sift_band<S: Simd>(
     if let Some(band) = &mut band {
         band.clear();
     }
-    for (span, triangles) in sieve.spans.iter().zip(surface.triangles().chunks(PATCH_TRIANGLES)) {
+    for (span, triangles) in sieve.spans.iter().zip(surface.triangles().chunks(MESHLET_TRIANGLES)) {
         if span.start >= rows.end || span.end <= rows.start {
             continue;
         }
@@ -109,7 +109,7 @@ fn sift_band<S: Simd>(
         if lanes.showing.all_false() {
             continue;
         }
-        // A patch that spans a jump of the Z curve has a box far larger than itself.
+        // A meshlet that spans a jump of the Z curve has a box far larger than itself.
         match lanes.box_around_all() {
             [low, high] if (high[0] - low[0]).max(high[1] - low[1]) < COMPACT_PIXELS => footprint.mark(low, high),
             _ => lanes::each(lanes.showing)
@@ -132,18 +132,18 @@ fn sift_band<S: Simd>(
     left_over
 }
 
-/// What `add` adds for each patch, which it gets with the indices of its triangles.
+/// What `add` adds for each meshlet, which it gets with the indices of its triangles.
 pub(super) fn chosen<T: Copy + Send>(
     surface: &Surface,
-    add: impl Fn(&Patch, Range<usize>, &mut Vec<T>) + Sync,
+    add: impl Fn(&Meshlet, Range<usize>, &mut Vec<T>) + Sync,
 ) -> Vec<T> {
-    let job = |(job, patches): (usize, &[Patch])| {
+    let job = |(job, meshlets): (usize, &[Meshlet])| {
         let mut kept = Vec::new();
-        for (index, patch) in (job * JOB_PATCHES..).zip(patches) {
-            let first = index * PATCH_TRIANGLES;
-            add(patch, first..surface.triangles().len().min(first + PATCH_TRIANGLES), &mut kept);
+        for (index, meshlet) in (job * JOB_MESHLETS..).zip(meshlets) {
+            let first = index * MESHLET_TRIANGLES;
+            add(meshlet, first..surface.triangles().len().min(first + MESHLET_TRIANGLES), &mut kept);
         }
         kept
     };
-    surface.patches().par_chunks(JOB_PATCHES).enumerate().map(job).collect::<Vec<_>>().concat()
+    surface.meshlets().par_chunks(JOB_MESHLETS).enumerate().map(job).collect::<Vec<_>>().concat()
 }

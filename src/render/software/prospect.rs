@@ -8,7 +8,7 @@ use super::JOB_VERTICES;
 use crate::camera::Viewpoint;
 use crate::family::Family::{self, *};
 use crate::lines::{Criteria, WELL_HIDDEN};
-use crate::surface::{PATCH_TRIANGLES, Surface, at_corners};
+use crate::surface::{MESHLET_TRIANGLES, Surface, at_corners};
 
 // A vertex's marks. A triangle has those of all its corners.
 const FRONT: u8 = 1;
@@ -55,14 +55,14 @@ impl Prospects {
         Self { marks, promising: std::array::from_fn(|marks| needs.iter().any(|need| need & !(marks as u8) == 0)) }
     }
 
-    /// Adds those of a patch's triangles that may hold a line, if the patch `may_show`.
+    /// Adds those of a meshlet's triangles that may hold a line, if the meshlet `may_show`.
     #[inline(always)]
     pub fn choose(&self, triangles: &[[u32; 3]], may_show: impl FnOnce() -> bool, kept: &mut Vec<[u32; 3]>) {
         // Each is written, and only counted if it stays: no processor could predict which do.
-        let (mut own, mut count) = ([[0; 3]; PATCH_TRIANGLES], 0);
+        let (mut own, mut count) = ([[0; 3]; MESHLET_TRIANGLES], 0);
         for &triangle in triangles {
             let [a, b, c] = at_corners(&self.marks, triangle);
-            own[count % PATCH_TRIANGLES] = triangle;
+            own[count % MESHLET_TRIANGLES] = triangle;
             count += usize::from(self.promising[usize::from(a | b | c)]);
         }
         if count > 0 && may_show() {

@@ -81,7 +81,7 @@ impl Band<'_> {
         }
     }
 
-    /// Draws the small triangles of a patch, and returns the others.
+    /// Draws the small triangles of a meshlet, and returns the others.
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, lanes: &Lanes<S>, triangles: &[[u32; 3]]) -> mask32x16<S> {
         let large = lanes.extents.simd_gt(LARGEST_PIXELS);

@@ -1,4 +1,4 @@
-//! The farthest depth in each cell of a raster, which tells whole patches that are hidden.
+//! The farthest depth in each cell of a raster, which tells whole meshlets that are hidden.
 
 use multiversion::multiversion;
 use rayon::prelude::*;

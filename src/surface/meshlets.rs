@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::Surface;
 
-pub(crate) const PATCH_TRIANGLES: usize = 16;
+pub(crate) const MESHLET_TRIANGLES: usize = 16;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Patch {
+pub(crate) struct Meshlet {
     pub centre: Vector3<f32>,
     pub radius: f32,
     axis: Vector3<f32>,
@@ -16,23 +16,23 @@ pub(crate) struct Patch {
     spread: f32,
 }
 
-impl Patch {
+impl Meshlet {
     /// Positive if every normal faces the viewer, negative if none does, and 0 if it cannot be told. The magnitude is
-    /// a lower bound on |cos θ|. `towards_viewer` starts at the centre, and its slack is `radius` times `nearness`.
+    /// a lower bound on |cos θ|. `towards_viewer` starts at the centre, and its slack is `radius` times `w`.
     #[inline(always)]
-    pub fn facing(&self, towards_viewer: Vector3<f32>, nearness: f32) -> f32 {
+    pub fn facing(&self, towards_viewer: Vector3<f32>, w: f32) -> f32 {
         let distance = towards_viewer.norm();
         let along = towards_viewer.dot(&self.axis);
-        ((along.abs() - self.radius * nearness) / distance - self.spread).max(0.0).copysign(along)
+        ((along.abs() - self.radius * w) / distance - self.spread).max(0.0).copysign(along)
     }
 }
 
-pub(super) fn bound(surface: &Surface) -> Vec<Patch> {
-    surface.triangles().par_chunks(PATCH_TRIANGLES).map(|triangles| patch(surface, triangles)).collect()
+pub(super) fn bound(surface: &Surface) -> Vec<Meshlet> {
+    surface.triangles().par_chunks(MESHLET_TRIANGLES).map(|triangles| meshlet(surface, triangles)).collect()
 }
 
-fn patch(surface: &Surface, triangles: &[[u32; 3]]) -> Patch {
-    let mut face_normals = [Vector3::zeros(); PATCH_TRIANGLES];
+fn meshlet(surface: &Surface, triangles: &[[u32; 3]]) -> Meshlet {
+    let mut face_normals = [Vector3::zeros(); MESHLET_TRIANGLES];
     let (mut centre, mut axis) = (Vector3::zeros(), Vector3::zeros());
     for (normal, &triangle) in face_normals.iter_mut().zip(triangles) {
         let [a, b, c] = surface.corners(triangle);
@@ -51,5 +51,5 @@ fn patch(surface: &Surface, triangles: &[[u32; 3]]) -> Patch {
         }
     }
     let spread = if least_aligned > 0.0 { (1.0 - least_aligned * least_aligned).sqrt() + 1e-3 } else { 2.0 };
-    Patch { centre, radius: farthest.sqrt(), axis, spread }
+    Meshlet { centre, radius: farthest.sqrt(), axis, spread }
 }
