@@ -71,7 +71,7 @@ fn context() -> Result<(impl Sized, Rc<glow::Context>), Box<dyn Error>> {
     }
 }
 
-/// Apple's systems have no EGL, so the library's hidden window stands in for the caller's.
+/// Apple's systems have no EGL, so a context of the library's takes the place of the caller's.
 #[cfg(target_vendor = "apple")]
 fn context() -> Result<(impl Sized, Rc<glow::Context>), Box<dyn Error>> {
     let gpu = Gpu::headless()?;

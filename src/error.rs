@@ -1,9 +1,14 @@
 //! The one error type. Each message names its cause and, where there is one, the remedy.
 
+mod catalogue;
+mod opengl;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::limits;
+pub use catalogue::CatalogueError;
+pub use opengl::GlError;
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
@@ -63,6 +68,12 @@ pub enum Error {
         causes: Vec<String>,
     },
     /// OpenGL 3.3 is missing, or the driver failed.
+    #[error(transparent)]
+    OpenGl(GlError),
+    /// A named model cannot be found or fetched.
+    #[error(transparent)]
+    Catalogue(CatalogueError),
+    /// There is no window or no picture to draw into.
     #[error("{0}")]
     Graphics(String),
     /// Something that the job rests on failed, such as a thread.

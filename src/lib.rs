@@ -40,7 +40,7 @@ mod simd;
 pub mod strokes;
 pub mod surface;
 
-pub use error::{Error, MeshError, ReadError, Result};
+pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result};
 pub use family::Family;
 pub use gl::Gpu;
 pub use mesh::Mesh;

@@ -1,5 +1,6 @@
 //! The `drypoint` program.
 
+mod advice;
 mod cli;
 #[cfg(feature = "window")]
 mod viewer;

@@ -1,19 +1,28 @@
-//! Drives the real window, under Xvfb, with xdotool.
+//! Drives the real window, under Xvfb or Weston, with xdotool.
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+#[path = "viewer/contexts.rs"]
+mod contexts;
 #[path = "viewer/driver.rs"]
 mod driver;
+#[path = "viewer/servers.rs"]
+mod servers;
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
-use driver::{Viewer, drypoint, picture};
+use driver::{Viewer, drypoint, folder_with, held_file, picture};
 use drypoint::Scene;
 use drypoint::mesh::shapes;
 use drypoint::scene::Layout;
 use drypoint::settings::{Method, Stage, Style, xf};
-use drypoint::surface::{StandIn, Surface, SurfaceOptions};
+use drypoint::surface::{LevelOfDetail, Surface, SurfaceOptions};
+use servers::{Process, Weston, eventually};
 
 const TETRAHEDRON: &str = "v 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
+const BROKEN: (&str, &str) = ("broken.obj", "v 0 0 0\nf 1 2 3\n");
+const SCENE: (&str, &str) = ("scene.toml", "version = 1\nmesh = 'cube'\n[settings]\nsize = [200, 200]\n");
 
 /// Places in the window as it opens.
 const PICTURE: [i32; 2] = [800, 400];
@@ -81,7 +90,7 @@ fn a_comparison_is_arranged_fitted_and_restored() {
 #[test]
 fn bad_input_loses_nothing() {
     let files = [
-        ("broken.obj", "v 0 0 0\nf 1 2 3\n"),
+        BROKEN,
         ("unknown.toml", "version = 1\nmesh = 'cube'\n[settings]\nsharpness = 3\n"),
         ("at-odds.toml", "version = 1\nmesh = 'cube'\n[settings]\nmethod = 'hybrid'\nlines = ['ridges']\n"),
         ("flat.xf", "1 2 3"),
@@ -92,9 +101,6 @@ fn bad_input_loses_nothing() {
         viewer.choose("ctrl+o", name);
         viewer.wait_for_error(name);
     }
-    for [width, height] in [[1, 1], [1280, 800]] {
-        viewer.resize(width, height);
-    }
     assert_eq!(viewer.save_scene("after.toml"), before);
 
     // Enter does not answer the question whether to replace a file.
@@ -104,6 +110,96 @@ fn bad_input_loses_nothing() {
     viewer.export("other.png");
     assert_eq!(fs::read(viewer.file("precious.png")).unwrap(), b"precious");
     viewer.quit();
+}
+
+#[test]
+fn a_bad_file_does_not_cost_the_first_one_that_is_still_loading() {
+    let folder = folder_with(&[BROKEN]);
+    let slow = held_file(&folder.path().join("slow.obj"), TETRAHEDRON);
+    let mut viewer = Viewer::start(&["slow.obj"], folder);
+    viewer.choose("ctrl+o", "broken.obj");
+    viewer.wait_for_error("broken.obj");
+    drop(slow);
+    viewer.wait_for_title("slow.obj");
+    viewer.quit();
+}
+
+#[test]
+fn a_good_file_takes_the_place_of_the_first_one_that_is_still_loading() {
+    let folder = folder_with(&[SCENE]);
+    let _slow = held_file(&folder.path().join("slow.obj"), TETRAHEDRON);
+    let mut viewer = Viewer::start(&["slow.obj"], folder);
+    viewer.choose("ctrl+o", "scene.toml");
+    viewer.wait_for_title("cube");
+    viewer.quit();
+}
+
+#[test]
+fn unsaved_changes_are_dropped_only_when_the_user_says_so() {
+    let mut viewer = Viewer::open(&["scene.toml"], &[SCENE, ("other.toml", &SCENE.1.replace("cube", "torus"))]);
+    let detail = |viewer: &Viewer, name| Scene::read(viewer.file(name)).unwrap().settings.drawing.detail;
+    viewer.keys("plus q");
+    viewer.wait_for_title("cube (save the changes?)");
+    // Shortcuts do nothing meanwhile.
+    viewer.keys("q plus Escape");
+    viewer.wait_for_title("cube");
+    assert_eq!(fs::read_to_string(viewer.file("scene.toml")).unwrap(), SCENE.1);
+
+    viewer.choose("ctrl+o", "other.toml");
+    viewer.keys("Return");
+    viewer.wait_for_title("torus");
+    assert_eq!(detail(&viewer, "scene.toml"), 1.25);
+
+    viewer.keys("minus q d");
+    viewer.wait_for_exit();
+    assert_eq!(detail(&viewer, "other.toml"), 1.0);
+}
+
+#[test]
+fn closing_the_window_asks_too_and_a_failed_save_keeps_it_open() {
+    let mut viewer = Viewer::start_on_x11(&["cube"], folder_with(&[]));
+    viewer.wait_for_title("cube");
+    viewer.save_scene("scene.toml");
+    viewer.keys("plus ctrl+e");
+    viewer.wait_for_title("cube (choosing a file)");
+    viewer.close();
+    viewer.wait_for_title("cube (save the changes?)");
+
+    fs::remove_file(viewer.file("scene.toml")).unwrap();
+    fs::create_dir(viewer.file("scene.toml")).unwrap();
+    viewer.keys("Return");
+    viewer.wait_for_error("scene.toml");
+    assert_eq!(viewer.save_scene("elsewhere.toml").settings.drawing.detail, 1.25);
+    viewer.close();
+    viewer.wait_for_exit();
+}
+
+#[test]
+fn resizing_the_window_changes_nothing() {
+    let mut viewer = Viewer::start_on_x11(&["torus"], folder_with(&[]));
+    viewer.wait_for_title("torus");
+    let before = viewer.save_scene("before.toml");
+    for [width, height] in [[1, 1], [1280, 800]] {
+        viewer.resize(width, height);
+    }
+    assert_eq!(viewer.save_scene("after.toml"), before);
+    viewer.resize(1, 1);
+    viewer.quit();
+}
+
+#[test]
+fn a_window_that_wayland_never_shows_does_not_block_the_viewer() {
+    let (weston, folder) = (Weston::without_outputs(), folder_with(&[]));
+    let slow = held_file(&folder.path().join("slow.obj"), BROKEN.1);
+    let mut program = drypoint(folder.path());
+    program.args(["slow.obj", "--log-frames"]).env("WAYLAND_DISPLAY", weston.socket());
+    let mut program = Process(program.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let mut frames = BufReader::new(program.0.stdout.take().unwrap()).lines();
+    frames.next().unwrap().unwrap();
+    drop(slow);
+    assert!(eventually(|| program.0.try_wait().unwrap().is_some()), "it did not notice that its mesh is bad");
+    assert_eq!(program.0.wait().unwrap().code(), Some(1));
+    assert_eq!(frames.count(), 0, "no frame is drawn that the compositor has not asked for");
 }
 
 #[test]
@@ -137,7 +233,7 @@ fn flags_fix_the_size_and_the_view_even_at_their_defaults() {
 }
 
 #[test]
-fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
+fn a_large_mesh_turns_simplified_and_rests_in_full() {
     // Glyphs on every vertex make the full mesh slow on any machine.
     let mut viewer = Viewer::open(&["torus", "--subdivide", "3", "--size", "400x400", "--lines", "c,normals"], &[]);
     let full = viewer.wait_for_frame(|frame| frame["idle"] == true)["triangles"].as_u64().unwrap();
@@ -154,12 +250,12 @@ fn a_large_mesh_turns_as_a_stand_in_and_rests_in_full() {
 }
 
 #[test]
-fn stand_ins_of_a_sphere_are_closed_near_it_and_keep_its_curvature() {
+fn levels_of_detail_of_a_sphere_are_closed_near_it_and_keep_its_curvature() {
     let full = Surface::new(&shapes::sphere(7), SurfaceOptions::default());
-    let stand_ins = full.stand_ins(20_000);
-    assert_eq!(stand_ins.len(), 2);
-    assert!((15_000..25_000).contains(&stand_ins[1].surface.triangles().len()));
-    for StandIn { surface, error } in &stand_ins {
+    let levels = full.levels_of_detail(20_000);
+    assert_eq!(levels.len(), 2);
+    assert!((15_000..25_000).contains(&levels[1].surface.triangles().len()));
+    for LevelOfDetail { surface, error } in &levels {
         assert_eq!(surface.triangles().len(), 2 * surface.positions().len() - 4, "Euler's formula for a sphere");
         assert!(surface.curvatures().iter().all(|curvature| (curvature.k1 - 1.0).abs() < 0.05));
         let sags = surface.triangles().iter().map(|triangle| {
@@ -169,7 +265,7 @@ fn stand_ins_of_a_sphere_are_closed_near_it_and_keep_its_curvature() {
         let sag = sags.fold(0.0, f32::max);
         assert!(sag < 0.0025 && sag < 3.0 * error, "{sag} against {error}");
     }
-    assert!(full.stand_ins(300_000).is_empty());
+    assert!(full.levels_of_detail(300_000).is_empty());
 }
 
 #[test]

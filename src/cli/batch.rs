@@ -67,14 +67,14 @@ impl Arguments {
         if inputs.is_empty() {
             return Err(Error::Setting("no mesh is left: a file whose name starts with ._ is not one".into()));
         }
-        let shelf = self.flags.models.shelf();
+        let cache = self.flags.models.cache();
         for input in &mut inputs {
-            match shelf.resolve(&input.path) {
+            match cache.resolve(&input.path) {
                 Ok(path) => input.path = path,
                 // This says how to get an absent model. It then fails alone, as any missing file does.
                 Err(error) => {
-                    let _ = writeln!(std::io::stderr(), "{error}");
-                    if let Error::File { path, .. } = error {
+                    let _ = writeln!(std::io::stderr(), "{}", crate::advice::message(&error));
+                    if let Error::Catalogue(drypoint::CatalogueError::Absent { path, .. }) = error {
                         input.path = path;
                     }
                 }

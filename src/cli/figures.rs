@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use drypoint::Result;
-use drypoint::figures::{Part, Studio, Timing};
+use drypoint::figures::{FigureContext, Part, Timing};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::common::{self, Device};
@@ -42,7 +42,7 @@ impl Arguments {
             return parts.iter().try_for_each(|part| common::print(format!("{:27}{}", part.name(), part.about())));
         }
         let timing = Timing { frames: self.frames, processor: self.processor.unwrap_or_else(Timing::this_processor) };
-        let mut studio = Studio::new(self.device.renderer()?, self.models.shelf());
+        let mut context = FigureContext::new(self.device.renderer()?, self.models.cache());
 
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed:>3} {msg:26}")
             .expect("the template is sound");
@@ -50,7 +50,7 @@ impl Arguments {
         bar.enable_steady_tick(Duration::from_secs(1));
         for part in parts {
             bar.set_message(part.name());
-            let line = match part.make(&mut studio, &timing, &self.output)? {
+            let line = match part.make(&mut context, &timing, &self.output)? {
                 Some(path) => path.display().to_string(),
                 None => format!("{}: not drawn, since its models are absent", part.name()),
             };
@@ -58,7 +58,7 @@ impl Arguments {
             bar.inc(1);
         }
         bar.finish_and_clear();
-        studio.absent().for_each(|message| _ = writeln!(std::io::stderr(), "{message}"));
+        context.absent().for_each(|error| _ = writeln!(std::io::stderr(), "{}", crate::advice::message(error)));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use drypoint::catalogue::Shelf;
+use drypoint::catalogue::ModelCache;
 use drypoint::settings::{Group, Kind, Setting, Value};
 use drypoint::{Error, Family, Result, Scene, Settings};
 
@@ -32,8 +32,8 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn shelf(&self) -> Shelf {
-        self.models_folder.as_ref().map_or_else(Shelf::default, Shelf::at)
+    pub fn cache(&self) -> ModelCache {
+        self.models_folder.as_ref().map_or_else(ModelCache::default, ModelCache::at)
     }
 }
 
@@ -50,7 +50,7 @@ impl Flags {
             scene.mesh = mesh.to_owned();
         }
         scene.settings = self.given.over(scene.settings)?;
-        scene.mesh = self.models.shelf().resolve(&scene.mesh)?;
+        scene.mesh = self.models.cache().resolve(&scene.mesh)?;
         Ok(scene)
     }
 
@@ -60,17 +60,19 @@ impl Flags {
         self.given.over(scene.map(|scene| scene.settings).unwrap_or_default())
     }
 
-    /// Whether a scene file is named.
-    pub fn names_scene(&self) -> bool {
-        self.scene.is_some()
+    /// The file that `--scene` names.
+    pub fn scene_file(&self) -> Option<&Path> {
+        self.scene.as_deref()
     }
 
     /// Whether a flag gives the picture's size, even the default one.
+    #[cfg(feature = "window")]
     pub fn sets_size(&self) -> bool {
         self.given.sets("size")
     }
 
     /// Whether a flag gives the view, even the default one.
+    #[cfg(feature = "window")]
     pub fn sets_view(&self) -> bool {
         self.given.sets("camera") || IN_PLACE_OF_CAMERA.iter().any(|name| self.given.sets(name))
     }
@@ -81,6 +83,7 @@ impl Flags {
 struct Given(Vec<(&'static Setting, String)>);
 
 impl Given {
+    #[cfg(feature = "window")]
     fn sets(&self, name: &str) -> bool {
         self.0.iter().rfind(|(setting, _)| setting.name == name).is_some_and(|(_, text)| text != "auto")
     }

@@ -24,7 +24,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        if self.mesh.is_none() && !self.flags.names_scene() {
+        if self.mesh.is_none() && self.flags.scene_file().is_none() {
             return self.describe_driver();
         }
         let scene = self.flags.scene(self.mesh.as_deref())?;

@@ -17,8 +17,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use drypoint::Result;
 use drypoint::output::{Pending, make_folder};
-use drypoint::{Error, Result};
+
+use crate::advice;
 
 /// Line drawings from 3D meshes.
 #[derive(Parser)]
@@ -67,8 +69,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { command, view } = Cli::parse();
     let Err(error) = command.unwrap_or(Command::View(view)).run() else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stderr(), "drypoint: {error}");
-    ExitCode::from(if matches!(error, Error::Setting(_)) { 2 } else { 1 })
+    let _ = writeln!(std::io::stderr(), "drypoint: {}", advice::message(&error));
+    ExitCode::from(if advice::is_usage(&error) { 2 } else { 1 })
 }
 
 impl Command {

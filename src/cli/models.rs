@@ -1,6 +1,6 @@
 //! `drypoint models`
 
-use drypoint::catalogue::{Entry, Host, Shelf};
+use drypoint::catalogue::{Entry, Host, ModelCache};
 use drypoint::mesh::shapes;
 use drypoint::{Error, Result};
 
@@ -31,58 +31,58 @@ enum Action {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let shelf = self.models.shelf();
+        let cache = self.models.cache();
         match self.action {
-            None => list(&shelf),
+            None => list(&cache),
             Some(Action::Fetch { names, mirror }) => {
-                fetch(&names, &mirror.as_deref().map_or_else(Host::public, Host::mirror), &shelf)
+                fetch(&names, &mirror.map_or_else(Host::public, |base| Ok(Host::mirror(&base)))?, &cache)
             }
         }
     }
 }
 
-fn list(shelf: &Shelf) -> Result<()> {
+fn list(cache: &ModelCache) -> Result<()> {
     let row = |[name, state, vertices, about]: [&str; 4]| print(format!("{name:33}{state:10}{vertices:>8}  {about}"));
     row(["name", "state", "Table I", "about"])?;
     for entry in Entry::all() {
-        let (state, about) = match &entry.source {
-            None => ("built in", shapes::named(&entry.name).map_or("", |shape| shape.about).to_owned()),
+        let (state, about) = match entry.source() {
+            None => ("built in", shapes::named(entry.name()).map_or("", |shape| shape.about).to_owned()),
             Some(source) => (
-                if shelf.find(entry).is_ok() { "present" } else { "absent" },
-                format!("{}; terms: {}", source.credit(), source.terms),
+                if cache.find(entry).is_ok() { "present" } else { "absent" },
+                format!("{}; terms: {}", source.credit(), source.terms()),
             ),
         };
-        row([&entry.title(), state, &entry.table.map_or(String::new(), |row| row.vertices.to_string()), &about])?;
+        row([&entry.title(), state, &entry.paper_vertices().map_or(String::new(), |count| count.to_string()), &about])?;
     }
     let mut others = shapes::BUILT_IN.iter().filter(|shape| Entry::named(shape.name).is_err());
     others.try_for_each(|shape| row([shape.name, "built in", "", shape.about]))?;
     print("\nTable I is the hybrid paper's vertex count. Any name serves as MESH.")?;
-    print(format!("`drypoint models fetch` downloads the absent ones to {}", shelf.folder()?.display()))
+    print(format!("`drypoint models fetch` downloads the absent ones to {}", cache.folder()?.display()))
 }
 
-fn fetch(names: &[String], host: &Host, shelf: &Shelf) -> Result<()> {
+fn fetch(names: &[String], host: &Host, cache: &ModelCache) -> Result<()> {
     let entries: Vec<_> = match names {
-        [] => Entry::all().iter().filter(|entry| entry.source.is_some()).collect(),
+        [] => Entry::all().iter().filter(|entry| entry.source().is_some()).collect(),
         _ => names.iter().map(|name| Entry::named(name)).collect::<Result<_>>()?,
     };
     print("These meshes are other people's work, and this program's licence does not cover them.")?;
     for entry in &entries {
-        print(match &entry.source {
-            Some(source) => format!("  {}: {}; terms: {}", entry.title(), source.credit(), source.terms),
+        print(match entry.source() {
+            Some(source) => format!("  {}: {}; terms: {}", entry.title(), source.credit(), source.terms()),
             None => format!("  {}: built in, so there is nothing to fetch", entry.title()),
         })?;
     }
     // One file that has moved should not cost the user the others.
     let mut failures = String::new();
-    for source in entries.iter().filter_map(|entry| entry.source.as_ref()) {
-        match host.fetch(source, shelf) {
-            Ok(true) => print(format!("{}: fetched", shelf.place(source)?.display()))?,
-            Ok(false) => print(format!("{}: already there", shelf.place(source)?.display()))?,
-            Err(error) => failures += &format!("\n  {error}"),
+    for source in entries.iter().filter_map(|entry| entry.source()) {
+        match host.fetch(source, cache) {
+            Ok(true) => print(format!("{}: fetched", cache.path_of(source)?.display()))?,
+            Ok(false) => print(format!("{}: already there", cache.path_of(source)?.display()))?,
+            Err(error) => failures += &format!("\n  {}", crate::advice::message(&error)),
         }
     }
     match failures.is_empty() {
         true => Ok(()),
-        false => Err(Error::file(shelf.folder()?, format!("not every model was fetched:{failures}"))),
+        false => Err(Error::file(cache.folder()?, format!("not every model was fetched:{failures}"))),
     }
 }

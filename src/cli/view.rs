@@ -22,19 +22,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let from_scene = self.flags.names_scene() || self.mesh.as_deref().is_some_and(Scene::is_scene_file);
-        let first_model = (!from_scene).then_some(Path::new(FIRST_MODEL));
-        let scene = self.flags.scene(self.mesh.as_deref().or(first_model))?;
-        self.open(scene, from_scene || self.flags.sets_size(), from_scene || self.flags.sets_view())
+        let file = self.flags.scene_file().or(self.mesh.as_deref().filter(|mesh| Scene::is_scene_file(mesh)));
+        let first_model = file.is_none().then_some(Path::new(FIRST_MODEL));
+        self.open(self.flags.scene(self.mesh.as_deref().or(first_model))?, file)
     }
 
     #[cfg(feature = "window")]
-    fn open(&self, scene: Scene, fixed_size: bool, keeps_view: bool) -> Result<()> {
-        crate::viewer::run(scene, fixed_size, keeps_view, self.flags.models.shelf(), self.log_frames)
+    fn open(&self, scene: Scene, file: Option<&Path>) -> Result<()> {
+        crate::viewer::run(crate::viewer::Launch {
+            scene,
+            file: file.map(Path::to_owned),
+            fixed_size: file.is_some() || self.flags.sets_size(),
+            keeps_view: file.is_some() || self.flags.sets_view(),
+            cache: self.flags.models.cache(),
+            log_frames: self.log_frames,
+        })
     }
 
     #[cfg(not(feature = "window"))]
-    fn open(&self, _: Scene, _: bool, _: bool) -> Result<()> {
+    fn open(&self, _: Scene, _: Option<&Path>) -> Result<()> {
         Err(drypoint::Error::Graphics(
             "this build has no viewer; build it with the `window` feature, or draw to a file with \
              `drypoint render MESH -o FILE.png`"

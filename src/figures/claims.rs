@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::context::FigureContext;
 use super::declaration::{Cell, Figure, Grid};
-use super::studio::Studio;
 use super::{files, sheets};
 use crate::compare::Ink;
 use crate::settings::{Settings, Stage};
@@ -58,17 +58,17 @@ enum Measure {
     Saturated,
 }
 
-pub(super) fn write(studio: &mut Studio, stem: &Path) -> Result<PathBuf> {
+pub(super) fn write(context: &mut FigureContext, stem: &Path) -> Result<PathBuf> {
     let Claims { trial: trials } =
         toml::from_str(include_str!("../../models/claims.toml")).expect("the embedded claims are sound");
-    let renderer = files::escaped(&studio.renderer.gpu().driver().renderer);
+    let renderer = files::escaped(&context.renderer.gpu().driver().renderer);
     let mut text = format!(
         "# Measurements for the papers' claims\n\nWritten by `drypoint figures claims`, on {renderer}.\n{LEGEND}"
     );
     for trial in trials {
-        text += &format!("\n## {}\n\n{}\n\n{}", trial.title, trial.about, trial.table(studio)?);
+        text += &format!("\n## {}\n\n{}\n\n{}", trial.title, trial.about, trial.table(context)?);
         if let Some(name) = &trial.picture {
-            sheets::write_grid(studio, &trial.grid, &trial.about, &stem.join(name))?;
+            sheets::write_grid(context, &trial.grid, &trial.about, &stem.join(name))?;
             text += &format!("\n![{}](claims/{name}.png)\n", trial.title);
         }
     }
@@ -77,7 +77,7 @@ pub(super) fn write(studio: &mut Studio, stem: &Path) -> Result<PathBuf> {
 }
 
 impl Trial {
-    fn table(&self, studio: &mut Studio) -> Result<String> {
+    fn table(&self, context: &mut FigureContext) -> Result<String> {
         let figures = Figure::all().iter().filter(|figure| self.figures.iter().any(|name| figure.answers_to(name)));
         let (mut header, mut lines) = (vec!["model".to_owned(), "measure".to_owned()], Vec::new());
         for grid in figures.map(|figure| &figure.grid).chain([&self.grid]) {
@@ -86,7 +86,7 @@ impl Trial {
                 // A drawing agrees with itself.
                 row.retain(|cell| cell.settings != reference);
                 header.splice(2.., row.iter().map(|cell| cell.title.clone()));
-                let columns = self.columns(studio, &row, &reference)?;
+                let columns = self.columns(context, &row, &reference)?;
                 for (index, measure) in self.measures.iter().enumerate() {
                     let labels = [row[0].subject_title()?, format!("{measure:?}").to_lowercase()];
                     lines.push(labels.into_iter().chain(columns.iter().map(|column| column[index].clone())).collect());
@@ -97,14 +97,14 @@ impl Trial {
     }
 
     /// For each cell of one subject, the text of each measure.
-    fn columns(&self, studio: &mut Studio, row: &[Cell], reference: &Settings) -> Result<Vec<Vec<String>>> {
-        let Some(model) = studio.model(&row[0])? else {
+    fn columns(&self, context: &mut FigureContext, row: &[Cell], reference: &Settings) -> Result<Vec<Vec<String>>> {
+        let Some(model) = context.model(&row[0])? else {
             return Ok(vec![vec!["absent".into(); self.measures.len()]; row.len()]);
         };
-        let reference = studio.ink(&model, reference)?;
+        let reference = context.ink(&model, reference)?;
         let column = |cell| {
-            let settings = studio.settings(&model, cell)?;
-            let ink = studio.ink(&model, &settings)?;
+            let settings = context.settings(&model, cell)?;
+            let ink = context.ink(&model, &settings)?;
             let shares = ink.agreement(&reference);
             // A share of no ink is not a measurement.
             let share_of =
@@ -115,8 +115,8 @@ impl Trial {
                     Measure::Near => share_of(&ink, shares.precision),
                     Measure::Agreement => share_of(&reference, shares.score()),
                     Measure::Ink => format!("{:.0}", ink.amount()),
-                    Measure::Zero => format!("{:.3}", share_of_q(studio, &model, &settings, 0)?),
-                    Measure::Saturated => format!("{:.3}", share_of_q(studio, &model, &settings, u8::MAX)?),
+                    Measure::Zero => format!("{:.3}", share_of_q(context, &model, &settings, 0)?),
+                    Measure::Saturated => format!("{:.3}", share_of_q(context, &model, &settings, u8::MAX)?),
                 })
             };
             self.measures.iter().map(text).collect()
@@ -126,10 +126,10 @@ impl Trial {
 }
 
 /// The share of the model's pixels whose q has this value in the hybrid method's buffer.
-fn share_of_q(studio: &mut Studio, model: &Model, settings: &Settings, value: u8) -> Result<f64> {
+fn share_of_q(context: &mut FigureContext, model: &Model, settings: &Settings, value: u8) -> Result<f64> {
     let mut shot = Shot::new(model, settings)?;
     shot.look.filter.stage = Stage::Packed;
-    let packed = studio.renderer.picture(&shot)?;
+    let packed = context.renderer.picture(&shot)?;
     // t1 points up the screen, so blue is at least a half on the model, and it is 0 elsewhere.
     let on_model = || packed.pixels().iter().filter(|pixel| pixel[2] > 0);
     Ok(on_model().filter(|pixel| pixel[0] == value).count() as f64 / on_model().count().max(1) as f64)

@@ -163,3 +163,16 @@ impl Cell {
         Ok(if departs { format!("{title}, subdivision {}", steps.unwrap_or(0)) } else { title })
     }
 }
+
+#[test]
+fn every_panel_names_its_method_and_takes_the_mesh_as_the_catalogue_states() {
+    for figure in Figure::all() {
+        let mut seen = std::collections::BTreeSet::new();
+        for cell in figure.grid.rows().unwrap().concat() {
+            assert_eq!(cell.settings.preparation, cell.entry.as_in_papers().unwrap().preparation);
+            assert_eq!(cell.settings.drawing.method, Some(cell.settings.drawing.method_and_families(true).unwrap().0));
+            assert_eq!(cell.settings.framing.size, [800, 800]);
+            assert!(seen.insert((&cell.entry.name, cell.title)), "{} repeats a panel", figure.name());
+        }
+    }
+}

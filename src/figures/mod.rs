@@ -1,23 +1,23 @@
 //! The papers' figures, the hybrid paper's Table I, and measurements for their claims.
 //!
-//! What is drawn is declared in `models/*.toml`. A [`Studio`] makes each [`Part`] into a folder.
+//! What is drawn is declared in `models/*.toml`. A [`FigureContext`] makes each [`Part`] into a folder.
 
 mod claims;
+mod context;
 mod declaration;
 mod files;
 mod filters;
 mod profile;
 mod sheets;
 mod sketch;
-mod studio;
 mod table;
 
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
+pub use context::FigureContext;
 pub use declaration::{Cell, Figure, Grid};
 pub use profile::marks;
-pub use studio::Studio;
 pub use table::Timing;
 
 /// Something that can be asked for by name.
@@ -71,12 +71,12 @@ impl Part {
     }
 
     /// Writes it below `folder`, and returns its main file. A figure whose models are all absent writes nothing.
-    pub fn make(self, studio: &mut Studio, timing: &Timing, folder: &Path) -> Result<Option<PathBuf>> {
+    pub fn make(self, context: &mut FigureContext, timing: &Timing, folder: &Path) -> Result<Option<PathBuf>> {
         let stem = folder.join(self.name());
         match self {
-            Self::Figure(figure) => sheets::write_figure(studio, figure, &stem),
-            Self::Claims => claims::write(studio, &stem).map(Some),
-            Self::Table => table::write(studio, timing, &stem).map(Some),
+            Self::Figure(figure) => sheets::write_figure(context, figure, &stem),
+            Self::Claims => claims::write(context, &stem).map(Some),
+            Self::Table => table::write(context, timing, &stem).map(Some),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::Gpu;
+use super::gpu::Gpu;
 use crate::Result;
 
 pub(crate) struct Buffer {

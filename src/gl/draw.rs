@@ -2,7 +2,10 @@
 
 use glow::HasContext;
 
-use super::{Buffer, Gpu, Program, Target, Uniform, VertexArray};
+use super::buffer::{Buffer, VertexArray};
+use super::gpu::Gpu;
+use super::program::{Program, Uniform};
+use super::target::Target;
 use crate::Result;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -10,7 +13,7 @@ pub(crate) enum Depth {
     Ignore,
     /// Tested but not written.
     Test,
-    /// Tested and written, pushed back by the depth that the triangle spans in this many pixels.
+    /// Tested and written, with a polygon offset of this many pixels of the triangle's depth slope.
     Write(f32),
 }
 
@@ -21,11 +24,11 @@ pub(crate) enum Blend {
     Replace,
     /// Premultiplied alpha.
     Over,
-    /// The greater of the two, in each channel.
+    /// The greater of source and destination, in each channel.
     Max,
-    /// The lesser.
+    /// The lesser of them.
     Min,
-    /// Towards the negative of what is there, by the fragment's value.
+    /// Mixes the destination with its negative, weighted by the source.
     Invert,
 }
 
@@ -40,13 +43,13 @@ pub(crate) enum Cull {
 /// Which vertices are drawn.
 #[derive(Clone)]
 pub(crate) enum Range<'a> {
-    /// These, as triangles.
+    /// A range of vertices, three to a triangle.
     Vertices(std::ops::Range<usize>),
-    /// These primitives of an index buffer.
+    /// A range of an index buffer, counted in primitives.
     Indexed(&'a Buffer, Primitive, std::ops::Range<usize>),
 }
 
-/// Its value is its number of indices.
+/// The discriminant is the number of indices in one primitive.
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
     Line = 2,

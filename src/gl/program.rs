@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use glow::HasContext;
 use nalgebra::Matrix4;
 
-use super::{Gpu, Texture};
+use super::gpu::Gpu;
+use super::target::Texture;
 use crate::Result;
 
 pub(crate) struct Program {
@@ -44,7 +45,7 @@ impl Program {
                 gl.shader_source(shader, source);
                 gl.compile_shader(shader);
                 gl.attach_shader(name, shader);
-                // It lives on for as long as the program.
+                // The driver defers this until the program is deleted.
                 gl.delete_shader(shader);
                 if !gl.get_shader_compile_status(shader) {
                     return Err(gpu.failure(format!("a shader does not compile: {}", gl.get_shader_info_log(shader))));

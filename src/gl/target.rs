@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::Gpu;
+use super::gpu::Gpu;
 use crate::Result;
 use crate::camera::Size;
 
@@ -14,7 +14,7 @@ pub(crate) enum Format {
     Rgba8,
     Float,
     Depth,
-    /// In fixed point, which a software driver copies in without converting. Only this one is not required.
+    /// 32-bit fixed-point depth, which a software driver uploads without converting. OpenGL 3.3 does not require it.
     WholeDepth,
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glow::HasContext;
 
-use super::Gpu;
+use super::gpu::Gpu;
 use crate::Result;
 
 /// The time that the GPU spent on some calls.

@@ -1,20 +1,22 @@
-//! A window with an OpenGL 3.3 core context.
+//! The viewer's window, with an OpenGL 3.3 core context.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use glow::HasContext;
-use glutin::config::ConfigTemplateBuilder;
-use glutin::context::PossiblyCurrentContext;
-use glutin::display::GetGlDisplay;
+use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
 use glutin::prelude::*;
-use glutin::surface::{Surface, SwapInterval, WindowSurface};
-use glutin_winit::{DisplayBuilder, GlWindow as _};
-use winit::event_loop::EventLoop;
-use winit::raw_window_handle::HasWindowHandle;
+use glutin::surface::SwapInterval;
+use glutin_winit::GlWindow as _;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::context::{core_profile, load, missing};
-use super::{Format, Gpu, Texture};
+use super::context::{Cause, choose_config, unavailable};
+use super::gpu::Gpu;
+use super::target::{Format, Part, Texture};
+use super::windowed::Windowed;
 use crate::Result;
 use crate::picture::Picture;
 use crate::settings::Rgb;
@@ -22,47 +24,59 @@ use crate::settings::Rgb;
 /// A window, and the [`Gpu`] that draws into it. The window lives as long as either does.
 pub struct GlWindow {
     gpu: Gpu,
-    parts: Rc<Parts>,
+    parts: Rc<Windowed<Window>>,
     uploaded: Option<Rc<Texture>>,
 }
 
-/// In the order in which they must be dropped.
-struct Parts {
-    context: PossiblyCurrentContext,
-    surface: Surface<WindowSurface>,
-    window: Window,
+/// WGL finds its configurations through a window.
+#[cfg(windows)]
+fn create_window(
+    events: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> std::result::Result<(Window, Config), Cause> {
+    let window = events.create_window(attributes)?;
+    let handle = raw_window_handle::HasWindowHandle::window_handle(&window)?.as_raw();
+    let api = DisplayApiPreference::WglThenEgl(Some(handle));
+    // SAFETY: both handles are alive.
+    let display = unsafe { Display::new(events.display_handle()?.as_raw(), api)? };
+    Ok((window, choose_config(&display, ConfigTemplateBuilder::new().compatible_with_native_window(handle))?))
+}
+
+/// The configuration comes first, since an X11 window must have its visual.
+/// `glutin_winit::DisplayBuilder` does the same, but cannot fail when there is no configuration to pick.
+#[cfg(not(windows))]
+fn create_window(
+    events: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> std::result::Result<(Window, Config), Cause> {
+    #[cfg(target_os = "macos")]
+    let api = DisplayApiPreference::Cgl;
+    #[cfg(not(target_os = "macos"))]
+    let api = DisplayApiPreference::GlxThenEgl(Box::new(winit::platform::x11::register_xlib_error_hook));
+    // SAFETY: the handle is alive, and winit passes Xlib's errors to the hook.
+    let display = unsafe { Display::new(events.display_handle()?.as_raw(), api)? };
+    let config = choose_config(&display, ConfigTemplateBuilder::new())?;
+    Ok((glutin_winit::finalize_window(events, attributes, &config)?, config))
 }
 
 impl GlWindow {
-    /// Opens the window and makes its context current.
-    pub fn open<T>(events: &EventLoop<T>, attributes: WindowAttributes) -> Result<Self> {
-        let open = || -> std::result::Result<_, Box<dyn std::error::Error>> {
-            let (window, config) = DisplayBuilder::new().with_window_attributes(Some(attributes)).build(
-                events,
-                ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0),
-                |configs| {
-                    configs.min_by_key(GlConfig::num_samples).expect("glutin fails before it offers no configuration")
-                },
-            )?;
-            let window = window.ok_or("the window did not open")?;
-            let (display, handle) = (config.display(), window.window_handle()?.as_raw());
-            // SAFETY: `Parts` keeps the window for as long as its surface and context.
-            let (surface, context) = unsafe {
-                let surface =
-                    display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?)?;
-                (surface, display.create_context(&config, &core_profile().build(Some(handle)))?)
+    /// Opens the window and makes its context current. winit allows that from `resumed` on.
+    pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        let open = || -> std::result::Result<_, Cause> {
+            let (window, config) = create_window(events, attributes)?;
+            let size = window.inner_size().into();
+            let parts = Rc::new(Windowed::new(&config, window, size)?);
+            let gpu = Gpu::own(parts.clone(), &config.display())?;
+            // On Wayland a swap with vsync blocks while the window is hidden. There `present` paces the frames.
+            let interval = match events.display_handle()?.as_raw() {
+                RawDisplayHandle::Wayland(_) => SwapInterval::DontWait,
+                _ => SwapInterval::Wait(NonZeroU32::MIN),
             };
-            let context = context.make_current(&surface)?;
-            // Without vsync the window still works.
-            let _ = surface.set_swap_interval(&context, SwapInterval::Wait(std::num::NonZeroU32::MIN));
-            Ok((load(&display), Rc::new(Parts { context, surface, window })))
+            // A driver that refuses the interval still shows the frames.
+            let _ = parts.surface.set_swap_interval(&parts.context, interval);
+            Ok(Self { gpu, parts, uploaded: None })
         };
-        let (gl, parts) = open().map_err(missing)?;
-        let gpu = Gpu::new(gl, Some(Box::new(Rc::clone(&parts))), |owner| match owner.downcast_ref::<Rc<Parts>>() {
-            Some(parts) if !parts.context.is_current() => parts.context.make_current(&parts.surface).map_err(missing),
-            _ => Ok(()),
-        })?;
-        Ok(Self { gpu, parts, uploaded: None })
+        open().map_err(unavailable)
     }
 
     /// Its context.
@@ -81,7 +95,8 @@ impl GlWindow {
     }
 
     /// Starts a frame: makes the window the target of what is drawn next, and fills it with a colour.
-    pub fn clear(&self, [red, green, blue]: Rgb) {
+    pub fn clear(&self, [red, green, blue]: Rgb) -> Result<()> {
+        self.gpu.activate()?;
         let gl = self.gpu.gl();
         // SAFETY: plain state.
         unsafe {
@@ -91,6 +106,7 @@ impl GlWindow {
             gl.clear_color(red, green, blue, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT);
         }
+        Ok(())
     }
 
     /// Copies a rectangle of a texture to one of the window, with no filtering. Each is left, bottom, right and top.
@@ -116,19 +132,16 @@ impl GlWindow {
 
     /// Makes a texture of a picture, bottom row first. It lasts until the next call.
     pub fn upload(&mut self, picture: &Picture) -> Result<glow::Texture> {
-        let (gl, [width, height]) = (self.gpu.gl(), picture.size().map(|side| side as i32));
-        let rows: Vec<_> = picture.pixels().rchunks(width.max(1) as usize).flatten().copied().collect();
+        let width = picture.size()[0] as usize;
+        let rows: Vec<_> = picture.pixels().rchunks(width.max(1)).flatten().copied().collect();
         let texture = self.uploaded.insert(Texture::new(&self.gpu, picture.size(), Format::Rgba8)?);
-        let pixels = glow::PixelUnpackData::Slice(rows.as_flattened());
-        // SAFETY: the new texture is still bound, and the slice covers it.
-        unsafe {
-            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels)
-        };
+        texture.write(Part::whole(picture.size()), rows.as_flattened(), width);
         Ok(texture.name())
     }
 
-    /// Shows what was drawn.
+    /// Shows what was drawn. On Wayland, the next redraw then waits until the compositor wants a frame.
     pub fn present(&self) -> Result<()> {
+        self.parts.window.pre_present_notify();
         self.parts.surface.swap_buffers(&self.parts.context).map_err(|error| self.gpu.failure(error))
     }
 }

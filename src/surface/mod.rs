@@ -7,13 +7,13 @@ mod denoise;
 mod derivative;
 mod edges;
 mod facet;
+mod level_of_detail;
 mod meshlets;
 mod normals;
 mod order;
 mod rings;
 mod smooth;
 mod spectrum;
-mod stand_in;
 mod tensor;
 mod vertex_sums;
 
@@ -27,12 +27,12 @@ use crate::mesh::{Adjacency, Mesh, Placement};
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
+pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
 pub use spectrum::Spectrum;
-pub use stand_in::StandIn;
 use vertex_sums::VertexSums;
 
 /// How a mesh becomes a surface.

@@ -1,4 +1,4 @@
-//! All that the user can ask for, with its place in the menus and its key.
+//! The user's commands, with their menus and keys.
 
 use std::path::PathBuf;
 
@@ -12,6 +12,14 @@ pub enum Purpose {
     SaveScene,
     SaveCamera,
     Export,
+}
+
+/// What to do with a scene's unsaved changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Save,
+    Discard,
+    Cancel,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +37,8 @@ pub enum Command {
     },
     CopyCommandLine,
     Quit,
+    /// Answer the question about unsaved changes.
+    Answer(Answer),
     Undo,
     Redo,
     NextMethod,
@@ -119,7 +129,18 @@ pub const MENUS: &[(&str, &[Action])] = &[
     ("Help", &[action("Shortcuts", "H", Command::Help)]),
 ];
 
+pub const ANSWERS: &[Action] = &[
+    action("Save", "Enter", Command::Answer(Answer::Save)),
+    action("Discard", "D", Command::Answer(Answer::Discard)),
+    action("Cancel", "Escape", Command::Answer(Answer::Cancel)),
+];
+
 impl Command {
+    /// The answer that a key gives.
+    pub fn answer_for_key(key: &str) -> Option<Self> {
+        ANSWERS.iter().find(|action| action.key == key).map(|action| action.command.clone())
+    }
+
     /// The command for a key, written as the menus write it.
     pub fn for_key(key: &str) -> Option<Self> {
         const STEP: f64 = 15.0;

@@ -1,11 +1,15 @@
 //! What the user has chosen: a scene, and the edits to it that take more than one setting.
 
+use std::path::{Path, PathBuf};
+
 use drypoint::scene::{Layout, Panes};
 use drypoint::settings::xf::Xf;
 use drypoint::settings::{Drawing, Framing, HighlightTest, Method, Paint, Preparation, Stage, Style};
 use drypoint::{Family, Result, Scene, Settings};
 
-/// Tells the surface from the paper while frozen lines leave it with no outline.
+use super::launch::Launch;
+
+/// Sets the surface off from the background, since frozen contours no longer outline it.
 const FROZEN_SURFACE: Paint = Paint::Solid(0xe4_ebf5);
 
 /// The selected drawing, and the other panes if there are any.
@@ -18,19 +22,54 @@ pub struct Document {
     pub follows_window: bool,
     /// The view that it opened with.
     pub home: Framing,
-    /// The single drawing while comparing, and the comparison otherwise.
-    shelved: Option<Mode>,
-    /// What the pipeline's stages have taken the place of.
-    beneath_pipeline: Option<Mode>,
+    /// The scene's file, and the scene as it was last opened or saved.
+    saved: Option<(PathBuf, Scene)>,
+    /// The mode that is not on show: the single drawing while comparing, and the comparison otherwise.
+    other_mode: Option<Mode>,
+    /// The mode to return to when the pipeline closes.
+    before_pipeline: Option<Mode>,
 }
 
 impl Document {
     pub fn new(scene: Scene, follows_window: bool) -> Self {
-        Self { home: scene.settings.framing.clone(), scene, follows_window, shelved: None, beneath_pipeline: None }
+        Self {
+            home: scene.settings.framing.clone(),
+            scene,
+            follows_window,
+            saved: None,
+            other_mode: None,
+            before_pipeline: None,
+        }
     }
 
-    /// The same looks for another mesh, less all that was in the units of this one or made for it.
-    pub fn for_mesh(&self, mesh: std::path::PathBuf, view: Framing) -> Self {
+    /// The first document. Flags that override a scene do not count as changes to it.
+    pub fn launched(launch: &Launch) -> Self {
+        let saved = launch.file.clone().map(|file| (file, launch.scene.clone()));
+        Self { saved, ..Self::new(launch.scene.clone(), !launch.fixed_size) }
+    }
+
+    /// The scene file that it was last opened from or saved to.
+    pub fn file(&self) -> Option<&Path> {
+        self.saved.as_ref().map(|(path, _)| &**path)
+    }
+
+    /// Notes that the file at `path` holds `scene`.
+    pub fn mark_saved(&mut self, path: PathBuf, scene: Scene) {
+        self.saved = Some((path, scene));
+    }
+
+    /// Whether it has a file, and differs from it. A size that only follows the window is no change.
+    pub fn has_unsaved_changes(&self) -> bool {
+        self.saved.clone().is_some_and(|(_, mut saved)| {
+            if self.follows_window {
+                saved.settings.framing.size = self.scene.settings.framing.size;
+            }
+            saved != self.scene
+        })
+    }
+
+    /// A document for another mesh. It keeps the lines and style, and resets what depends on the mesh or its units.
+    pub fn for_mesh(&self, mesh: PathBuf, view: Framing) -> Self {
         let mut next = Self::new(self.scene.clone(), self.follows_window);
         let Settings { preparation, drawing, .. } = &mut next.scene.settings;
         *preparation = Preparation { as_is: preparation.as_is, ..Preparation::default() };
@@ -111,8 +150,8 @@ impl Document {
     /// Enters or leaves comparison mode. Each mode comes back as it was left.
     pub fn toggle_comparison(&mut self) {
         if self.is_comparing() {
-            let single = self.shelved.take().unwrap_or((self.scene.settings.drawing.clone(), None));
-            self.shelved = Some(self.exchange(single));
+            let single = self.other_mode.take().unwrap_or((self.scene.settings.drawing.clone(), None));
+            self.other_mode = Some(self.exchange(single));
         } else {
             self.comparison();
         }
@@ -124,10 +163,10 @@ impl Document {
             self.toggle_pipeline();
         }
         if self.scene.comparison.is_none() {
-            let first = rivals(self.drawing());
+            let first = by_each_method(self.drawing());
             let fresh = (first[1].clone(), Some(Panes { selected: 1, others: first[..1].into(), ..Panes::default() }));
-            let panes = self.shelved.take().filter(|mode| mode.1.is_some()).unwrap_or(fresh);
-            self.shelved = Some(self.exchange(panes));
+            let panes = self.other_mode.take().filter(|mode| mode.1.is_some()).unwrap_or(fresh);
+            self.other_mode = Some(self.exchange(panes));
         }
         self.scene.comparison.get_or_insert_default()
     }
@@ -140,7 +179,7 @@ impl Document {
         let had_four = self.compares_four();
         self.comparison().layout = Layout::Panes;
         let mut drawings = self.scene.drawings();
-        drawings.extend(rivals(&drawings[0]).into_iter().skip(2));
+        drawings.extend(by_each_method(&drawings[0]).into_iter().skip(2));
         drawings.truncate(if had_four { 2 } else { 4 });
         self.set_panes(drawings, self.scene.selected());
     }
@@ -152,12 +191,12 @@ impl Document {
 
     /// Shows the hybrid method's inner stages, or what was there before.
     pub fn toggle_pipeline(&mut self) {
-        let hybrid = rivals(self.drawing()).swap_remove(1);
+        let hybrid = by_each_method(self.drawing()).swap_remove(1);
         if self.shows_pipeline() {
-            let before = self.beneath_pipeline.take().unwrap_or((hybrid, None));
+            let before = self.before_pipeline.take().unwrap_or((hybrid, None));
             self.exchange(before);
         } else {
-            self.beneath_pipeline = Some(self.exchange((Drawing::default(), None)));
+            self.before_pipeline = Some(self.exchange((Drawing::default(), None)));
             self.set_panes(Stage::ALL[1..].iter().map(|&stage| Drawing { stage, ..hybrid.clone() }).collect(), 0);
         }
     }
@@ -202,7 +241,7 @@ fn without_object_options(drawing: &Drawing) -> Drawing {
 }
 
 /// A drawing by each method, starting with the object method and the hybrid.
-fn rivals(base: &Drawing) -> Vec<Drawing> {
+fn by_each_method(base: &Drawing) -> Vec<Drawing> {
     let first = [Method::Object, Method::Hybrid];
     let methods = first.iter().chain(Method::ALL.iter().filter(|method| !first.contains(method)));
     let by = |&method: &Method| Drawing {

@@ -16,7 +16,17 @@ const NOTCH_PIXELS: f64 = 40.0;
 /// imgui takes this many frames to move the keyboard's focus.
 const FOCUS_FRAMES: u32 = 3;
 
-/// What one frame takes.
+/// What keys mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keys {
+    Shortcuts,
+    /// A text field or the file picker has the keyboard.
+    Text,
+    /// The question about unsaved changes is open.
+    Answers,
+}
+
+/// The input of one frame.
 #[derive(Default)]
 pub struct Batch {
     /// For imgui.
@@ -45,25 +55,25 @@ impl Input {
         self.queue.is_empty()
     }
 
-    /// While the user is `typing`, keys are text and not shortcuts.
-    pub fn next_batch(&mut self, typing: bool) -> Batch {
-        let mut batch = Batch::default();
+    pub fn next_batch(&mut self, keys: Keys) -> Batch {
+        let (mut batch, typing) = (Batch::default(), keys == Keys::Text);
         if self.pause > 0 {
             self.pause -= 1;
             return batch;
         }
         while let Some(event) = self.queue.pop_front() {
-            let (mut last, mut passes) = (false, false);
+            // Whether the event ends the batch, and whether it may move the keyboard's focus.
+            let (mut last, mut moves_focus) = (false, false);
             match &event {
-                // The pointer must first be seen to arrive.
+                // imgui must see the pointer's position a frame before the click.
                 WindowEvent::MouseInput { .. } if !batch.events.is_empty() => {
                     self.queue.push_front(event);
                     break;
                 }
-                WindowEvent::MouseInput { state, .. } => (last, passes) = (true, typing && !state.is_pressed()),
+                WindowEvent::MouseInput { state, .. } => (last, moves_focus) = (true, typing && !state.is_pressed()),
                 WindowEvent::KeyboardInput { event: key, is_synthetic, .. } if key.state.is_pressed() && !typing => {
                     let command =
-                        self.shortcut(key).filter(|command| !is_synthetic && (!key.repeat || command.repeats()));
+                        self.shortcut(key, keys).filter(|command| !is_synthetic && (!key.repeat || command.repeats()));
                     if let Some(command) = command {
                         self.pause = if matches!(command, Command::Choose(_)) { FOCUS_FRAMES } else { 0 };
                         batch.commands.push(command);
@@ -71,9 +81,9 @@ impl Input {
                     }
                 }
                 WindowEvent::KeyboardInput { event: key, .. } => {
-                    last = typing && (self.is_commanding() || !matches!(key.logical_key, Key::Character(_)));
+                    last = typing && (self.holds_control() || !matches!(key.logical_key, Key::Character(_)));
                     let ends = matches!(key.logical_key, Key::Named(NamedKey::Enter | NamedKey::Escape));
-                    passes = typing && ends && !key.state.is_pressed();
+                    moves_focus = typing && ends && !key.state.is_pressed();
                 }
                 WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
                 WindowEvent::MouseWheel { delta, .. } => {
@@ -85,29 +95,30 @@ impl Input {
                 }
                 WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => batch.pinch += delta,
                 WindowEvent::DroppedFile(path) => batch.commands.push(Command::Open(path.clone())),
-                WindowEvent::CloseRequested => batch.commands.push(Command::Quit),
                 _ => {}
             }
             batch.events.push(event);
             if last {
-                self.pause = if passes { FOCUS_FRAMES } else { 0 };
+                self.pause = if moves_focus { FOCUS_FRAMES } else { 0 };
                 break;
             }
         }
         batch
     }
 
-    fn is_commanding(&self) -> bool {
+    /// Ctrl, or Command on macOS.
+    fn holds_control(&self) -> bool {
         self.modifiers.control_key() || self.modifiers.super_key()
     }
 
-    fn shortcut(&self, key: &KeyEvent) -> Option<Command> {
+    fn shortcut(&self, key: &KeyEvent, keys: Keys) -> Option<Command> {
         let name = match &key.logical_key {
             _ if self.modifiers.alt_key() => return None,
             Key::Character(text) => text.to_uppercase(),
             Key::Named(name) => format!("{name:?}"),
             _ => return None,
         };
-        Command::for_key(&if self.is_commanding() { format!("Ctrl+{name}") } else { name })
+        let name = if self.holds_control() { format!("Ctrl+{name}") } else { name };
+        if keys == Keys::Answers { Command::answer_for_key(&name) } else { Command::for_key(&name) }
     }
 }

@@ -4,7 +4,7 @@ use drypoint::Scene;
 use drypoint::camera::Size;
 use drypoint::scene::Layout;
 
-/// Between panes.
+/// The gap between panes.
 const GAP: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,15 +81,15 @@ pub enum Source {
 #[derive(Clone, Copy, Debug)]
 pub struct Tile {
     pub source: Source,
-    /// Where all of it would lie.
+    /// Its rectangle before a wipe clips it.
     pub whole: Rect,
     /// The part that shows.
     pub shown: Rect,
-    /// Where it is named.
+    /// The place of its caption.
     pub caption: Rect,
 }
 
-/// The pane that a wipe or a difference sets against the first.
+/// The pane that a wipe or a difference compares with the first.
 pub fn rival(scene: &Scene) -> usize {
     scene.selected().max(1)
 }

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use drypoint::catalogue::{Entry, Shelf};
+use drypoint::catalogue::{Entry, ModelCache};
 use drypoint::look::Look;
 use drypoint::mesh::shapes;
 use drypoint::settings::{Method, Stage};
 
 /// Each model that opens by name, with a few words about it.
-pub fn known_models(shelf: &Shelf) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let published = Entry::all().iter().filter(|entry| entry.source.is_some()).map(|entry| {
-        let about = if shelf.find(entry).is_ok() { entry.likeness.label().unwrap_or_default() } else { "absent" };
-        (entry.name.as_str(), about)
+pub fn known_models(cache: &ModelCache) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let published = Entry::all().iter().filter(|entry| entry.source().is_some()).map(|entry| {
+        let about = if cache.find(entry).is_ok() { entry.label().unwrap_or_default() } else { "absent" };
+        (entry.name(), about)
     });
     shapes::BUILT_IN.iter().map(|shape| (shape.name, shape.about)).chain(published)
 }

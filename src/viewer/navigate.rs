@@ -1,4 +1,4 @@
-//! Moves a camera as a hand would. Places in the picture are shares of its width and height, from the top left.
+//! Orbits, pans and zooms a camera. Places in the picture are fractions of its width and height, from the top left.
 
 use drypoint::camera::{Camera, Size};
 use drypoint::settings::{Axis, Framing, xf};
@@ -6,7 +6,7 @@ use drypoint::surface::Surface;
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use rayon::prelude::*;
 
-/// The eye comes no nearer to what it zooms towards, and goes no farther, in radii of the model.
+/// The least and greatest distance from the eye to the point that it zooms towards, in radii of the model.
 const REACH: [f64; 2] = [0.02, 500.0];
 
 /// A camera that is being moved around a surface.
@@ -14,12 +14,12 @@ pub struct Navigator<'a> {
     pub camera: Camera,
     pub size: Size,
     pub up: Axis,
-    /// What the pointer can touch.
+    /// The surface that the pointer picks points on.
     pub surface: &'a Surface,
 }
 
 impl Navigator<'_> {
-    /// Records the camera.
+    /// Writes the camera into the settings.
     pub fn store(&self, framing: &mut Framing) {
         framing.camera = Some(xf::from_matrix(&self.camera.xf(self.surface.placement())));
     }
@@ -50,7 +50,7 @@ impl Navigator<'_> {
         let centre = *pose * pivot;
         pose.append_rotation_wrt_point_mut(&turn, &centre);
         if self.camera.orthographic {
-            // There, depth sets the scale.
+            // In an orthographic view, the distance sets the scale.
             pose.translation.z = depth;
         }
     }

@@ -14,7 +14,7 @@ use super::layout::{self, Source, Tile};
 use super::names::describe;
 use super::subject::{Subject, pixel};
 
-/// While things change, stand-ins are drawn if all the panes together would take longer than this.
+/// While things change, a level of detail is drawn if all the panes together would take longer than this.
 const SLOW_MS: f64 = 45.0;
 /// The time that may go into measuring one pane's frame time, once the view is at rest.
 const MEASURING_MS: f64 = 120.0;
@@ -26,12 +26,12 @@ const SLOTS: usize = 5;
 pub struct Pane {
     renderer: Renderer,
     /// It shares nothing with the first, so that both surfaces stay on the GPU.
-    stand_in_renderer: Renderer,
+    coarse_renderer: Renderer,
     drawn: Option<Settings>,
     /// The ink of what was drawn, once it has been needed.
     ink: Option<Ink>,
     measured: bool,
-    /// Whether the picture is of a stand-in.
+    /// Whether the picture is of a level of detail.
     pub coarse: bool,
     /// The triangles of the surface that was drawn.
     pub triangles: usize,
@@ -54,8 +54,8 @@ pub struct Panes {
 fn shot<'a>(subject: &'a Subject, settings: &Settings, coarse: bool) -> Result<Shot<'a>> {
     let mut shot = Shot::new(&subject.model, settings)?;
     shot.look.background.get_or_insert(BACKDROP);
-    if let Some(stand_in) = subject.stand_in(&shot.camera, shot.size).filter(|_| coarse) {
-        shot.surface = &stand_in.surface;
+    if let Some(level) = subject.level_for(&shot.camera, shot.size).filter(|_| coarse) {
+        shot.surface = &level.surface;
     }
     Ok(shot)
 }
@@ -68,15 +68,15 @@ impl Pane {
         }
         (self.drawn, self.coarse, self.measured, self.ink) = (Some(settings.clone()), coarse, false, None);
         let (start, shot) = (Instant::now(), shot(subject, settings, coarse)?);
-        let renderer = if coarse { &mut self.stand_in_renderer } else { &mut self.renderer };
+        let renderer = if coarse { &mut self.coarse_renderer } else { &mut self.renderer };
         renderer.draw(&shot)?;
         renderer.gpu().finish();
         if !coarse {
             self.frame_ms = 1e3 * start.elapsed().as_secs_f64();
         }
         (self.title, self.triangles) = (describe(&shot.look), shot.surface.triangles().len());
-        let stand_in = subject.stand_in(&shot.camera, shot.size).filter(|_| coarse);
-        self.error = stand_in.map_or(0.0, |stand_in| f64::from(stand_in.error) / pixel(&shot.camera, shot.size));
+        let level = subject.level_for(&shot.camera, shot.size).filter(|_| coarse);
+        self.error = level.map_or(0.0, |level| f64::from(level.error) / pixel(&shot.camera, shot.size));
         Ok(true)
     }
 
@@ -91,7 +91,7 @@ impl Pane {
 
     fn read_ink(&mut self, subject: &Subject) -> Result<()> {
         if let (Some(settings), None) = (&self.drawn, &self.ink) {
-            let mut scratch = if self.coarse { &self.stand_in_renderer } else { &self.renderer }.sibling();
+            let mut scratch = if self.coarse { &self.coarse_renderer } else { &self.renderer }.sibling();
             self.ink = Some(compare::ink(&mut scratch, &shot(subject, settings, self.coarse)?)?);
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Panes {
         let (full, coarse) = (Renderer::new(gpu)?, Renderer::new(gpu)?);
         let pane = |_| Pane {
             renderer: full.sibling(),
-            stand_in_renderer: coarse.sibling(),
+            coarse_renderer: coarse.sibling(),
             drawn: None,
             ink: None,
             measured: false,
@@ -132,7 +132,7 @@ impl Panes {
             Source::Frozen => &self.slots[SLOTS - 1],
             Source::Difference => return self.difference.map(|(texture, _)| texture),
         };
-        if pane.coarse { &pane.stand_in_renderer } else { &pane.renderer }.texture().ok()
+        if pane.coarse { &pane.coarse_renderer } else { &pane.renderer }.texture().ok()
     }
 
     /// Brings the pictures of these tiles up to date, and says whether any was drawn.
@@ -142,7 +142,7 @@ impl Panes {
         }
         let wanted = wanted(document, tiles);
         let slow = wanted.iter().map(|(slot, _)| self.slots[*slot].frame_ms).sum::<f64>() > SLOW_MS;
-        let coarse = slow && !at_rest && !subject.stand_ins.is_empty();
+        let coarse = slow && !at_rest && !subject.levels.is_empty();
         let mut drew = false;
         for (slot, settings) in &wanted {
             drew |= self.slots[*slot].draw(subject, settings, coarse, at_rest)?;

@@ -1,20 +1,19 @@
-//! The window and its event loop: when a frame is due, and what one frame does.
+//! The open window: when a frame is due, and what one frame does.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use drypoint::catalogue::Shelf;
+use drypoint::Result;
 use drypoint::gl::GlWindow;
-use drypoint::{Error, Result, Scene};
-use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{UserAttentionType, Window};
 
 use super::command::Command;
 use super::document::Document;
-use super::input::Input;
+use super::input::{Input, Keys};
+use super::launch::Launch;
 use super::layout::Rect;
 use super::names::short_name;
 use super::state::State;
@@ -23,63 +22,29 @@ use super::ui::{Interface, Screen, theme};
 
 /// After this long with no input the view is at rest: it gets the full mesh, its measurements and its tooltips.
 const REST: Duration = Duration::from_millis(350);
-/// How often background work is looked in on.
+/// How often background work is polled.
 const POLL: Duration = Duration::from_millis(80);
 /// imgui sizes a new window in one frame, and shows it in the next.
 const FRAMES_TO_SETTLE: u32 = 3;
 /// The turntable's speed, in degrees a second.
 const SPIN: f64 = 30.0;
 
-/// Opens the viewer on a scene, and returns when it is closed.
-///
-/// Without `fixed_size` the picture fills the window. Without `keeps_view` a camera file beside the mesh is picked up.
-pub fn run(scene: Scene, fixed_size: bool, keeps_view: bool, shelf: Shelf, log_frames: bool) -> Result<()> {
-    let document = Document::new(scene, !fixed_size);
-    document.check()?;
-    let events = EventLoop::new().map_err(|_| {
-        Error::Graphics(
-            "the viewer cannot reach a display; to draw without one, use `drypoint render MESH -o FILE.png`".into(),
-        )
-    })?;
-    let attributes = Window::default_attributes().with_title("drypoint").with_inner_size(LogicalSize::new(1280, 800));
-    let window = GlWindow::open(&events, attributes)?;
-    let now = Instant::now();
-    let mut shell = Shell {
-        state: State::new(window.gpu(), document, keeps_view, shelf)?,
-        interface: Interface::default(),
-        input: Input::default(),
-        toolkit: Toolkit::new(&window),
-        window,
-        title: String::new(),
-        announced: None,
-        frames_owed: FRAMES_TO_SETTLE,
-        last_frame: now,
-        stirred: Some(now),
-        hidden: false,
-        log_frames,
-        outcome: Ok(()),
-    };
-    events.run_app(&mut shell).map_err(|error| Error::Graphics(format!("the window failed: {error}")))?;
-    shell.outcome
-}
-
-struct Shell {
+pub struct Shell {
     state: State,
     interface: Interface,
     input: Input,
     toolkit: Toolkit,
     window: GlWindow,
     title: String,
-    /// A command that needs the GPU for a while, and waits for a frame to say so.
-    announced: Option<Command>,
-    frames_owed: u32,
+    /// A command that will block the window. It runs a frame late, once its notice is on the screen.
+    deferred: Option<Command>,
+    frames_due: u32,
     last_frame: Instant,
     /// When the last input came, unless the view has come to rest since.
-    stirred: Option<Instant>,
+    last_input: Option<Instant>,
     /// Minimised or covered.
     hidden: bool,
     log_frames: bool,
-    outcome: Result<()>,
 }
 
 fn milliseconds(start: Instant) -> f64 {
@@ -87,17 +52,83 @@ fn milliseconds(start: Instant) -> f64 {
 }
 
 impl Shell {
+    pub fn open(events: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+        let attributes =
+            Window::default_attributes().with_title("drypoint").with_inner_size(LogicalSize::new(1280, 800));
+        let (window, now) = (GlWindow::open(events, attributes)?, Instant::now());
+        Ok(Self {
+            state: State::new(window.gpu(), Document::launched(&launch), launch.keeps_view, launch.cache)?,
+            interface: Interface::default(),
+            input: Input::default(),
+            toolkit: Toolkit::new(&window),
+            window,
+            title: String::new(),
+            deferred: None,
+            frames_due: FRAMES_TO_SETTLE,
+            last_frame: now,
+            last_input: Some(now),
+            hidden: false,
+            log_frames: launch.log_frames,
+        })
+    }
+
+    pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => self.frame()?,
+            // This skips the queue of input, since a hidden window may get no frame.
+            WindowEvent::CloseRequested => {
+                self.state.run(Command::Quit)?;
+                self.frames_due = FRAMES_TO_SETTLE;
+                if self.state.awaiting_answer.is_some() {
+                    self.window.window().set_minimized(false);
+                    self.window.window().request_user_attention(Some(UserAttentionType::Informational));
+                }
+            }
+            WindowEvent::Occluded(hidden) => self.hidden = hidden,
+            WindowEvent::Resized(size) => {
+                self.hidden = size.width == 0 || size.height == 0;
+                self.window.resize();
+                self.input.push(event);
+            }
+            WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => {}
+            _ => self.input.push(event),
+        }
+        Ok(())
+    }
+
+    /// Collects background work, asks for a frame if one is due, and says how long to wait. `None` once the user has quit.
+    pub fn schedule(&mut self) -> Result<Option<ControlFlow>> {
+        if self.state.collect()? {
+            self.frames_due = FRAMES_TO_SETTLE;
+        }
+        if self.state.is_finished() {
+            return Ok(None);
+        }
+        let now = Instant::now();
+        let calm = self.input.is_empty() && self.frames_due == 0 && !self.is_spinning();
+        if calm && self.rest_begins().is_some_and(|begins| begins <= now) {
+            (self.last_input, self.frames_due) = (None, FRAMES_TO_SETTLE);
+        }
+        let wake = match self.next_frame() {
+            Some(due) if due <= now => {
+                self.window.window().request_redraw();
+                // The frame may not come while the window is hidden, and background work must still be collected.
+                self.state.progress().map(|_| now + POLL)
+            }
+            later => later,
+        };
+        Ok(Some(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)))
+    }
+
     fn is_spinning(&self) -> bool {
-        self.state.spinning && !self.hidden && self.state.choosing.is_none()
+        self.state.spinning && !self.hidden && !self.state.has_dialog()
     }
 
     fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
         let seconds = (start - std::mem::replace(&mut self.last_frame, start)).as_secs_f64();
-        self.frames_owed = self.frames_owed.saturating_sub(1);
-        let was_busy = self.state.progress().is_some();
-        self.state.collect()?;
-        if let Some(command) = self.announced.take() {
+        self.frames_due = self.frames_due.saturating_sub(1);
+        if let Some(command) = self.deferred.take() {
             let outcome = self.state.run(command);
             self.state.report(outcome);
         }
@@ -105,18 +136,22 @@ impl Shell {
             self.state.navigate(|navigator| navigator.orbit(navigator.pivot(), [SPIN * seconds.min(0.1), 0.0]));
         }
         if !self.input.is_empty() || self.is_spinning() {
-            (self.stirred, self.frames_owed) = (Some(start), FRAMES_TO_SETTLE - 1);
+            (self.last_input, self.frames_due) = (Some(start), FRAMES_TO_SETTLE - 1);
         }
-        let mut batch = self.input.next_batch(self.toolkit.is_typing() || self.state.choosing.is_some());
+        let mut batch = self.input.next_batch(match &self.state {
+            state if state.awaiting_answer.is_some() => Keys::Answers,
+            state if state.choosing.is_some() || self.toolkit.is_typing() => Keys::Text,
+            _ => Keys::Shortcuts,
+        });
         let (mut drew, mut pictures_ms, mut at_rest) = (false, 0.0, false);
-        let Self { state, interface, announced, .. } = self;
+        let Self { state, interface, deferred, .. } = self;
         let events = std::mem::take(&mut batch.events);
         let screen = self.toolkit.lay_out(&mut self.window, events, seconds as f32, |ui, window| {
-            at_rest = self.stirred.is_none() && !ui.is_any_mouse_down();
+            at_rest = self.last_input.is_none() && !ui.is_any_mouse_down();
             for command in interface.controls(ui, state, batch, at_rest) {
                 if matches!(command, Command::Fit | Command::Export { .. }) {
                     state.notice = if command == Command::Fit { "Fitting τ and λ…" } else { "Exporting…" }.into();
-                    *announced = Some(command);
+                    *deferred = Some(command);
                 } else {
                     let outcome = state.run(command);
                     state.report(outcome);
@@ -136,18 +171,19 @@ impl Shell {
             screen
         })?;
 
-        self.window.clear(theme::BACKGROUND);
+        self.window.clear(theme::BACKGROUND)?;
         let copying = self.now_for_log();
         self.copy_pictures(&screen)?;
         pictures_ms += 1e3 * (self.now_for_log() - copying).as_secs_f64();
         self.toolkit.draw(&self.window)?;
         self.window.present()?;
         self.update_title();
-        if self.announced.is_some() || (was_busy && self.state.progress().is_none()) {
-            self.frames_owed = FRAMES_TO_SETTLE;
+        if self.deferred.is_some() {
+            self.frames_due = FRAMES_TO_SETTLE;
         }
         if self.log_frames {
             let line = serde_json::json!({
+                "title": self.title,
                 "drew": drew,
                 "triangles": self.state.panes.pane(0).triangles,
                 "error_px": self.state.panes.pane(0).error,
@@ -184,6 +220,7 @@ impl Shell {
 
     fn update_title(&mut self) {
         let doing = match &self.state {
+            state if state.awaiting_answer.is_some() => " (save the changes?)",
             state if state.is_loading() => " (loading)",
             state if state.choosing.is_some() => " (choosing a file)",
             state if state.document.is_comparing() => " (comparing)",
@@ -196,59 +233,19 @@ impl Shell {
         }
     }
 
-    /// The full mesh holds up the window while it is drawn, so a slow one waits longer for the user to go on.
+    /// When the view counts as at rest. Drawing the full mesh blocks the window, so a slow one is put off for longer.
     fn rest_begins(&self) -> Option<Instant> {
         let pane = self.state.panes.pane(0);
         let delay = if pane.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
-        self.stirred.map(|stirred| stirred + delay)
+        self.last_input.map(|last_input| last_input + delay)
     }
 
     /// When the next frame is due, if nothing more happens.
     fn next_frame(&self) -> Option<Instant> {
-        if self.frames_owed > 0 || !self.input.is_empty() || self.is_spinning() {
+        if self.frames_due > 0 || !self.input.is_empty() || self.is_spinning() {
             return Some(self.last_frame);
         }
         let poll = self.state.progress().map(|_| self.last_frame + POLL);
         poll.into_iter().chain(self.rest_begins()).min()
-    }
-}
-
-impl ApplicationHandler for Shell {
-    fn resumed(&mut self, _: &ActiveEventLoop) {}
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match event {
-            WindowEvent::RedrawRequested if !events.exiting() => {
-                self.outcome = self.frame();
-                if self.outcome.is_err() || self.state.is_finished() {
-                    events.exit();
-                }
-            }
-            // A minimised window may get no frame in which to hear of it.
-            WindowEvent::CloseRequested if self.state.progress().is_none() => events.exit(),
-            WindowEvent::Occluded(hidden) => self.hidden = hidden,
-            WindowEvent::Resized(size) => {
-                self.hidden = size.width == 0 || size.height == 0;
-                self.window.resize();
-                self.input.push(event);
-            }
-            WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => {}
-            _ => self.input.push(event),
-        }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let calm = self.input.is_empty() && self.frames_owed == 0 && !self.is_spinning();
-        if calm && self.rest_begins().is_some_and(|begins| begins <= Instant::now()) {
-            (self.stirred, self.frames_owed) = (None, FRAMES_TO_SETTLE);
-        }
-        events.set_control_flow(match self.next_frame() {
-            Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
-            Some(_) => {
-                self.window.window().request_redraw();
-                ControlFlow::Wait
-            }
-            None => ControlFlow::Wait,
-        });
     }
 }

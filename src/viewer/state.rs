@@ -1,16 +1,16 @@
-//! All that the viewer knows, and what each command does to it.
+//! The viewer's state, and what each command does to it.
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use drypoint::catalogue::Shelf;
+use drypoint::catalogue::ModelCache;
 use drypoint::scene::Layout;
 use drypoint::settings::{Method, Projection, Setting, Style, xf};
-use drypoint::surface::StandIn;
+use drypoint::surface::LevelOfDetail;
 use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
 
-use super::command::{Command, Purpose};
+use super::command::{Answer, Command, Purpose};
 use super::document::Document;
 use super::files;
 use super::history::History;
@@ -19,6 +19,7 @@ use super::names::short_name;
 use super::navigate::Navigator;
 use super::panes::Panes;
 use super::subject::Subject;
+use crate::advice;
 
 pub struct State {
     pub document: Document,
@@ -27,10 +28,12 @@ pub struct State {
     pub panes: Panes,
     pub history: History,
     /// Where the catalogue's meshes are.
-    pub shelf: Shelf,
-    /// With a document if the mesh is new.
+    pub cache: ModelCache,
+    /// The model on the command line. It is kept while another file loads, in case that fails.
+    first: Option<Job<Subject>>,
+    /// A mesh operation or, with its document, another file.
     loading: Option<Job<(Subject, Option<Document>)>>,
-    simplifying: Option<Job<Vec<StandIn>>>,
+    simplifying: Option<Job<Vec<LevelOfDetail>>>,
     writing: Option<Job<PathBuf>>,
     /// The last thing that was done.
     pub notice: String,
@@ -38,6 +41,8 @@ pub struct State {
     pub error: Option<String>,
     /// What the file picker is open for.
     pub choosing: Option<Purpose>,
+    /// A command that would drop unsaved changes, and waits for the user's [`Answer`].
+    pub awaiting_answer: Option<Command>,
     /// Text on its way to the clipboard.
     pub copied: Option<String>,
     pub spinning: bool,
@@ -49,19 +54,21 @@ pub struct State {
 
 impl State {
     /// Starts to load the document's mesh.
-    pub fn new(gpu: &Gpu, document: Document, keeps_view: bool, shelf: Shelf) -> Result<Self> {
+    pub fn new(gpu: &Gpu, document: Document, keeps_view: bool, cache: ModelCache) -> Result<Self> {
         let mut state = Self {
             document: document.clone(),
             subject: None,
             panes: Panes::new(gpu)?,
             history: History::default(),
-            shelf,
+            cache,
+            first: None,
             loading: None,
             simplifying: None,
             writing: None,
             notice: "Drag to turn, scroll to zoom. C compares methods; H lists the shortcuts.".into(),
             error: None,
             choosing: None,
+            awaiting_answer: None,
             copied: None,
             spinning: false,
             magnifier: false,
@@ -69,13 +76,15 @@ impl State {
             help: false,
             quitting: false,
         };
-        state.load(document, keeps_view);
+        state.document = state.with_home_view(document, keeps_view);
+        let scene = state.document.scene.clone();
+        state.first = Some(Job::start(reading(&scene), move |progress| Subject::new(&scene, None, progress)));
         Ok(state)
     }
 
     /// Shows the error, if there is one, in the window and the terminal.
     pub fn report(&mut self, outcome: Result<()>) {
-        let Err(error) = outcome.map_err(|error| error.to_string()) else { return };
+        let Err(error) = outcome.map_err(|error| advice::message(&error)) else { return };
         if self.error.as_ref() != Some(&error) {
             let _ = writeln!(std::io::stderr(), "drypoint: {error}");
         }
@@ -85,6 +94,7 @@ impl State {
     /// What is going on in the background.
     pub fn progress(&self) -> Option<String> {
         (self.loading.as_ref().map(Job::progress))
+            .or_else(|| self.first.as_ref().map(Job::progress))
             .or_else(|| self.writing.as_ref().map(Job::progress))
             .or_else(|| self.simplifying.as_ref().map(Job::progress))
     }
@@ -92,7 +102,7 @@ impl State {
     /// Whether a command would do anything now.
     pub fn allows(&self, command: &Command) -> bool {
         match command {
-            Command::Undo => self.is_loading() || !self.history.past.is_empty(),
+            Command::Undo => self.loading.is_some() || !self.history.past.is_empty(),
             Command::Redo => !self.history.future.is_empty(),
             Command::NextPane => self.document.is_comparing(),
             _ => true,
@@ -100,7 +110,12 @@ impl State {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
+        self.loading.is_some() || self.first.is_some()
+    }
+
+    /// Whether a dialog is open.
+    pub fn has_dialog(&self) -> bool {
+        self.choosing.is_some() || self.awaiting_answer.is_some()
     }
 
     /// Whether the user has quit, and no file is half written.
@@ -108,19 +123,25 @@ impl State {
         self.quitting && self.writing.is_none()
     }
 
-    /// Takes in the results of background work. It fails only if the first model does, which leaves nothing to show.
-    pub fn collect(&mut self) -> Result<()> {
+    /// Collects the results of background work, and says whether there were any.
+    /// It fails only if the first model does, which leaves nothing to show.
+    pub fn collect(&mut self) -> Result<bool> {
+        let before = self.running_jobs();
         match Job::collect(&mut self.loading) {
             Some(Ok((subject, document))) => self.adopt(subject, document),
-            Some(Err(error)) if self.subject.is_none() => return Err(error),
             Some(Err(error)) => {
                 self.stop_loading();
                 self.report(Err(error));
             }
             None => {}
         }
+        if self.loading.is_none()
+            && let Some(subject) = Job::collect(&mut self.first)
+        {
+            self.adopt(subject?, None);
+        }
         if let (Some(made), Some(subject)) = (Job::collect(&mut self.simplifying), &mut self.subject) {
-            let outcome = made.map(|stand_ins| subject.stand_ins = stand_ins);
+            let outcome = made.map(|levels| subject.levels = levels);
             self.report(outcome);
         }
         if let Some(written) = Job::collect(&mut self.writing) {
@@ -128,7 +149,11 @@ impl State {
             self.quitting &= outcome.is_ok();
             self.report(outcome);
         }
-        Ok(())
+        Ok(self.running_jobs() != before)
+    }
+
+    fn running_jobs(&self) -> [bool; 4] {
+        [self.first.is_some(), self.loading.is_some(), self.simplifying.is_some(), self.writing.is_some()]
     }
 
     /// Starts to prepare the mesh again, if its settings have changed.
@@ -153,7 +178,20 @@ impl State {
         Some(result)
     }
 
+    /// Carries out a command, or first asks if it would drop unsaved changes.
     pub fn run(&mut self, command: Command) -> Result<()> {
+        let drops_scene = match &command {
+            Command::Open(path) => !files::has_extension(path, "xf"),
+            command => *command == Command::Quit,
+        };
+        if drops_scene && self.document.has_unsaved_changes() {
+            (self.awaiting_answer, self.choosing) = (Some(command), None);
+            return Ok(());
+        }
+        self.carry_out(command)
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<()> {
         self.notice.clear();
         let document = &mut self.document;
         match command {
@@ -161,8 +199,9 @@ impl State {
             Command::Open(path) => self.open(path)?,
             Command::SaveScene(path) => {
                 let scene = self.scene_on_show()?;
-                Scene { mesh: self.shelf.portable(&scene.mesh), ..scene }.save(&path)?;
+                Scene { mesh: self.cache.portable(&scene.mesh), ..scene.clone() }.save(&path)?;
                 self.notice = format!("Saved {}", path.display());
+                self.document.mark_saved(path, scene);
             }
             Command::SaveCamera(path) => {
                 files::save_camera(&path, &self.camera()?)?;
@@ -184,6 +223,7 @@ impl State {
                     (Some(line), "Copied the command line, and printed it in the terminal".into());
             }
             Command::Quit => self.quitting = true,
+            Command::Answer(answer) => self.answer(answer)?,
             Command::Undo if self.loading.is_some() => self.stop_loading(),
             Command::Undo | Command::Redo => {
                 let steps = if command == Command::Undo { &self.history.past } else { &self.history.future };
@@ -252,6 +292,15 @@ impl State {
         }
     }
 
+    /// If saving fails, the waiting command is dropped and the changes stay.
+    fn answer(&mut self, answer: Answer) -> Result<()> {
+        let Some(command) = self.awaiting_answer.take().filter(|_| answer != Answer::Cancel) else { return Ok(()) };
+        if let (Answer::Save, Some(file)) = (answer, self.document.file()) {
+            self.carry_out(Command::SaveScene(file.into()))?;
+        }
+        self.carry_out(command)
+    }
+
     fn ready(&self) -> Result<&Subject> {
         self.subject
             .as_ref()
@@ -275,52 +324,54 @@ impl State {
             self.document.framing().camera = Some(xf::read(&path)?);
         } else if Scene::is_scene_file(&path) {
             let mut document = Document::new(Scene::read(&path)?, false);
-            document.scene.mesh = self.shelf.resolve(&document.scene.mesh)?;
+            document.scene.mesh = self.cache.resolve(&document.scene.mesh)?;
             document.check().map_err(|cause| Error::file(&path, cause))?;
+            document.mark_saved(path, document.scene.clone());
             self.load(document, true);
         } else {
             let view = Scene::with_good_view(&path)?.settings.framing;
-            self.load(self.document.for_mesh(self.shelf.resolve(&path)?, view), false);
+            self.load(self.document.for_mesh(self.cache.resolve(&path)?, view), false);
         }
         Ok(())
     }
 
-    /// Nothing changes until the mesh is ready, so a bad one loses nothing.
-    /// Without `keeps_view`, a camera file beside the mesh is picked up.
-    fn load(&mut self, mut document: Document, keeps_view: bool) {
+    /// Sets the view that `R` returns to. Without `keeps_view`, a camera file beside the mesh is picked up.
+    fn with_home_view(&mut self, mut document: Document, keeps_view: bool) -> Document {
         if !keeps_view {
             self.report(files::adopt_camera_beside(&mut document.scene));
         }
         document.home = document.framing().clone();
-        if self.subject.is_none() {
-            self.document = document.clone();
-        }
-        let step = format!("Reading {}", short_name(&document.scene.mesh));
-        self.loading =
-            Some(Job::start(step, |progress| Ok((Subject::new(&document.scene, None, progress)?, Some(document)))));
+        document
+    }
+
+    /// Nothing changes until the mesh is ready, so a bad one loses nothing.
+    fn load(&mut self, document: Document, keeps_view: bool) {
+        let document = self.with_home_view(document, keeps_view);
+        self.loading = Some(Job::start(reading(&document.scene), |progress| {
+            Ok((Subject::new(&document.scene, None, progress)?, Some(document)))
+        }));
     }
 
     fn stop_loading(&mut self) {
+        self.loading = None;
         if let Some(subject) = &self.subject {
-            (self.loading, self.document.scene.settings.preparation) = (None, subject.preparation.clone());
+            self.document.scene.settings.preparation = subject.preparation.clone();
         }
     }
 
     fn adopt(&mut self, subject: Subject, document: Option<Document>) {
         self.simplifying =
             subject.simplification().map(|work| Job::start("Simplifying, to turn it faster".into(), |_| Ok(work())));
-        match (document, self.subject.take()) {
-            (Some(document), Some(_)) => {
-                self.notice = format!("Opened {}", document.scene.mesh.display());
-                (self.document, self.history) = (document, History::default());
-            }
-            (Some(_), None) => {}
-            (None, old) => old.into_iter().for_each(|old| self.history.record(old.preparation, &subject.preparation)),
+        if let Some(document) = document {
+            self.notice = format!("Opened {}", document.scene.mesh.display());
+            (self.document, self.history, self.first) = (document, History::default(), None);
+        } else if let Some(old) = self.subject.take() {
+            self.history.record(old.preparation, &subject.preparation);
         }
         self.subject = Some(subject);
     }
 
-    /// Fits the hybrid pane, the selected one for choice, to the first pane of another method.
+    /// Fits a hybrid pane, the selected one if it is hybrid, to the first pane of another method.
     fn fit(&mut self) -> Result<()> {
         self.document.comparison();
         let (model, panes) = (&self.ready()?.model, self.document.panes());
@@ -341,7 +392,11 @@ impl State {
     }
 }
 
-/// The next choice, round and round.
+fn reading(scene: &Scene) -> String {
+    format!("Reading {}", short_name(&scene.mesh))
+}
+
+/// The choice after `current`, wrapping around.
 fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
     all.iter().copied().skip_while(|&choice| choice != current).nth(1).unwrap_or(all[0])
 }

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use drypoint::camera::{Camera, Size};
 use drypoint::settings::Preparation;
-use drypoint::surface::{StandIn, Surface};
+use drypoint::surface::{LevelOfDetail, Surface};
 use drypoint::{Error, Mesh, Model, Result, Scene, Shot, model};
 use nalgebra::Vector2;
 
-/// The coarsest stand-in has about this many triangles, which a software driver turns briskly.
-const BRISK_TRIANGLES: usize = 200_000;
+/// The coarsest level of detail has about this many triangles, which a software driver draws fast enough to drag.
+const COARSEST_TRIANGLES: usize = 200_000;
 
 /// Half the picture's width and height at the depth of the model's centre.
 fn half_extent(camera: &Camera, size: Size) -> Vector2<f64> {
     camera.half_extent(size) * if camera.orthographic { 1.0 } else { camera.distance().max(0.1) }
 }
 
-/// The side of a pixel there.
+/// The side of a pixel at the depth of the model's centre, in model space.
 pub fn pixel(camera: &Camera, size: Size) -> f64 {
     2.0 * half_extent(camera, size).y / f64::from(size[1])
 }
@@ -26,8 +26,8 @@ pub struct Subject {
     pub mesh: Arc<Mesh>,
     pub preparation: Preparation,
     pub model: Arc<Model>,
-    /// From fine to coarse. None until they are made, and none for a small model.
-    pub stand_ins: Vec<StandIn>,
+    /// Levels of detail, from fine to coarse. Empty until they are made, and for a small model.
+    pub levels: Vec<LevelOfDetail>,
 }
 
 impl Subject {
@@ -37,29 +37,29 @@ impl Subject {
         let preparation = scene.settings.preparation.clone();
         let model = Model::with_progress(Mesh::clone(&mesh), &preparation, progress)
             .map_err(|error| Error::file(&scene.mesh, error))?;
-        // What a surface computes on first use would otherwise stall a frame.
+        // Fill the surface's lazy caches here, so that they do not stall a frame.
         progress("Finding lines");
         model.surface().complete();
         Shot::new(&model, &scene.settings)?.lines();
-        Ok(Self { mesh, preparation, model: Arc::new(model), stand_ins: Vec::new() })
+        Ok(Self { mesh, preparation, model: Arc::new(model), levels: Vec::new() })
     }
 
-    /// The work of making stand-ins, if the model is large enough to need them.
-    pub fn simplification(&self) -> Option<impl FnOnce() -> Vec<StandIn> + use<>> {
+    /// The job of making levels of detail, if the model is large enough to need them.
+    pub fn simplification(&self) -> Option<impl FnOnce() -> Vec<LevelOfDetail> + use<>> {
         let model = Arc::clone(&self.model);
-        (model.surface().triangles().len() > 2 * BRISK_TRIANGLES)
-            .then_some(move || model.surface().stand_ins(BRISK_TRIANGLES))
+        (model.surface().triangles().len() > 2 * COARSEST_TRIANGLES)
+            .then_some(move || model.surface().levels_of_detail(COARSEST_TRIANGLES))
     }
 
     pub fn coarsest(&self) -> &Surface {
-        self.stand_ins.last().map_or(self.model.surface(), |stand_in| &stand_in.surface)
+        self.levels.last().map_or(self.model.surface(), |level| &level.surface)
     }
 
-    /// The coarsest stand-in that strays by under a pixel, or by no more than the coarsest does with all of it in view.
-    /// A close-up needs a finer one, but most of that lies off the screen.
-    pub fn stand_in(&self, camera: &Camera, size: Size) -> Option<&StandIn> {
+    /// The coarsest level whose error on screen is under a pixel, or under that of the coarsest level with the whole
+    /// model in view. A close-up gets a finer level, which costs little since most of it is off the screen.
+    pub fn level_for(&self, camera: &Camera, size: Size) -> Option<&LevelOfDetail> {
         let (half, pixel) = (half_extent(camera, size), pixel(camera, size));
-        let allowed = pixel.max(f64::from(self.stand_ins.last()?.error) * half.min() * 2.0);
-        self.stand_ins.iter().rfind(|stand_in| f64::from(stand_in.error) <= allowed).or(self.stand_ins.first())
+        let allowed = pixel.max(f64::from(self.levels.last()?.error) * half.min() * 2.0);
+        self.levels.iter().rfind(|level| f64::from(level.error) <= allowed).or(self.levels.first())
     }
 }

@@ -24,13 +24,13 @@ impl ClipboardBackend for Clipboard {
     }
 
     fn set(&mut self, text: &str) {
-        // imgui has no way to hear of a failure.
+        // imgui cannot be told of a failure.
         let _ = self.0.set_text(text);
     }
 }
 
-fn failure(cause: impl std::fmt::Display) -> Error {
-    Error::Graphics(format!("the panel cannot be drawn: {cause}"))
+fn failure(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    Error::failed("the panel cannot be drawn", cause)
 }
 
 impl Toolkit {
@@ -42,7 +42,7 @@ impl Toolkit {
         }
         let mut platform = WinitPlatform::new(&mut context);
         let io = context.io_mut();
-        // A blinking cursor would need frames while idle, and `Input` does the trickling.
+        // A blinking cursor would need frames while idle, and `Input` already spreads events over frames.
         (io.config_input_text_cursor_blink, io.config_input_trickle_event_queue) = (false, false);
         platform.attach_window(io, window.window(), HiDpiMode::Locked(1.0));
         Self { context, platform, renderer: None }

@@ -1,40 +1,55 @@
-//! A viewer on an X server of its own, with no window manager.
+//! A viewer on a display server of its own: X11, or Wayland if `TEST_ON_WAYLAND` is set.
 //!
 //! The viewer takes input in order however slow it is, so a test needs to wait only for what it then reads.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::RecvTimeoutError::Disconnected;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
 
 use drypoint::Scene;
 use serde_json::Value;
 use tempfile::TempDir;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::servers::{PATIENCE, Process, Weston, Xvfb, eventually};
 
-/// Ends a process when a test does. Xvfb needs SIGTERM to remove its socket.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if let Ok(None) = self.0.try_wait() {
-            let _ = (Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status(), self.0.wait());
-        }
-    }
-}
-
+/// The fields are in the order in which they must end.
 pub struct Viewer {
     program: Process,
-    _server: Process,
-    display: String,
+    weston: Option<Weston>,
+    server: Xvfb,
+    /// The X11 window that takes the input: the viewer's, or Weston's.
     window: String,
     lines: Receiver<String>,
+    /// From the log, since Weston does not tell it.
+    title: Arc<Mutex<Value>>,
     folder: TempDir,
+}
+
+/// A new folder that holds these files.
+pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// Writes a file, which no other process can open until the handle is dropped: Linux makes it wait for the lease.
+#[expect(unsafe_code)]
+pub fn held_file(path: &Path, text: &str) -> File {
+    /// Chooses the signal that tells of a waiting process. The default one would end the tests.
+    const F_SETSIG: libc::c_int = 10;
+    let mut file = File::create(path).unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    for (command, value) in [(F_SETSIG, libc::SIGURG), (libc::F_SETLEASE, libc::F_WRLCK)] {
+        // SAFETY: the descriptor is open, and both commands take an integer.
+        assert_eq!(unsafe { libc::fcntl(file.as_raw_fd(), command, value) }, 0, "{}", std::io::Error::last_os_error());
+    }
+    file
 }
 
 /// The program, with no display.
@@ -56,29 +71,44 @@ pub fn picture(path: &Path) -> ([u32; 2], Vec<u8>) {
 impl Viewer {
     /// Starts it in a new folder that holds these files, and waits for its first picture.
     pub fn open(arguments: &[&str], files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        let server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-r"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Process(server.expect("the viewer's tests need Xvfb"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start");
-        let display = format!(":{}", number.unwrap());
-        let program = drypoint(folder.path())
-            .arg("--log-frames")
-            .args(arguments)
-            .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", "1")])
-            .stdout(Stdio::piped())
-            .stderr(File::create(folder.path().join("errors.txt")).unwrap())
-            .spawn();
-        let mut program = Process(program.unwrap());
-        let (output, (sender, lines)) = (BufReader::new(program.0.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        let mut viewer = Self { program, _server: server, display, window: String::new(), lines, folder };
+        let viewer = Self::start(arguments, folder_with(files));
         viewer.wait_for_frame(|frame| frame["drew"] == true);
-        viewer.window = viewer.xdotool(&["search", "--name", "drypoint$"]);
+        viewer
+    }
+
+    /// Starts it in a folder, and waits only for its window.
+    pub fn start(arguments: &[&str], folder: TempDir) -> Self {
+        Self::start_on(std::env::var_os("TEST_ON_WAYLAND").is_some(), arguments, folder)
+    }
+
+    /// The same on X11 always, where a test can resize and close the window.
+    pub fn start_on_x11(arguments: &[&str], folder: TempDir) -> Self {
+        Self::start_on(false, arguments, folder)
+    }
+
+    fn start_on(wayland: bool, arguments: &[&str], folder: TempDir) -> Self {
+        let server = Xvfb::start();
+        let (weston, mut program) = (wayland.then(|| Weston::within(&server)), drypoint(folder.path()));
+        match &weston {
+            Some(weston) => program.env("WAYLAND_DISPLAY", weston.socket()),
+            None => program.env("DISPLAY", &server.display).env("WINIT_X11_SCALE_FACTOR", "1"),
+        };
+        program.arg("--log-frames").args(arguments).stderr(File::create(folder.path().join("errors.txt")).unwrap());
+        let mut program = Process(program.stdout(Stdio::piped()).spawn().unwrap());
+        let (output, (sender, lines)) = (BufReader::new(program.0.stdout.take().unwrap()), channel());
+        let title = Arc::new(Mutex::new(Value::Null));
+        let mut viewer = Self { program, weston, server, window: String::new(), lines, title: title.clone(), folder };
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| {
+                if let Ok(mut frame) = serde_json::from_str::<Value>(&line) {
+                    *title.lock().unwrap() = frame["title"].take();
+                }
+                sender.send(line)
+            })
+        });
+        viewer.wait_for("the window", |viewer| viewer.title.lock().unwrap().is_string());
+        viewer.window =
+            viewer.xdotool(&if wayland { ["search", "--class", "Weston"] } else { ["search", "--name", "drypoint$"] });
         viewer.xdotool(&["windowfocus", "--sync", &viewer.window]);
         viewer
     }
@@ -137,6 +167,18 @@ impl Viewer {
 
     pub fn quit(&mut self) {
         self.keys("q");
+        self.wait_for_exit();
+    }
+
+    /// Asks the window to close, as a window manager does.
+    pub fn close(&self) {
+        let (server, window) = (x11rb::connect(Some(&self.server.display)).unwrap().0, self.window.parse().unwrap());
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let event = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
+    }
+
+    pub fn wait_for_exit(&mut self) {
         while self.lines.recv_timeout(PATIENCE).inspect_err(|&end| assert_eq!(end, Disconnected)).is_ok() {}
         assert_eq!(self.program.0.wait().unwrap().code(), Some(0), "{}", self.errors());
     }
@@ -148,7 +190,10 @@ impl Viewer {
 
     pub fn wait_for_title(&self, title: &str) {
         let title = format!("{title} - drypoint");
-        self.wait_for(&title, |viewer| viewer.xdotool(&["getwindowname", &viewer.window]) == title);
+        self.wait_for(&title, |viewer| match viewer.weston {
+            Some(_) => *viewer.title.lock().unwrap() == title,
+            None => viewer.xdotool(&["getwindowname", &viewer.window]) == title,
+        });
     }
 
     pub fn wait_for_error(&self, part: &str) {
@@ -176,11 +221,7 @@ impl Viewer {
     }
 
     fn wait_for(&self, what: &str, test: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
-        while !test(self) {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}\n{}", self.errors());
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        assert!(eventually(|| test(self)), "gave up waiting for {what}\n{}", self.errors());
     }
 
     fn errors(&self) -> String {
@@ -192,7 +233,7 @@ impl Viewer {
     }
 
     fn xdotool(&self, arguments: &[&str]) -> String {
-        let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output();
+        let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.server.display).output();
         let output = output.expect("the viewer's tests need xdotool");
         assert!(output.status.success(), "xdotool {arguments:?}: {output:?}\n{}", self.errors());
         String::from_utf8_lossy(&output.stdout).trim().to_owned()

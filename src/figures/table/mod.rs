@@ -7,9 +7,9 @@ mod record;
 
 use std::path::{Path, PathBuf};
 
+use super::context::FigureContext;
 use super::declaration::ridge_methods;
 use super::files;
-use super::studio::Studio;
 use crate::catalogue::Entry;
 use crate::settings::Method;
 use crate::{Error, Result, bench, model};
@@ -36,10 +36,10 @@ impl Timing {
     }
 }
 
-pub(super) fn write(studio: &mut Studio, timing: &Timing, folder: &Path) -> Result<PathBuf> {
+pub(super) fn write(context: &mut FigureContext, timing: &Timing, folder: &Path) -> Result<PathBuf> {
     // Reading first finds a damaged file before the long part.
     let mut runs = Run::all_in(folder)?;
-    let run = measure(studio, timing)?;
+    let run = measure(context, timing)?;
     run.save(folder)?;
     files::write_png(&folder.join(format!("{}.png", run.name)), &plot::sheet(&run))?;
     runs.retain(|other| other.name != run.name);
@@ -49,27 +49,27 @@ pub(super) fn write(studio: &mut Studio, timing: &Timing, folder: &Path) -> Resu
     files::write(&path, |out| out.write_all(page::text(&runs).as_bytes())).map(|()| path)
 }
 
-fn measure(studio: &mut Studio, timing: &Timing) -> Result<Run> {
+fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
     if timing.frames == 0 {
         return Err(Error::Setting("the table needs at least one frame".into()));
     }
     let table = Entry::all().iter().filter(|entry| entry.table.is_some()).map(|entry| (Series::Table, entry, None));
     let cube = Entry::named(LADDER_MODEL)?;
     let ladder = (0..=LADDER_STEPS).map(|steps| (Series::Ladder, cube, Some(steps)));
-    let driver = studio.renderer.gpu().driver().clone();
+    let driver = context.renderer.gpu().driver().clone();
     let mut records = Vec::new();
     for (series, entry, steps) in table.chain(ladder) {
-        let Some(path) = studio.find(entry) else { continue };
+        let Some(path) = context.find(entry) else { continue };
         let (mesh, mut settings) = (model::load_mesh(path)?, entry.as_in_papers()?.with("lines", "ar")?);
         settings.preparation.subdivide = steps.or(settings.preparation.subdivide);
         for method in ridge_methods() {
             settings.drawing.method = Some(method);
-            let timings = bench::measure(&mut studio.renderer, &mesh, &settings, timing.frames)?;
+            let timings = bench::measure(&mut context.renderer, &mesh, &settings, timing.frames)?;
             let filter_ms = timings.passes_ms.get("HybridRidges").copied().filter(|_| method == Method::Hybrid);
             records.push(Record {
                 series,
                 model: entry.name.clone(),
-                label: entry.likeness.label().unwrap_or_default().into(),
+                label: entry.label().unwrap_or_default().into(),
                 vertices: timings.vertices,
                 method,
                 frame_ms: to_microseconds(timings.frame_ms),

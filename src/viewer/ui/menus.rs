@@ -36,7 +36,7 @@ pub fn bar(widgets: &mut Widgets, state: &State) {
         });
         if index == 0 {
             ui.menu("Models", || {
-                let chosen = known_models(&state.shelf)
+                let chosen = known_models(&state.cache)
                     .filter(|(name, about)| ui.menu_item_config(name).shortcut(about).build());
                 widgets.commands.extend(chosen.map(|(name, _)| Command::Open(name.into())));
             });

@@ -8,6 +8,7 @@ mod picker;
 mod pointer;
 mod relevance;
 pub mod theme;
+mod unsaved;
 mod widgets;
 
 use imgui::Ui;
@@ -34,7 +35,7 @@ pub struct Interface {
 
 /// Where the pictures go in one frame.
 pub struct Screen {
-    /// All the room that there is for them.
+    /// The part of the window that they share.
     area: Rect,
     /// At least one.
     pub tiles: Vec<Tile>,
@@ -62,6 +63,7 @@ impl Interface {
             panel::show(&mut widgets, state, place);
         }
         self.picker.show(&mut widgets, state);
+        unsaved::ask(&mut widgets, state);
         let screen = self.arrange(ui, state);
         menus::help(ui, state, screen.area);
         overlays::error(ui, state, screen.area);
@@ -72,7 +74,7 @@ impl Interface {
         widgets.commands
     }
 
-    /// Places the pictures, and lets what depends on this frame's edits follow them.
+    /// Starts the work that this frame's edits call for, and places the pictures.
     pub fn arrange(&self, ui: &Ui, state: &mut State) -> Screen {
         // A slider's mesh operation waits until the slider is let go.
         if !ui.is_any_item_active() {
@@ -94,7 +96,7 @@ impl Interface {
         Screen { area, tiles, magnifiers }
     }
 
-    /// Writes over the pictures, once they are drawn and timed.
+    /// Adds the captions and the status line, once the pictures are drawn and timed.
     pub fn annotate(&self, ui: &Ui, state: &State, screen: &Screen) {
         overlays::status(ui, state, screen.area);
         if state.subject.is_some() {

@@ -24,13 +24,13 @@ fn write(ui: &Ui, list: &DrawListMut, within: Rect, lines: &[(&str, [f32; 4])]) 
     });
 }
 
-/// One line on a plate of colour.
+/// One line of text on a filled rectangle.
 fn plate(ui: &Ui, list: &DrawListMut, place: Rect, colour: [f32; 4], text: &str) {
     list.add_rect(place.min(), place.max(), colour).filled(true).build();
     write(ui, list, place, &[(text, theme::TEXT)]);
 }
 
-/// A pane's frame time, and how it stands against the first pane.
+/// A pane's frame time, and its ratio to the first pane's and its agreement with that.
 fn measurements(state: &State, index: usize) -> String {
     let (pane, first) = (state.panes.pane(index), state.panes.pane(0));
     let mut text = format!("{:.1} ms", pane.frame_ms);
@@ -111,7 +111,7 @@ pub fn status(ui: &Ui, state: &State, area: Rect) {
     let baseline = top + (ui.frame_height() - em) / 2.0;
     let facts = match &state.subject {
         None => String::new(),
-        Some(_) if pane.coarse => format!("a stand-in of {} triangles", grouped(pane.triangles)),
+        Some(_) if pane.coarse => format!("simplified to {} triangles", grouped(pane.triangles)),
         Some(_) => format!("{} triangles   {:.1} ms", grouped(pane.triangles), pane.frame_ms),
     };
     let split = (width - ui.calc_text_size(&facts)[0] - 0.7 * em).max(0.0);
@@ -122,7 +122,7 @@ pub fn status(ui: &Ui, state: &State, area: Rect) {
         list.add_text([0.7 * em, baseline], colour, text)
     });
     if let Some(text) = progress {
-        // The steps give no fraction, so the bar only shows that they run.
+        // The steps report no progress, so the bar is indeterminate.
         let start = (ui.time() % 1.6 / 1.6) as f32 * 1.25 - 0.25;
         list.add_rect([start * width, top], [(start + 0.25) * width, top + em / 6.0], theme::BRIGHT)
             .filled(true)

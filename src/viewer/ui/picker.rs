@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use drypoint::camera::Size;
-use drypoint::catalogue::Shelf;
+use drypoint::catalogue::ModelCache;
 use drypoint::{input, limits};
 use imgui::{Key, MouseButton, Ui};
 
@@ -23,7 +23,7 @@ pub struct Picker {
     entries: Vec<(bool, PathBuf)>,
     name: String,
     problem: Option<String>,
-    /// A file that exists, and waits for leave to replace it.
+    /// An existing file that the user is being asked whether to replace.
     replacing: Option<PathBuf>,
     size: Size,
     all_panes: bool,
@@ -58,7 +58,7 @@ impl Purpose {
 
 impl Picker {
     pub fn show(&mut self, widgets: &mut Widgets, state: &mut State) {
-        let (ui, Some(purpose)) = (widgets.ui, state.choosing) else { return };
+        let (ui, Some(purpose)) = (widgets.ui, state.choosing) else { return self.open = false };
         if !std::mem::replace(&mut self.open, true) {
             self.start(purpose, state);
             ui.open_popup(purpose.title());
@@ -210,11 +210,11 @@ impl Picker {
         let path = home.unwrap_or_else(|| self.folder.join(&self.name));
         let is_model = purpose == Purpose::Open
             && !path.exists()
-            && known_models(&Shelf::default()).any(|(name, _)| name == self.name);
+            && known_models(&ModelCache::default()).any(|(name, _)| name == self.name);
         if is_model { self.name.clone().into() } else { path }
     }
 
-    /// Returns the file if the choice is final.
+    /// Enters a folder, or returns the file unless it has the wrong extension or would replace another.
     fn accept(&mut self, purpose: Purpose, mut path: PathBuf) -> Option<PathBuf> {
         if path.is_dir() {
             if self.typed_path(purpose) == path {

@@ -20,7 +20,7 @@ const PAN_PER_NOTCH: f32 = 0.05;
 enum Drag {
     /// Around this point.
     Orbit(Point3<f64>),
-    /// Holding this point.
+    /// Keeping this point under the pointer.
     Pan(Point3<f64>),
     Light,
     Wipe,
@@ -46,7 +46,7 @@ impl Pointer {
         if let Some((drag, picture)) = self.drag {
             if io.mouse_delta != [0.0; 2] {
                 let degrees = io.mouse_delta.map(|pixels| TURN_PER_EM * f64::from(pixels / ui.current_font_size()));
-                carry_on(drag, state, picture.shares(io.mouse_pos), degrees);
+                continue_drag(drag, state, picture.shares(io.mouse_pos), degrees);
             }
             return;
         }
@@ -90,7 +90,7 @@ impl Pointer {
 }
 
 /// Follows the pointer to a place in the picture; `degrees` is how far it has just moved.
-fn carry_on(drag: Drag, state: &mut State, place: [f32; 2], degrees: [f64; 2]) {
+fn continue_drag(drag: Drag, state: &mut State, place: [f32; 2], degrees: [f64; 2]) {
     match drag {
         Drag::Orbit(pivot) => _ = state.navigate(|navigator| navigator.orbit(pivot, degrees)),
         Drag::Pan(anchor) => _ = state.navigate(|navigator| navigator.pan(anchor, place)),

@@ -71,7 +71,7 @@ impl Widgets<'_> {
         }
     }
 
-    /// Buttons of one width, `columns` to a row. Each has a label, a tooltip and a light. Returns the one pressed.
+    /// Buttons of one width, `columns` to a row. Each has a label, a tooltip and whether it is lit. Returns the one pressed.
     pub fn buttons<'b>(
         &self,
         columns: usize,

@@ -1,4 +1,4 @@
-//! Coarser copies of a surface, to draw in its place while the view moves.
+//! Levels of detail: coarser copies of a surface, to draw in its place while the view moves.
 //!
 //! Edges collapse by Garland and Heckbert's quadrics, in `meshopt`. The vertices that remain keep the normals and
 //! curvature of the full surface, so thresholds mean the same and lines lie where they did.
@@ -14,24 +14,24 @@ use crate::mesh::{Across, Adjacency, Mesh, SourceCounts};
 const RUN: usize = 1 << 16;
 /// Fewer triangles than this are simplified whole, which clears away the slivers that the runs' borders leave.
 const WHOLE: usize = 1_500_000;
-/// Each stand-in has about this many times fewer triangles than the one before.
+/// Each level has about this many times fewer triangles than the one before.
 const RATIO: f64 = 4.0;
 
-/// A surface with fewer triangles than the one that it stands for.
-pub struct StandIn {
+/// A simplified copy of a surface.
+pub struct LevelOfDetail {
     /// In the same model space.
     pub surface: Surface,
-    /// About how far it strays, in model space.
+    /// About how far it lies from the full surface, in model space.
     pub error: f32,
 }
 
 impl Surface {
-    /// Ever coarser copies, the last with about `fewest` triangles. None if the surface has hardly more.
-    pub fn stand_ins(&self, fewest: usize) -> Vec<StandIn> {
+    /// Levels of detail from fine to coarse, the last with about `fewest` triangles. None if the surface has hardly more.
+    pub fn levels_of_detail(&self, fewest: usize) -> Vec<LevelOfDetail> {
         let steps = (self.triangles().len() as f64 / fewest.max(1) as f64).log(RATIO).round() as i32;
-        let mut stand_ins: Vec<StandIn> = Vec::new();
+        let mut levels: Vec<LevelOfDetail> = Vec::new();
         for step in (0..steps).rev() {
-            let (finer, error) = stand_ins.last().map_or((self, 0.0), |last| (&last.surface, last.error));
+            let (finer, error) = levels.last().map_or((self, 0.0), |last| (&last.surface, last.error));
             let share = fewest as f64 * RATIO.powi(step) / finer.triangles().len() as f64;
             let run = if finer.triangles().len() < WHOLE { WHOLE } else { RUN };
             let runs: Vec<_> = finer.triangles().par_chunks(run).map(|run| simplify(finer, run, share)).collect();
@@ -40,9 +40,9 @@ impl Surface {
             if triangles.is_empty() {
                 break;
             }
-            stand_ins.push(StandIn { surface: finer.restricted_to(triangles), error });
+            levels.push(LevelOfDetail { surface: finer.restricted_to(triangles), error });
         }
-        stand_ins
+        levels
     }
 
     /// The surface that other triangles make of some of these vertices.

@@ -1,18 +1,18 @@
-//! Where the catalogue's files are kept, and how a name leads to one.
+//! Where the catalogue's files are kept, and how a model's name is resolved to one.
 
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Source};
-use crate::{Error, Result, Scene};
+use super::entry::{Entry, Source};
+use crate::{CatalogueError, Error, Result, Scene};
 
 /// A folder of the catalogue's files. The default is the user's cache.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct ModelCache {
     chosen: Option<PathBuf>,
 }
 
-impl Shelf {
-    /// This folder, in place of the cache.
+impl ModelCache {
+    /// This folder, in place of the user's cache.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self { chosen: Some(folder.into()) }
     }
@@ -20,29 +20,26 @@ impl Shelf {
     /// The folder, which need not exist.
     pub fn folder(&self) -> Result<PathBuf> {
         let cache = || Some(dirs::cache_dir()?.join("drypoint").join("models"));
-        let nowhere = || Error::Setting("this user has no cache folder; name a folder with --models".into());
-        self.chosen.clone().or_else(cache).ok_or_else(nowhere)
+        self.chosen.clone().or_else(cache).ok_or(Error::Catalogue(CatalogueError::NoCacheFolder))
     }
 
     /// Where a file belongs.
-    pub fn place(&self, source: &Source) -> Result<PathBuf> {
+    pub fn path_of(&self, source: &Source) -> Result<PathBuf> {
         Ok(self.folder()?.join(&source.file))
     }
 
     /// What [`crate::Model::open`] takes for a model: its file, or the name of its generator.
-    /// If the file is absent, the error says how to get it.
     pub fn find(&self, entry: &Entry) -> Result<PathBuf> {
         let Some(source) = &entry.source else { return Ok(entry.name.clone().into()) };
-        let place = self.place(source)?;
-        if place.is_file() {
-            return Ok(place);
+        let path = self.path_of(source)?;
+        if path.is_file() {
+            return Ok(path);
         }
-        let fetch = format!("drypoint models fetch {}", entry.name);
-        let remedy = match self.chosen {
-            Some(_) => format!("`{fetch}` with the same --models downloads it"),
-            None => format!("`{fetch}` downloads it, or name a folder that holds it with --models"),
-        };
-        Err(Error::file(place, format!("the model is absent; {remedy}")))
+        Err(Error::Catalogue(CatalogueError::Absent {
+            name: entry.name.clone(),
+            path,
+            in_chosen_folder: self.chosen.is_some(),
+        }))
     }
 
     /// The same for a mesh as a user names it. Anything but a catalogue name stays as it is.
@@ -52,15 +49,15 @@ impl Shelf {
 
     /// Undoes [`Self::resolve`] for a file in the user's cache, whose path would mean nothing to another user.
     pub fn portable(&self, mesh: &Path) -> PathBuf {
-        let is_cached = |source| self.chosen.is_none() && self.place(source).is_ok_and(|place| place == mesh);
+        let is_cached = |source| self.chosen.is_none() && self.path_of(source).is_ok_and(|path| path == mesh);
         let entry = Entry::all().iter().find(|entry| entry.source.as_ref().is_some_and(is_cached));
-        // A file of the same name would be taken for it.
+        // The path stays if a file in the working folder has the model's name, since the name would resolve to that.
         entry.and_then(|entry| Entry::meant_by(entry.name.as_ref())).map_or(mesh.into(), |entry| (&entry.name).into())
     }
 }
 
 impl Entry {
-    /// The model that a user's word for a mesh stands for. A file of that name comes first.
+    /// The model that a mesh argument names, unless a file has that name.
     fn meant_by(mesh: &Path) -> Option<&'static Self> {
         Self::named(mesh.to_str()?).ok().filter(|_| !mesh.is_file())
     }

@@ -5,35 +5,35 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::declaration::Cell;
-use crate::catalogue::{Entry, Shelf};
+use crate::catalogue::{Entry, ModelCache};
 use crate::compare::{self, Ink};
 use crate::settings::{Method, Preparation, Settings};
-use crate::{Model, Renderer, Result, Shot};
+use crate::{Error, Model, Renderer, Result, Shot};
 
 /// Draws figures, preparing each model only once.
-pub struct Studio {
+pub struct FigureContext {
     pub(super) renderer: Renderer,
-    shelf: Shelf,
+    cache: ModelCache,
     models: Vec<(&'static str, Preparation, Rc<Model>)>,
     /// A model's name, settings as declared, and the same with τ and λ fitted.
     fits: Vec<(&'static str, Settings, Settings)>,
-    absent: BTreeMap<&'static str, String>,
+    absent: BTreeMap<&'static str, Error>,
 }
 
-impl Studio {
-    /// Takes the models' files from `shelf`.
-    pub fn new(renderer: Renderer, shelf: Shelf) -> Self {
-        Self { renderer, shelf, models: Vec::new(), fits: Vec::new(), absent: BTreeMap::new() }
+impl FigureContext {
+    /// Takes the models' files from `cache`.
+    pub fn new(renderer: Renderer, cache: ModelCache) -> Self {
+        Self { renderer, cache, models: Vec::new(), fits: Vec::new(), absent: BTreeMap::new() }
     }
 
-    /// For each model that was wanted and is absent, a message that says how to get it.
-    pub fn absent(&self) -> impl Iterator<Item = &str> {
-        self.absent.values().map(String::as_str)
+    /// For each model that was wanted and is absent, why it was not found.
+    pub fn absent(&self) -> impl Iterator<Item = &Error> {
+        self.absent.values()
     }
 
     /// Where a model is, or `None` if it is absent.
     pub(super) fn find(&mut self, entry: &'static Entry) -> Option<PathBuf> {
-        self.shelf.find(entry).map_err(|error| self.absent.insert(&entry.name, error.to_string())).ok()
+        self.cache.find(entry).map_err(|error| self.absent.insert(&entry.name, error)).ok()
     }
 
     /// A cell's model, or `None` if it is absent.
