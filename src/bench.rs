@@ -7,7 +7,6 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::Result;
-use crate::lines::Extractor;
 use crate::mesh::Mesh;
 use crate::model::Model;
 use crate::render::Renderer;
@@ -59,15 +58,14 @@ pub fn measure(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings, frames
     let shots = views.collect::<Result<Vec<_>>>()?;
     let frame_ms = frame_ms(renderer, &shots)?;
     let method = settings.drawing.method_and_families(settings.preparation.as_is)?.0;
-    let mut extractor = Extractor::default();
-    let mut extract = |shot: &Shot| timed(|| black_box(shot.extract(&mut extractor))).1;
+    let extract = |shot: &Shot| timed(|| black_box(shot.visible_lines())).1;
     Ok(Timings {
         vertices: model.surface().positions().len(),
         triangles: model.surface().triangles().len(),
         method,
         renderer: renderer.gpu().driver().renderer.clone(),
         prepare_ms: median(preparations),
-        extract_ms: (method == Method::Object).then(|| median(shots.iter().map(&mut extract).collect())),
+        extract_ms: (method == Method::Object).then(|| median(shots.iter().map(extract).collect())),
         frame_ms,
         passes_ms: passes_ms(renderer, &shots)?,
     })

@@ -4,10 +4,31 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::camera::Size;
-use crate::{Result, output};
+use crate::settings::Rgb;
+use crate::{Result, memory, output};
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Pixel = [u8; 4];
+
+/// A share from 0 to 1, out of 255.
+#[inline(always)]
+pub(crate) fn byte(share: f32) -> u32 {
+    // At this size, a float's last bits are the nearest whole number. Unlike a cast, that is vectorised.
+    (255.0 * share + 8_388_608.0).to_bits() & 0xff
+}
+
+#[inline(always)]
+pub(crate) fn opaque([red, green, blue]: Rgb) -> Pixel {
+    (byte(red) | byte(green) << 8 | byte(blue) << 16 | 0xff00_0000).to_le_bytes()
+}
+
+pub(crate) fn unpremultiply(pixel: &mut Pixel) {
+    let alpha = u32::from(pixel[3]);
+    if (1..255).contains(&alpha) {
+        let divided = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        pixel[..3].iter_mut().for_each(|channel| *channel = divided(*channel));
+    }
+}
 
 /// An RGBA picture, row by row from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +41,22 @@ impl Picture {
     /// A picture of one colour.
     pub fn filled(size: Size, pixel: Pixel) -> Self {
         Self { size, pixels: vec![pixel; size[0] as usize * size[1] as usize] }
+    }
+
+    /// A transparent picture, if there is the memory to draw and to encode it.
+    pub(crate) fn blank(size @ [width, height]: Size) -> Result<Self> {
+        Self::require_memory(size)?;
+        Ok(Self { size, pixels: bytemuck::zeroed_vec(width as usize * height as usize) })
+    }
+
+    /// Fails if a picture of this size could not be held.
+    pub(crate) fn require_memory([width, height]: Size) -> Result<()> {
+        let pixels = u64::from(width) * u64::from(height);
+        if pixels < 1 << 22 {
+            Ok(())
+        } else {
+            memory::require(4 * pixels, &format!("a picture of {width} × {height} pixels"))
+        }
     }
 
     /// From rows that start at the bottom, as OpenGL's do.

@@ -1,7 +1,7 @@
 //! One view of one surface, with all that is needed to draw it.
 
 use crate::camera::{Camera, Size};
-use crate::lines::{Criteria, Extractor, Lines, Reach, Sight};
+use crate::lines::{Criteria, ExtractorPool, Lines, Reach, Sight};
 use crate::look::Look;
 use crate::model::Model;
 use crate::settings::Settings;
@@ -21,6 +21,7 @@ pub struct Shot<'a> {
     pub lines_camera: Option<Camera>,
     /// The picture's size.
     pub size: Size,
+    extractors: &'a ExtractorPool,
 }
 
 impl<'a> Shot<'a> {
@@ -34,6 +35,7 @@ impl<'a> Shot<'a> {
             camera: framing.view(surface),
             lines_camera: framing.lines_view(surface),
             size: framing.size,
+            extractors: model.extractors(),
         })
     }
 
@@ -66,14 +68,14 @@ impl<'a> Shot<'a> {
 
     /// The object-space lines, before any visibility test.
     pub fn lines(&self) -> Vec<Lines> {
-        Extractor::default().extract(self.surface, &self.sight(), &self.look.criteria)
+        self.extractors.extract(self.surface, &self.sight(), &self.look.criteria)
     }
 
     /// The same, less those on parts of the surface that are sure to be hidden.
-    pub fn extract(&self, extractor: &mut Extractor) -> Vec<Lines> {
+    pub(crate) fn visible_lines(&self) -> Vec<Lines> {
         let criteria = &self.look.criteria;
         let only_visible = criteria.reach == Reach::FrontFacing && self.lines_camera.is_none();
         let reach = if only_visible { Reach::Visible } else { criteria.reach };
-        extractor.extract(self.surface, &self.sight(), &Criteria { reach, ..criteria.clone() })
+        self.extractors.extract(self.surface, &self.sight(), &Criteria { reach, ..criteria.clone() })
     }
 }

@@ -1,13 +1,13 @@
 //! A view's camera as computer vision writes one.
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix4, Vector2};
 use serde::Serialize;
 
 use crate::camera::Size;
 use crate::settings::Projection;
 use crate::settings::xf::{self, Xf};
 use crate::shot::Shot;
-use crate::strokes::Screen;
+use crate::visibility::Projector;
 
 /// The version of the camera file's format.
 const VERSION: u32 = 1;
@@ -30,21 +30,21 @@ pub struct Calibration {
     pub world_to_camera: Xf,
     /// Their inverse: the pose.
     pub camera_to_world: Xf,
-    /// The extrinsics in OpenGL's convention, as `--camera` takes them.
+    /// The extrinsics in OpenGL's convention, as the setting `camera` takes them.
     pub xf: Xf,
 }
 
 impl Calibration {
     /// The camera of a shot.
     pub fn of(shot: &Shot) -> Self {
-        let (screen, placement) = (Screen::new(&shot.camera, shot.size), shot.surface.placement());
-        let (rotation, inverse) = (screen.rotation, screen.rotation.transpose());
-        let shift = screen.shift * placement.radius - rotation * placement.centre;
+        let (projector, placement) = (Projector::new(&shot.camera, shot.size), shot.surface.placement());
+        let (rotation, inverse) = (projector.rotation, projector.rotation.transpose());
+        let shift = projector.shift * placement.radius - rotation * placement.centre;
         let (projection, focal) = match shot.camera.orthographic {
-            true => (Projection::Orthographic, screen.focal / placement.radius),
-            false => (Projection::Perspective, screen.focal),
+            true => (Projection::Orthographic, projector.focal / placement.radius),
+            false => (Projection::Perspective, projector.focal),
         };
-        let centre = screen.size.add_scalar(-1.0) / 2.0;
+        let centre = Vector2::from(shot.size).cast::<f64>().add_scalar(-1.0) / 2.0;
         let moved = |matrix: Matrix4<f64>, shift| xf::from_matrix(&matrix.append_translation(&shift));
         Self {
             version: VERSION,

@@ -47,7 +47,7 @@ impl Format {
     pub fn adapt(self, mut settings: Settings) -> Result<Settings> {
         if let Self::Svg(options) | Self::Pdf(options) = self {
             options.check()?;
-            crate::strokes::require_flat_tones(settings.drawing.map)?;
+            crate::drawing::page::require_flat_tones(settings.drawing.map)?;
             settings.drawing.method = Some(Method::Object);
         }
         settings.check()?;

@@ -1,18 +1,26 @@
 //! What lies under each pixel of a drawing. Depth, normals and the mask are exact at the pixel's centre.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
-use nalgebra::Vector3;
+use nalgebra::Vector2;
 use rayon::prelude::*;
 
 use crate::camera::Size;
+use crate::drawing::pieces;
+use crate::drawing::stroke::Point;
 use crate::family::Family;
-use crate::lines::{Criteria, Extractor, Rule, Segment, view_curvature};
+use crate::lines::{Criteria, GRAZING, Rule};
 use crate::look::{Pen, picture_scale};
+use crate::paint::coverage::{Coverage, Edge, Steps};
 use crate::picture::{Picture, Pixel};
 use crate::settings::Paint;
 use crate::shot::Shot;
-use crate::strokes::{Footing, Hit, Occluders, Place, Point, Samples, barycentric};
+use crate::visibility::raster::{Band, NOTHING, Rasteriser, TriangleIndex, band_rows};
+use crate::visibility::{Hit, OcclusionRule, Projector};
+
+/// Stands for no triangle.
+const NONE: u32 = u32::MAX;
 
 /// One float for each pixel, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,22 +46,33 @@ impl FloatMap {
 /// The maps of one shot, made on the CPU.
 pub struct Maps<'a> {
     shot: &'a Shot<'a>,
-    occluders: Occluders<'a>,
-    samples: Samples,
+    projector: Projector,
+    /// The triangle that is seen at each pixel.
+    triangles: Vec<u32>,
 }
 
 impl<'a> Maps<'a> {
     /// Does the work that all the maps share.
     pub fn new(shot: &'a Shot<'a>) -> Self {
-        let occluders = Occluders::new(shot);
-        Self { shot, samples: Samples::new(&occluders, 1.0), occluders }
+        let (projector, width) = (Projector::new(&shot.camera, shot.size), shot.size[0] as usize);
+        let rasteriser = Rasteriser::new(shot.surface, projector);
+        let triangles = by_bands(shot.size, |band: &mut Band, _, rows, triangles| {
+            rasteriser.draw(rows, &TriangleIndex, band);
+            for (row, triangles) in triangles.chunks_mut(width).enumerate() {
+                for ((own, &nearness), &triangle) in triangles.iter_mut().zip(band.nearness(row)).zip(band.values(row))
+                {
+                    *own = if nearness == NOTHING { NONE } else { triangle };
+                }
+            }
+        });
+        Self { shot, projector, triangles }
     }
 
     /// The distance along the view axis, in the file's units. It is 0 where there is no surface.
     pub fn depth(&self) -> FloatMap {
         let ([width, height], radius) = (self.shot.size, self.shot.surface.placement().radius);
         let mut values = vec![0.0; width as usize * height as usize];
-        self.fill(&mut values, |hit| (hit.point.z * radius) as f32);
+        self.fill(&mut values, |hit| (hit().depth * radius) as f32);
         FloatMap { size: self.shot.size, values }
     }
 
@@ -62,7 +81,9 @@ impl<'a> Maps<'a> {
     pub fn normals(&self) -> Picture {
         let to_eye = self.shot.camera.pose.rotation.to_rotation_matrix().cast::<f32>();
         self.picture(|hit| {
-            (to_eye * self.occluders.normal(hit)).push(1.0).map(|part| (127.5 * part + 128.0) as u8).into()
+            let hit = hit();
+            let normal = hit.interpolate(self.shot.surface.normals()).try_normalize(0.0).unwrap_or_default() * hit.side;
+            (to_eye * normal).push(1.0).map(|part| (127.5 * part + 128.0) as u8).into()
         })
     }
 
@@ -79,63 +100,56 @@ impl<'a> Maps<'a> {
     /// Every apparent ridge that is seen, with no threshold, as a line whose value is its strength (q1 f)²: the
     /// dimensionless quantity that the family's threshold applies to. It is 0 elsewhere.
     pub fn strength(&self) -> FloatMap {
-        let (shot, family, [width, height]) = (self.shot, Family::ApparentRidges, self.shot.size);
+        let (mut shot, family, size @ [width, height]) = (self.shot.clone(), Family::ApparentRidges, self.shot.size);
         let pen = shot.look.pens.iter().find(|pen| pen.family == family).copied();
-        let pen = pen.unwrap_or(Pen { family, width: family.width() as f32, paint: Paint::BLACK });
-        let (reach, mut values) = (0.5 * pen.pixels(shot.size), vec![0f32; width as usize * height as usize]);
-        for piece in self.occluders.pieces(&self.ridges(), Footing::Smooth, picture_scale(shot.size)).seen {
-            let [from, to] = piece.ends;
-            let (low, high) =
-                (from.place.inf(&to.place).add_scalar(-reach), from.place.sup(&to.place).add_scalar(reach));
-            for y in low.y as u32..height.min(high.y as u32 + 1) {
-                for x in low.x as u32..width.min(high.x as u32 + 1) {
-                    let centre = Place::new(x as f32 + 0.5, y as f32 + 0.5);
-                    let nearest = Point::nearest_on(from, to, centre);
-                    if (nearest.place - centre).norm() <= reach {
-                        let value = &mut values[y as usize * width as usize + x as usize];
-                        *value = value.max(nearest.opacity);
-                    }
-                }
-            }
+        let pixels = pen.unwrap_or(Pen { family, width: family.width() as f32, paint: Paint::BLACK }).pixels(size);
+        let rules = vec![Rule { threshold: 0.0, ..family.into() }];
+        shot.look.criteria = Criteria { rules, most_gain: 1.0 / GRAZING, ..shot.look.criteria };
+        let (ridges, mut steps) = (&shot.lines()[0].segments, Steps::new(height, band_rows(height)));
+        for piece in pieces(&shot, &self.projector, picture_scale(size), OcclusionRule::Smooth, ridges, false) {
+            steps.add(piece.ends.map(|end| Point { opacity: end.strength, width: pixels, ..end }));
         }
-        FloatMap { size: shot.size, values }
+        let values = by_bands(size, |coverage: &mut Coverage, band, rows, values| {
+            coverage.draw(steps.in_band(band), width, rows, Edge::Hard);
+            values
+                .chunks_mut(width as usize)
+                .zip(coverage.rows())
+                .for_each(|(values, row)| values.copy_from_slice(row));
+        });
+        FloatMap { size, values }
     }
 
-    /// The apparent ridges at a threshold of 0, with their strength in place of their opacity.
-    fn ridges(&self) -> Vec<Segment> {
-        let (surface, sight, criteria) = (self.shot.surface, self.shot.sight(), &self.shot.look.criteria);
-        let rule = Rule { threshold: 0.0, ..Family::ApparentRidges.into() };
-        let lines = Extractor::default().extract(surface, &sight, &Criteria { rules: vec![rule], ..criteria.clone() });
-        let with_strength = |&Segment { mut ends, triangle }: &Segment| {
-            let vertices = surface.triangles()[triangle as usize];
-            let strengths = vertices.map(|vertex| vertex as usize).map(|vertex| {
-                let (position, normal) = (surface.positions()[vertex], surface.normals()[vertex]);
-                view_curvature(&sight.eye, position, normal, &surface.curvatures()[vertex]).squared
-            });
-            for end in &mut ends {
-                // Beside a contour one corner can be so strong that the rounding of its weight would show.
-                let weights =
-                    barycentric(surface.corners(vertices), end.position).map(|w| if w < 1e-4 { 0.0 } else { w });
-                end.opacity = weights.dot(&Vector3::from(strengths)) * criteria.feature_size.powi(2);
-            }
-            Segment { ends, triangle }
-        };
-        lines.iter().flat_map(|lines| lines.segments.iter()).map(with_strength).collect()
-    }
-
-    fn picture(&self, pixel_at: impl Fn(&Hit) -> Pixel + Sync) -> Picture {
+    fn picture(&self, pixel_at: impl Fn(&dyn Fn() -> Hit) -> Pixel + Sync) -> Picture {
         let mut picture = Picture::filled(self.shot.size, [0, 0, 0, 255]);
         self.fill(picture.pixels_mut(), pixel_at);
         picture
     }
 
-    fn fill<T: Send>(&self, values: &mut [T], value_at: impl Fn(&Hit) -> T + Sync) {
-        values.par_chunks_mut(self.shot.size[0] as usize).enumerate().for_each(|(y, row)| {
-            for (x, value) in row.iter_mut().enumerate() {
-                if let Some(hit) = self.samples.hit(&self.occluders, x, y) {
-                    *value = value_at(&hit);
+    /// Sets the values on the surface. `value_at` gets a way to find the point that is seen.
+    fn fill<T: Send>(&self, values: &mut [T], value_at: impl Fn(&dyn Fn() -> Hit) -> T + Sync) {
+        let width = self.shot.size[0] as usize;
+        values.par_chunks_mut(width).zip(self.triangles.par_chunks(width)).enumerate().for_each(
+            |(y, (row, triangles))| {
+                for (x, &triangle) in triangles.iter().enumerate().filter(|(_, triangle)| **triangle != NONE) {
+                    let centre = Vector2::new(x as f64 + 0.5, y as f64 + 0.5);
+                    row[x] = value_at(&|| Hit::on(self.shot.surface, &self.projector, centre, triangle));
                 }
-            }
-        });
+            },
+        );
     }
+}
+
+/// A value for each pixel. `draw` gets working memory, and a band's number, rows and values.
+fn by_bands<T: bytemuck::Zeroable + Send, Memory: Default>(
+    [width, height]: Size,
+    draw: impl Fn(&mut Memory, usize, Range<u32>, &mut [T]) + Sync,
+) -> Vec<T> {
+    let (mut values, rows) = (bytemuck::zeroed_vec(width as usize * height as usize), band_rows(height));
+    values.par_chunks_mut(width as usize * rows).enumerate().for_each_init(
+        Memory::default,
+        |memory, (band, values)| {
+            draw(memory, band, (band * rows) as u32..height.min(((band + 1) * rows) as u32), values);
+        },
+    );
+    values
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::files::files_under;
+use crate::drawing::plate::SIDES;
 use crate::settings::Framing;
 use crate::settings::xf::{self, Xf};
-use crate::strokes::SIDES;
 use crate::{Error, Result};
 
 /// The most views in one set.

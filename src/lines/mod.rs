@@ -19,7 +19,7 @@ mod view_fields;
 mod zero_set;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::family::Family;
 use crate::surface::Surface;
@@ -41,6 +41,21 @@ pub struct Extractor {
     from_behind: HashMap<Family, Arc<Vec<Segment>>>,
     /// The surface and criteria that those three hold for.
     fixed_for: Option<(u64, Criteria)>,
+}
+
+/// Extractors that are not in use, so that each view of a model can take up the work of an earlier one.
+#[derive(Default)]
+pub(crate) struct ExtractorPool(Mutex<Vec<Extractor>>);
+
+impl ExtractorPool {
+    /// See [`Extractor::extract`].
+    pub fn extract(&self, surface: &Surface, sight: &Sight, criteria: &Criteria) -> Vec<Lines> {
+        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut extractor = idle().pop().unwrap_or_default();
+        let lines = extractor.extract(surface, sight, criteria);
+        idle().push(extractor);
+        lines
+    }
 }
 
 impl Extractor {

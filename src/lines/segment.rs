@@ -26,6 +26,12 @@ impl Joint {
         (self.0[0].wrapping_mul(0x9e37_79b9) ^ self.0[1].wrapping_mul(0x85eb_ca6b)) as usize >> 16
     }
 
+    /// The same as one number, which is the greatest for [`Self::LOOSE`].
+    #[inline(always)]
+    pub(crate) fn key(self) -> u64 {
+        u64::from(self.0[0]) << 32 | u64::from(self.0[1])
+    }
+
     pub(super) fn in_triangle(triangle: u32) -> Self {
         Self([u32::MAX, triangle])
     }

@@ -33,8 +33,7 @@ impl Drawing {
             (self.highlight_test != HighlightTest::Practical, "with another highlight test"),
         ];
         let only_object = only_object.into_iter().find_map(|(asked, what)| asked.then_some(what));
-        let refined_will_do = only_object.is_none() && families.iter().all(|&family| Method::Refined.draws(family));
-        let method = self.method.unwrap_or(if refined_will_do { Method::Refined } else { Method::Object });
+        let method = self.method.unwrap_or(Method::Object);
         if let Some(&family) = families.iter().find(|&&family| !method.draws(family)) {
             let able: Vec<_> =
                 Method::ALL.iter().filter(|other| other.draws(family)).map(|other| other.name()).collect();

@@ -160,6 +160,11 @@ impl Look {
         })
     }
 
+    /// Whether the surface looks just like the background.
+    pub(crate) fn surface_is_unseen(&self) -> bool {
+        self.map == Map::None && self.shading == Shading::None && self.background == Some(self.surface)
+    }
+
     /// The eye and the light of one view.
     pub fn sight(&self, camera: &Camera) -> Sight {
         let (eye, to_model) = (camera.viewpoint(), camera.pose.rotation.inverse());

@@ -67,6 +67,24 @@ pub struct Ramp {
     pub gamma: bool,
 }
 
+impl Ramp {
+    /// The factor on each channel.
+    #[inline(always)]
+    pub(crate) fn tone(&self, lit: f32) -> Rgb {
+        let channel = |k: usize| {
+            let tone = (self.slope[k] * lit + self.offset[k]).max(self.floor).min(1.0);
+            if self.gamma { tone.sqrt() } else { tone }
+        };
+        [channel(0), channel(1), channel(2)]
+    }
+
+    /// The n·l at which it is darkest, and that at which it is brightest.
+    pub(crate) fn varies_between(&self) -> [f32; 2] {
+        let reaching = |tone: f32| ((tone - self.offset[0]) / self.slope[0]).clamp(-1.0, 1.0);
+        if self.slope[0] > 0.0 { [reaching(self.floor), reaching(1.0)] } else { [1.0; 2] }
+    }
+}
+
 impl Shading {
     /// rtsc's ramp.
     pub fn ramp(self) -> Ramp {

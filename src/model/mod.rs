@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::lines::ExtractorPool;
 use crate::mesh::{Mesh, Repairs, SourceCounts, Survey, shapes};
 use crate::settings::{Preparation, Settings};
 use crate::surface::{Smoothing, Surface, SurfaceOptions};
@@ -15,6 +16,7 @@ use crate::{Error, Result};
 pub struct Model {
     surface: Surface,
     report: Report,
+    extractors: ExtractorPool,
 }
 
 /// What was read, repaired and chosen. Lengths are in the file's units.
@@ -150,12 +152,16 @@ impl Model {
         let chosen =
             Choices { as_is, two_sided, creases, subdivide, denoise, smoothing, feature_size, drawn_triangles };
         let report = Report { vertices, triangles, area, min: min.into(), max: max.into(), file, repairs, chosen };
-        Ok(Self { surface, report })
+        Ok(Self { surface, report, extractors: ExtractorPool::default() })
     }
 
     /// Its surface.
     pub fn surface(&self) -> &Surface {
         &self.surface
+    }
+
+    pub(crate) fn extractors(&self) -> &ExtractorPool {
+        &self.extractors
     }
 
     /// What was read, repaired and chosen.

@@ -5,12 +5,11 @@ use super::ink::Palette;
 use super::strokes::{self, Strokes};
 use super::{Shot, ground};
 use crate::Result;
-use crate::lines::{Extractor, Lines};
+use crate::lines::Lines;
 
 /// The lines of one picture, which all its tiles share.
 #[derive(Default)]
 pub(super) struct Extraction {
-    extractor: Extractor,
     lines: Option<Vec<Lines>>,
 }
 
@@ -20,7 +19,7 @@ impl Extraction {
     }
 
     pub fn lines(&mut self, shot: &Shot) -> &[Lines] {
-        self.lines.get_or_insert_with(|| shot.extract(&mut self.extractor))
+        self.lines.get_or_insert_with(|| shot.visible_lines())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Lengths are in model space. A sphere seen from outside has positive curvature.
 
+pub(crate) mod bvh;
 mod curvature;
 mod denoise;
 mod derivative;
@@ -24,6 +25,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::mesh::{Adjacency, Mesh, Placement};
+use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
@@ -74,6 +76,7 @@ pub struct Surface {
     meshlets: OnceLock<Vec<Meshlet>>,
     adjacency: OnceLock<Adjacency>,
     edges: OnceLock<Edges>,
+    bvh: OnceLock<Bvh>,
 }
 
 impl Surface {
@@ -107,6 +110,7 @@ impl Surface {
             meshlets: OnceLock::new(),
             adjacency: ordered.adjacency.map_or_else(OnceLock::new, OnceLock::from),
             edges: OnceLock::new(),
+            bvh: OnceLock::new(),
         };
         surface.normals = normals::at_vertices(&surface);
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
@@ -138,6 +142,7 @@ impl Surface {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             derivatives: OnceLock::new(),
             meshlets: OnceLock::new(),
+            bvh: OnceLock::new(),
             ..self
         }
     }
@@ -237,6 +242,11 @@ impl Surface {
             let joined: Vec<_> = self.triangles().par_iter().map(|&t| at_corners(&self.mesh_vertices, t)).collect();
             Adjacency::new(&joined, self.positions.len())
         })
+    }
+
+    #[inline]
+    pub(crate) fn bvh(&self) -> &Bvh {
+        computed_once(&self.bvh, || Bvh::new(&self.positions, self.triangles()))
     }
 
     pub(crate) fn edges(&self) -> &Edges {

@@ -7,9 +7,10 @@ use flate2::write::ZlibEncoder;
 use pdf_writer::types::{BlendMode, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
 
-use super::lettering;
-use super::page::{Label, Marks, Nib, Page};
-use super::stroke::Stroke;
+use super::coats::coats;
+use crate::drawing::lettering;
+use crate::drawing::page::{Label, Marks, Page};
+use crate::drawing::stroke::{Nib, Stroke};
 use crate::settings::Paint;
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
@@ -105,13 +106,13 @@ impl Document {
 
     fn strokes(&mut self, content: &mut Content, nib: &Nib, strokes: &[Stroke], round: &impl Fn(f32) -> f32) {
         let [red, green, blue] = nib.colour();
-        content.set_stroke_rgb(red, green, blue).set_line_width(nib.width).set_line_join(LineJoinStyle::RoundJoin);
+        content.set_stroke_rgb(red, green, blue).set_line_join(LineJoinStyle::RoundJoin);
         content.set_dash_pattern(nib.dashes.into_iter().flatten(), 0.0);
         let blend = if nib.paint == Paint::Inverse { BlendMode::Difference } else { BlendMode::Normal };
-        for coat in nib.coats(strokes) {
+        for coat in coats(nib, strokes) {
             let (state, name) = self.resource("ExtGState");
             self.pdf.ext_graphics(state).stroking_alpha(coat.opacity).blend_mode(blend);
-            content.set_parameters(Name(name.as_bytes()));
+            content.set_parameters(Name(name.as_bytes())).set_line_width(coat.width);
             content.set_line_cap(if coat.round_caps { LineCapStyle::RoundCap } else { LineCapStyle::ButtCap });
             coat.paths.chunks(1).for_each(|path| _ = trace(content, path, round).stroke());
         }

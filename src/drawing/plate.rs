@@ -10,9 +10,8 @@ use nalgebra::{Isometry3, Vector2, Vector3};
 
 use super::lettering;
 use super::options::{VectorOptions, require_within};
-use super::page::{Label, Layer, Marks, Nib, PIXEL_MM, Page};
-use super::stroke::{Place, Stroke};
-use super::view::View;
+use super::page::{Label, Layer, Marks, PIXEL_MM, Page};
+use super::stroke::{Nib, Place, Stroke};
 use crate::camera::{Camera, orbit};
 use crate::model::Model;
 use crate::settings::{Method, Settings};
@@ -68,9 +67,9 @@ impl Plate {
             })?;
         let mut settings = settings.clone();
         settings.drawing.method = Some(Method::Object);
-        let (shot, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
+        let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
         let paper = Vector2::from(options.paper.unwrap_or(A4_MM)) / PIXEL_MM;
-        let mut page = Page::for_look(paper.cast(), PIXEL_MM, &shot.look, options)?;
+        let mut page = Page::blank(paper.cast(), PIXEL_MM, &shot.look, options)?;
 
         // Model space is centred on the box around the mesh.
         let reach = model.surface().positions().iter().fold(Vector3::zeros(), |reach, point| point.abs().sup(&reach));
@@ -93,20 +92,17 @@ impl Plate {
             let pose = Isometry3::from_parts((-Vector3::z()).into(), orbit(azimuth, elevation) * upright);
             let camera =
                 Camera { pose, diagonal: Vector2::from(size).cast::<f64>().norm() / pixels, orthographic: true };
-            let shot = Shot { camera, size, lines_camera: None, ..shot.clone() };
+            (shot.camera, shot.size, shot.lines_camera) = (camera, size, None);
             let centre = Vector2::new(middle(0, cell[0]), middle(1, cell[1])).cast::<f32>();
             let half = Vector2::from(size).cast::<f32>() / 2.0;
-            page.place(
-                View { shot: &shot, options, pixel_mm: PIXEL_MM, pens_as_in: PENS_AS_IN }.layers(),
-                centre - half,
-            );
+            page.draw(&shot, options, PENS_AS_IN, centre - half);
             let place = centre + Place::new(-LETTERS * lettering::width(name) / 2.0, half.y);
             labels.push(Label { text: name.into(), place, size: LETTERS });
         }
         let footer = self.footer(&page, scale, scale * unit_mm / PIXEL_MM, labels);
         page.layers.extend(footer);
         page.title = self.caption.clone();
-        Ok(page.routed_for(options))
+        Ok(page.finished(options))
     }
 
     fn scale_within(&self, largest: f64) -> Result<f64> {
@@ -141,16 +137,13 @@ impl Plate {
             labels.push(Label { text, place: Place::new(margin, paper.y - margin - line * LETTERS), size });
         }
         let nib = Nib { width: 1.0, paint: page.label_paint(), opacity: 1.0, dashes: None };
-        [
-            Layer { name: "scale-bar".into(), marks: Marks::Strokes(nib, bar) },
-            Layer { name: "labels".into(), marks: Marks::Labels(labels) },
-        ]
+        [Layer::new("scale-bar", Marks::Strokes(nib, bar)), Layer::new("labels", Marks::Labels(labels))]
     }
 }
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
 fn round_down(value: f64) -> f64 {
-    let power = 10f64.powf(value.log10().floor());
+    let power = libm::exp10(libm::log10(value).floor());
     [5.0, 2.0].into_iter().find(|digit| digit * power <= value).unwrap_or(1.0) * power
 }
 

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::lettering::{FONT_FAMILY, printable};
-use super::page::{Marks, Nib, Page};
-use super::stroke::Stroke;
+use super::coats::coats;
+use crate::drawing::lettering::{FONT_FAMILY, printable};
+use crate::drawing::page::{Marks, Page};
+use crate::drawing::stroke::{Nib, Stroke};
 use crate::settings::{Paint, Rgb};
 
 impl Page {
@@ -61,11 +62,13 @@ fn write_strokes(out: &mut dyn Write, nib: &Nib, strokes: &[Stroke], round: &imp
         write!(out, r#" style="mix-blend-mode:difference""#)?;
     }
     writeln!(out, r#" stroke-linejoin="round" stroke-linecap="round">"#)?;
-    for coat in nib.coats(strokes) {
-        let is_plain = coat.round_caps && coat.opacity == 1.0;
+    for coat in coats(nib, strokes) {
+        let is_plain = coat.round_caps && coat.opacity == 1.0 && coat.width == nib.width;
         if !is_plain {
             let cap = if coat.round_caps { "round" } else { "butt" };
-            writeln!(out, r#"<g stroke-opacity="{:.3}" stroke-linecap="{cap}">"#, coat.opacity)?;
+            let width =
+                if coat.width == nib.width { String::new() } else { format!(r#" stroke-width="{}""#, coat.width) };
+            writeln!(out, r#"<g stroke-opacity="{:.3}" stroke-linecap="{cap}"{width}>"#, coat.opacity)?;
         }
         coat.paths.chunks(1).try_for_each(|path| write_path(out, "", path, round))?;
         if !is_plain {

@@ -4,10 +4,20 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, OutlineCurve};
 
-use super::page::Label;
 use super::stroke::{Place, Point, Stroke};
 
-pub(super) const FONT_FAMILY: &str = "DejaVu Sans";
+/// One line of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The text.
+    pub text: String,
+    /// The left end of its baseline.
+    pub place: Place,
+    /// The font's size.
+    pub size: f32,
+}
+
+pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
 
 /// The straight steps that stand for one curve of a letter.
 const CURVE_STEPS: u8 = 6;
@@ -16,7 +26,7 @@ static FONT: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is sound"));
 
 /// Text with the characters that XML cannot hold, or that would break its line, replaced.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
 
@@ -25,7 +35,7 @@ fn em() -> f32 {
 }
 
 /// The width of a letter at size 1.
-pub(super) fn advance(letter: char) -> f32 {
+pub(crate) fn advance(letter: char) -> f32 {
     FONT.h_advance_unscaled(FONT.glyph_id(letter)) / em()
 }
 
@@ -35,7 +45,7 @@ pub(super) fn width(text: &str) -> f32 {
 }
 
 /// The closed outlines of a letter at size 1, with y up.
-pub(super) fn glyph(letter: char) -> Vec<Stroke> {
+pub(crate) fn glyph(letter: char) -> Vec<Stroke> {
     let mut rings: Vec<Stroke> = Vec::new();
     for curve in FONT.outline(FONT.glyph_id(letter)).into_iter().flat_map(|outline| outline.curves) {
         let (controls, steps) = match curve {
@@ -44,7 +54,7 @@ pub(super) fn glyph(letter: char) -> Vec<Stroke> {
             OutlineCurve::Cubic(a, b, c, d) => (vec![a, b, c, d], CURVE_STEPS),
         };
         let controls: Vec<_> = controls.iter().map(|control| Place::new(control.x, control.y) / em()).collect();
-        let points = (0..=steps).map(|step| Point::opaque(bezier(&controls, f32::from(step) / f32::from(steps))));
+        let points = (0..=steps).map(|step| Point::at(bezier(&controls, f32::from(step) / f32::from(steps))));
         match rings.last_mut().filter(|ring| ring.end(1).place == controls[0]) {
             Some(ring) => ring.points.extend(points.skip(1)),
             None => rings.push(Stroke { points: points.collect() }),

@@ -1,6 +1,6 @@
 //! Orders strokes so that a plotter's pen travels little while it is lifted.
 
-use super::grid::Nearby;
+use super::grid::{CellLists, Grid};
 use super::stroke::{Place, Stroke, end_places};
 
 /// The most strokes in a run that is tried backwards.
@@ -39,13 +39,15 @@ pub(super) fn route(strokes: &[Stroke], pen: Place) -> Vec<Stroke> {
 
 /// The end by which each stroke is entered, in turn. Stroke `i` has the ends `2i` and `2i + 1`.
 fn nearest_first(places: &[Place], mut pen: Place) -> Vec<usize> {
-    let (mut nearby, mut drawn) = (Nearby::over(places, 1e-3), vec![false; places.len() / 2]);
-    places.iter().enumerate().for_each(|(end, &place)| nearby.insert(place, end));
+    let mut nearby = CellLists::new(Grid::over(places.iter().copied(), places.len(), 1e-3));
+    let mut drawn = vec![false; places.len() / 2];
+    places.iter().enumerate().for_each(|(end, &place)| nearby.insert([place], 0.0, end));
     let (mut entries, mut reach) = (Vec::new(), nearby.grid.side);
     while entries.len() < drawn.len() && reach.is_finite() {
         let mut nearest = None;
-        nearby.within(pen, reach, |end, squared| {
-            if !drawn[end / 2] && nearest.is_none_or(|(_, least)| squared < least) {
+        nearby.visit([pen], reach, usize::MAX, |end| {
+            let squared = (places[end] - pen).norm_squared();
+            if !drawn[end / 2] && squared <= reach * reach && nearest.is_none_or(|(_, least)| squared < least) {
                 nearest = Some((end, squared));
             }
         });

@@ -1,0 +1,101 @@
+//! From one family's segments to its strokes.
+
+use rayon::prelude::*;
+
+use super::Finish;
+use super::chain::{Gaps, Piece, bridge, chain};
+use super::stroke::{Nib, Point, Stroke};
+use crate::family::Family;
+use crate::lines::{Lines, Segment};
+use crate::look::{Pen, picture_scale};
+use crate::shot::Shot;
+use crate::visibility::{OcclusionRule, Projector, Span, spans};
+
+/// In line widths: gaps that are closed, and strokes too short to keep.
+const HAIRLINE: f32 = 0.1;
+/// The width of a hidden line, as a share of its family's.
+const HIDDEN_WIDTH: f32 = 0.6;
+/// In the family's widths: a dash of a hidden line, and the gap after it. Round ends lengthen the dash.
+const DASHES: [f32; 2] = [4.0 - HIDDEN_WIDTH, 2.5 + HIDDEN_WIDTH];
+
+/// The strokes of one family that are seen, or those that are hidden.
+pub(crate) struct FamilyStrokes {
+    pub family: Family,
+    pub hidden: bool,
+    pub rule: OcclusionRule,
+    pub nib: Nib,
+    pub strokes: Vec<Stroke>,
+}
+
+impl FamilyStrokes {
+    /// Those that are seen, and the hidden ones if the look has them.
+    pub(super) fn trace(shot: &Shot, projector: &Projector, finish: Finish, lines: &Lines, pen: &Pen) -> Vec<Self> {
+        let (family, look, scale) = (pen.family, &shot.look, picture_scale(finish.pens_as_in));
+        let rule = match family {
+            Family::Silhouette => OcclusionRule::Background,
+            Family::Creases | Family::Boundaries | Family::Wireframe => OcclusionRule::Edges,
+            Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
+            Family::Contours => OcclusionRule::Contour,
+            _ => OcclusionRule::Smooth,
+        };
+        let nib = Nib { width: pen.pixels(finish.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
+        let with_hidden = look.hidden > 0.0 && rule != OcclusionRule::Background;
+        let mut seen = pieces(shot, projector, scale, rule, &lines.segments, with_hidden);
+        let hairline = HAIRLINE * fineness(nib.width, scale);
+        let layer = |nib: Nib, hidden: bool, pieces: &[Piece]| {
+            let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
+            strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {
+                let opacity = hidden.then(|| stroke.mean_opacity());
+                for point in &mut stroke.points {
+                    // A change of opacity would cut the path, and start its dashes afresh.
+                    (point.width, point.opacity) = (nib.width, opacity.unwrap_or(point.opacity));
+                }
+                stroke.simplify(finish.tolerance);
+            });
+            strokes.retain(|stroke| stroke.length() > hairline);
+            Self { family, hidden, rule, nib, strokes }
+        };
+        let hidden = with_hidden.then(|| {
+            let dashes = Some(DASHES.map(|length| length * nib.width));
+            let pieces: Vec<_> = seen.extract_if(.., |piece| piece.hidden).collect();
+            layer(Nib { width: HIDDEN_WIDTH * nib.width, opacity: look.hidden, dashes, ..nib }, true, &pieces)
+        });
+        [layer(nib, false, &seen)].into_iter().chain(hidden).collect()
+    }
+}
+
+/// The width that tolerances go by: a wide pen must not be a coarse one.
+pub(super) fn fineness(width: f32, scale: f32) -> f32 {
+    width.min(Family::Contours.width() as f32 * scale)
+}
+
+/// The parts of some segments that are seen in the picture, and the hidden ones too if asked for. They have no width.
+pub(crate) fn pieces(
+    shot: &Shot,
+    projector: &Projector,
+    scale: f32,
+    rule: OcclusionRule,
+    segments: &[Segment],
+    with_hidden: bool,
+) -> Vec<Piece> {
+    let radius = shot.surface.placement().radius;
+    let piece = |Span { segment: Segment { ends: ends @ [start, end], .. }, part, hidden }: Span| {
+        let point = |t: f64| {
+            let (position, share) = (start.position.cast::<f64>().lerp(&end.position.cast(), t), t as f32);
+            Point {
+                place: projector.project(position).cast(),
+                opacity: start.opacity + (end.opacity - start.opacity) * share,
+                width: 0.0,
+                depth: (projector.depth(position) * radius) as f32,
+                strength: start.strength + (end.strength - start.strength) * share,
+            }
+        };
+        let joint = |k: usize| if part[k] == k as f64 { ends[k].joint.key() } else { Piece::LOOSE };
+        (with_hidden || !hidden).then(|| Piece {
+            ends: [point(part[0]), point(part[1])],
+            joints: [joint(0), joint(1)],
+            hidden,
+        })
+    };
+    spans(shot.surface, projector, scale, rule, segments, piece)
+}

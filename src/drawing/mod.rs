@@ -1,0 +1,79 @@
+//! One view as marks in the picture: the strokes that are seen, the hidden ones, and the shaded surface.
+//!
+//! Every output is painted from a [`Drawing`]. Its stages are:
+//!
+//! 1. segments are cut where the surface hides them ([`crate::visibility`]);
+//! 2. the pieces are chained into strokes through the mesh's connectivity, and simplified (`family_strokes`);
+//! 3. what runs along ink that is there already is removed (`overlaps`).
+
+mod chain;
+mod family_strokes;
+mod fills;
+mod grid;
+pub(crate) mod lettering;
+pub(crate) mod options;
+mod overlaps;
+pub(crate) mod page;
+pub(crate) mod plate;
+mod plotter;
+mod route;
+mod simplify;
+pub(crate) mod stroke;
+pub(crate) mod tones;
+
+use rayon::prelude::*;
+
+use crate::camera::Size;
+use crate::look::picture_scale;
+use crate::settings::Rgb;
+use crate::shot::Shot;
+use crate::visibility::{OcclusionRule, Projector};
+pub(crate) use family_strokes::{FamilyStrokes, pieces};
+use stroke::Place;
+use tones::Tones;
+
+/// How a drawing's strokes are finished. Lengths are in pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Finish {
+    /// How far simplification may move a line.
+    pub tolerance: f32,
+    /// The width of a plotter's pen, if the drawing is for one.
+    pub plotter_pen: Option<f32>,
+    /// Lines are as wide as in a picture of this size.
+    pub pens_as_in: Size,
+}
+
+pub(crate) struct Drawing<'a> {
+    pub size: Size,
+    pub background: Option<Rgb>,
+    /// The silhouette. The surface is painted over it, which leaves its outer half.
+    pub beneath: Vec<FamilyStrokes>,
+    /// `None` where the surface would not show.
+    pub tones: Option<Tones<'a>>,
+    /// From the bottom up: the hidden lines, then those that are seen.
+    pub above: Vec<FamilyStrokes>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(shot: &Shot<'a>, finish: Finish) -> Self {
+        let (look, projector) = (&shot.look, Projector::new(&shot.camera, shot.size));
+        let size = Place::from(shot.size.map(|side| side as f32));
+        // Within the pool, its threads stay awake from one short stage to the next.
+        let mut layers: Vec<_> = rayon::scope(|_| {
+            let (lines, _) =
+                rayon::join(|| shot.visible_lines(), || (!look.pens.is_empty()).then(|| shot.surface.bvh()));
+            let families = lines.par_iter().zip(&look.pens);
+            families.flat_map_iter(|(lines, pen)| FamilyStrokes::trace(shot, &projector, finish, lines, pen)).collect()
+        });
+        match finish.plotter_pen {
+            Some(width) => plotter::adapt(&mut layers, size, width),
+            None => overlaps::remove(&mut layers, size, picture_scale(finish.pens_as_in)),
+        }
+        layers.sort_by_key(|layer| !layer.hidden);
+        let (beneath, above): (Vec<_>, _) =
+            layers.into_iter().partition(|layer| layer.rule == OcclusionRule::Background);
+        let shows = (!beneath.is_empty() || !look.surface_is_unseen()) && finish.plotter_pen.is_none();
+        let background = look.background.filter(|_| finish.plotter_pen.is_none());
+        Self { size: shot.size, background, beneath, tones: shows.then(|| Tones::new(shot, projector)), above }
+    }
+}

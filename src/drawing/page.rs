@@ -1,0 +1,170 @@
+//! A vector drawing as plain data: layers of shapes, strokes and text.
+
+pub use super::fills::Fill;
+pub use super::lettering::Label;
+use super::options::VectorOptions;
+use super::stroke::{Nib, Place, Stroke};
+use super::{Drawing, FamilyStrokes, Finish, lettering, plotter};
+use crate::camera::Size;
+use crate::family::Family;
+use crate::look::Look;
+use crate::settings::{Map, Paint, Rgb};
+use crate::shot::Shot;
+use crate::{Error, Result};
+
+/// A pixel of CSS and SVG, at 96 to the inch, in millimetres.
+pub(super) const PIXEL_MM: f64 = 25.4 / 96.0;
+
+/// A drawing that can be written as SVG or PDF. Lengths are in pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Page {
+    /// The document's title.
+    pub title: String,
+    /// Its width and height.
+    pub size: Place,
+    /// The size of a pixel on paper, in millimetres.
+    pub pixel_mm: f64,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+}
+
+/// A named group of marks of one kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// A family's name, that name after `hidden-`, or `background`, `tones`, `scale-bar` or `labels`.
+    pub name: String,
+    /// The family of its strokes, if they are lines of the model.
+    pub family: Option<Family>,
+    /// What it holds.
+    pub marks: Marks,
+}
+
+/// What a layer holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Marks {
+    /// One colour over the whole page.
+    Wash(Rgb),
+    /// Shapes, from the bottom up.
+    Fills(Vec<Fill>),
+    /// Lines, in the order in which they are drawn.
+    Strokes(Nib, Vec<Stroke>),
+    /// Text in black.
+    Labels(Vec<Label>),
+}
+
+impl Layer {
+    pub(super) fn new(name: &str, marks: Marks) -> Self {
+        Self { name: name.into(), family: None, marks }
+    }
+}
+
+impl From<FamilyStrokes> for Layer {
+    fn from(FamilyStrokes { family, hidden, nib, strokes, .. }: FamilyStrokes) -> Self {
+        let name = format!("{}{}", if hidden { "hidden-" } else { "" }, family.name());
+        Self { name, family: Some(family), marks: Marks::Strokes(nib, strokes) }
+    }
+}
+
+/// Fails for a map, whose colours do not follow from n·l.
+pub(crate) fn require_flat_tones(map: Map) -> Result<()> {
+    match map {
+        Map::None => Ok(()),
+        _ => Err(Error::Setting("`map`: SVG and PDF hold flat tones only; draw a PNG, or leave it out".into())),
+    }
+}
+
+impl Page {
+    /// Draws a shot by the object method.
+    pub fn of(shot: &Shot, options: &VectorOptions) -> Result<Self> {
+        options.check()?;
+        let picture = Place::from(shot.size.map(|side| side as f32));
+        let (size, pixel_mm) = options.paper.map_or((picture, PIXEL_MM), |paper| {
+            let pixel_mm = (paper[0] / f64::from(picture.x)).min(paper[1] / f64::from(picture.y));
+            (paper.map(|side| (side / pixel_mm) as f32).into(), pixel_mm)
+        });
+        let mut page = Self::blank(size, pixel_mm, &shot.look, options)?;
+        page.draw(shot, options, shot.size, (size - picture) / 2.0);
+        Ok(page.finished(options))
+    }
+
+    /// The strokes of the layer with this name.
+    pub fn strokes(&self, layer: &str) -> &[Stroke] {
+        match self.layers.iter().find(|found| found.name == layer) {
+            Some(Layer { marks: Marks::Strokes(_, strokes), .. }) => strokes,
+            _ => &[],
+        }
+    }
+
+    /// Black, or white on a dark background.
+    pub(crate) fn label_paint(&self) -> Paint {
+        let is_dark = |layer: &Layer| matches!(layer.marks, Marks::Wash(colour) if colour.iter().sum::<f32>() < 1.2);
+        if self.layers.iter().any(is_dark) { Paint::WHITE } else { Paint::BLACK }
+    }
+
+    /// A page with nothing but its background. Fails if vectors cannot give the look.
+    pub(super) fn blank(size: Place, pixel_mm: f64, look: &Look, options: &VectorOptions) -> Result<Self> {
+        require_flat_tones(look.map)?;
+        let background = look.background.filter(|_| options.pen.is_none());
+        let layers = background.map(|colour| Layer::new("background", Marks::Wash(colour))).into_iter().collect();
+        Ok(Self { title: String::new(), size, pixel_mm, layers })
+    }
+
+    /// Adds a view with its top left corner at `corner`, each of its layers to the one of its name if there is one.
+    /// Its lines are as wide as in a picture of the size `pens_as_in`.
+    pub(super) fn draw(&mut self, shot: &Shot, options: &VectorOptions, pens_as_in: Size, corner: Place) {
+        let finish = Finish { tolerance: options.tolerance as f32, plotter_pen: self.plotter_pen(options), pens_as_in };
+        let Drawing { beneath, tones, above, .. } = Drawing::new(shot, finish);
+        let tones = tones.map(|tones| Layer::new("tones", Marks::Fills(tones.fills(finish.tolerance))));
+        let shift = |strokes: &mut [Stroke]| {
+            strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.place += corner);
+        };
+        for mut layer in beneath.into_iter().map(Layer::from).chain(tones).chain(above.into_iter().map(Layer::from)) {
+            match &mut layer.marks {
+                Marks::Fills(fills) => fills.iter_mut().for_each(|fill| shift(&mut fill.rings)),
+                Marks::Strokes(_, strokes) => shift(strokes),
+                Marks::Wash(_) | Marks::Labels(_) => {}
+            }
+            match (
+                self.layers.iter_mut().find(|own| own.name == layer.name).map(|own| &mut own.marks),
+                &mut layer.marks,
+            ) {
+                (Some(Marks::Fills(fills)), Marks::Fills(more)) => fills.append(more),
+                (Some(Marks::Strokes(_, strokes)), Marks::Strokes(_, more)) => strokes.append(more),
+                _ => self.layers.push(layer),
+            }
+        }
+    }
+
+    fn plotter_pen(&self, options: &VectorOptions) -> Option<f32> {
+        options.pen.map(|width| (width / self.pixel_mm) as f32)
+    }
+
+    /// With no empty layer. For a plotter, text becomes strokes, and each layer starts where the last one ended.
+    pub(super) fn finished(mut self, options: &VectorOptions) -> Self {
+        self.layers.retain(|layer| match &layer.marks {
+            Marks::Wash(_) => true,
+            Marks::Fills(fills) => !fills.is_empty(),
+            Marks::Strokes(_, strokes) => !strokes.is_empty(),
+            Marks::Labels(labels) => !labels.is_empty(),
+        });
+        let Some(width) = self.plotter_pen(options) else { return self };
+        let mut pen = Place::zeros();
+        for Layer { marks, .. } in &mut self.layers {
+            if let Marks::Labels(labels) = marks {
+                let nib = Nib { width, paint: Paint::BLACK, opacity: 1.0, dashes: None };
+                *marks = Marks::Strokes(nib, labels.iter().flat_map(lettering::outlines).collect());
+            }
+            if let Marks::Strokes(nib, strokes) = marks {
+                *strokes = plotter::movements(strokes, nib.dashes.take(), width, &mut pen);
+                nib.width = width;
+            }
+        }
+        self
+    }
+
+    /// Rounds a length to the power of ten that is at most a twenty-thousandth of the page.
+    pub(crate) fn rounding(&self) -> impl Fn(f32) -> f32 + use<> {
+        let steps = libm::exp10f(libm::log10f(20_000.0 / self.size.max()).ceil().max(2.0));
+        move |length| (length * steps).round() / steps + 0.0
+    }
+}

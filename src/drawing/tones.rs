@@ -1,0 +1,131 @@
+//! The shaded surface: one colour, times a ramp of n·l, times any map of curvature.
+
+use std::f32::consts::PI;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::lines::view_curvature;
+use crate::look::Ramp;
+use crate::picture::{Pixel, opaque};
+use crate::settings::{Map, Rgb, Shading};
+use crate::shot::Shot;
+use crate::simd::vectorised;
+use crate::surface::Surface;
+use crate::visibility::Projector;
+use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser};
+
+pub(crate) struct Tones<'a> {
+    pub(super) surface: &'a Surface,
+    pub(super) projector: Projector,
+    pub(super) colour: Rgb,
+    pub(super) ramp: Ramp,
+    /// n·l at each vertex, or nothing if the surface is not lit.
+    pub(super) lit: Vec<f32>,
+    map: Map,
+    /// What the map is made from, at each vertex.
+    fields: Vec<Vec<f32>>,
+}
+
+/// Paints tones a band of rows at a time.
+pub(crate) struct TonePainter<'a> {
+    tones: &'a Tones<'a>,
+    rasteriser: Rasteriser<'a>,
+}
+
+/// Working memory: a band for n·l, and one for each field of a map.
+pub(crate) type ToneBands = [Band; 3];
+
+impl<'a> Tones<'a> {
+    pub fn new(shot: &Shot<'a>, projector: Projector) -> Self {
+        let (surface, look, sight) = (shot.surface, &shot.look, shot.sight());
+        let (positions, normals, curvatures) = (surface.positions(), surface.normals(), surface.curvatures());
+        let vertices = || (0..positions.len()).into_par_iter().with_min_len(4096);
+        let lit = |v: usize| normals[v].dot(&sight.light.from(positions[v]).normalize());
+        let lit = if look.shading == Shading::None { Vec::new() } else { vertices().map(lit).collect() };
+        let scale = look.criteria.feature_size;
+        let brightness = |v: usize| {
+            let q1 = view_curvature(&sight.eye, positions[v], normals[v], &curvatures[v]).squared.sqrt();
+            (1.0 + 1.5 * scale * q1).recip()
+        };
+        let fields = match look.map {
+            Map::None => Vec::new(),
+            Map::Curvature => vec![
+                vertices().map(|v| scale * curvatures[v].k1).collect(),
+                vertices().map(|v| scale * curvatures[v].k2).collect(),
+            ],
+            Map::ViewCurvature => vec![vertices().map(brightness).collect()],
+        };
+        Self { surface, projector, colour: look.surface, ramp: look.shading.ramp(), lit, map: look.map, fields }
+    }
+
+    pub fn painter(&self) -> TonePainter<'_> {
+        TonePainter { tones: self, rasteriser: Rasteriser::new(self.surface, self.projector) }
+    }
+
+    /// The surface's colour where n·l is `lit`, before any map.
+    #[inline(always)]
+    pub(super) fn shade(&self, lit: f32) -> Rgb {
+        times(self.colour, self.ramp.tone(lit))
+    }
+}
+
+impl TonePainter<'_> {
+    /// Paints the surface over these rows of pixels. The first of `bands` is left with its nearness.
+    pub fn paint(&self, rows: Range<u32>, bands: &mut ToneBands, pixels: &mut [Pixel]) {
+        let (tones, [first, others @ ..]) = (self.tones, &mut *bands);
+        match tones.lit.is_empty() {
+            true => self.rasteriser.draw(rows.clone(), &NearnessOnly, first),
+            false => self.rasteriser.draw(rows.clone(), &Interpolated(&tones.lit), first),
+        }
+        for (field, band) in tones.fields.iter().zip(others) {
+            self.rasteriser.draw(rows.clone(), &Interpolated(field), band);
+        }
+        for (row, pixels) in pixels.chunks_mut(tones.projector.size[0] as usize).enumerate() {
+            let values = |band: usize| bytemuck::cast_slice::<_, f32>(bands[band].values(row));
+            let (nearness, lit) = (bands[0].nearness(row), (!tones.lit.is_empty()).then(|| values(0)));
+            if tones.map == Map::None {
+                vectorised!(shade_row(tones, nearness, lit, pixels));
+                continue;
+            }
+            for (x, pixel) in pixels.iter_mut().enumerate().filter(|(x, _)| nearness[*x] != NOTHING) {
+                let mapped = match tones.map {
+                    Map::Curvature => curvature_colour(values(1)[x], values(2)[x]),
+                    _ => [values(1)[x].abs(); 3],
+                };
+                *pixel = opaque(times(tones.shade(lit.map_or(1.0, |lit| lit[x])), mapped));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn shade_row(tones: &Tones, nearness: &[f32], lit: Option<&[f32]>, pixels: &mut [Pixel]) {
+    let put = |pixel: &mut Pixel, nearness: f32, own: Pixel| {
+        let [own, old] = [u32::from_le_bytes(own), u32::from_le_bytes(*pixel)];
+        *pixel = if nearness == NOTHING { old } else { own }.to_le_bytes();
+    };
+    match lit {
+        Some(lit) => {
+            for ((pixel, &nearness), &lit) in pixels.iter_mut().zip(nearness).zip(lit) {
+                put(pixel, nearness, opaque(tones.shade(lit)));
+            }
+        }
+        None => {
+            let flat = opaque(tones.colour);
+            pixels.iter_mut().zip(nearness).for_each(|(pixel, &nearness)| put(pixel, nearness, flat));
+        }
+    }
+}
+
+#[inline(always)]
+fn times(a: Rgb, b: Rgb) -> Rgb {
+    [a[0] * b[0], a[1] * b[1], a[2] * b[2]]
+}
+
+/// Hue gives the shape, from red on a cap through green on a saddle to blue in a cup. Flat surface is white.
+fn curvature_colour(k1: f32, k2: f32) -> Rgb {
+    let (shape, bend) = (libm::atan2f((k1 - k2).abs() + 1e-12, k1 + k2) / PI, 8.0 * (k1 * k1 + k2 * k2).sqrt());
+    let hue = [0.0, 2.0, 4.0].map(|peak| (2.0 - (4.0 * shape - peak).abs()).clamp(0.0, 1.0));
+    hue.map(|hue| 1.0 + (0.9 * hue - 1.0) * bend / (1.0 + bend))
+}

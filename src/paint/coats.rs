@@ -1,0 +1,42 @@
+//! Strokes as paths of one opacity and one width, since neither SVG nor PDF varies those along a path.
+
+use std::collections::BTreeMap;
+
+use crate::drawing::stroke::{Nib, Stroke};
+
+/// A fading stroke is cut into parts of this many opacities.
+const OPACITIES: usize = 12;
+/// From this one of them up, a second coat hardly shows.
+const NEARLY_OPAQUE: usize = 10;
+/// A stroke that swells is cut into parts whose widths are multiples of the nib's over this.
+const WIDTHS: f32 = 16.0;
+
+/// Paths that are drawn alike.
+pub(super) struct Coat {
+    pub opacity: f32,
+    pub width: f32,
+    /// Round caps would overlap, and show as beads, where the translucent parts of a stroke meet.
+    pub round_caps: bool,
+    pub paths: Vec<Stroke>,
+}
+
+/// The faintest first.
+pub(super) fn coats(nib: &Nib, strokes: &[Stroke]) -> Vec<Coat> {
+    let mut coats = BTreeMap::<_, Vec<_>>::new();
+    for stroke in strokes {
+        let parts = stroke.cut_at_levels(|point| point.opacity.min(1.0) * OPACITIES as f32);
+        let is_whole = parts.len() == 1;
+        for (opacity, part) in parts.into_iter().filter(|(opacity, _)| *opacity > 0) {
+            for (width, part) in part.cut_at_levels(|point| point.width / nib.width * WIDTHS) {
+                coats.entry((opacity, width, is_whole || opacity >= NEARLY_OPAQUE)).or_default().push(part);
+            }
+        }
+    }
+    let coat = |((opacity, width, round_caps), paths)| Coat {
+        opacity: nib.opacity * opacity as f32 / OPACITIES as f32,
+        width: nib.width * width as f32 / WIDTHS,
+        round_caps,
+        paths,
+    };
+    coats.into_iter().map(coat).collect()
+}

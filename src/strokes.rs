@@ -1,0 +1,20 @@
+//! Vector drawings, made on the CPU with no OpenGL.
+//!
+//! A [`Page`] holds the strokes that [`Shot::picture`](crate::Shot::picture) paints, as plain data, and can be written
+//! as SVG or PDF:
+//!
+//! ```
+//! use drypoint::strokes::{Page, VectorOptions};
+//! use drypoint::{Model, Settings, Shot};
+//!
+//! let settings = Settings::default().with("lines", "contours")?;
+//! let model = Model::open("sphere", &settings.preparation)?;
+//! let page = Page::of(&Shot::new(&model, &settings)?, &VectorOptions::default())?;
+//! assert!(matches!(page.strokes("contours"), [outline] if outline.is_closed()));
+//! # Ok::<(), drypoint::Error>(())
+//! ```
+
+pub use crate::drawing::options::VectorOptions;
+pub use crate::drawing::page::{Fill, Label, Layer, Marks, Page};
+pub use crate::drawing::plate::{Plate, UNITS};
+pub use crate::drawing::stroke::{Nib, Place, Point, Stroke};

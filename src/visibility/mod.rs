@@ -1,0 +1,14 @@
+//! What is seen of a surface: one projection, one rasteriser, and exact queries.
+
+mod hit;
+mod interval;
+mod lanes;
+mod occlusion;
+mod projector;
+pub(crate) mod raster;
+mod traversal;
+
+pub(crate) use hit::Hit;
+pub(crate) use interval::not_negative;
+pub(crate) use occlusion::{OcclusionRule, Span, spans};
+pub(crate) use projector::Projector;

@@ -1,0 +1,357 @@
+//! Cuts segments into the spans that are seen and those that are hidden. Nothing is sampled.
+//!
+//! What hides a segment must cross the plane through it and the eye, between the two. A triangle crosses that plane in
+//! a chord, and hides what lies behind the chord. Triangles that share an edge get the same point on it, so nothing
+//! slips between them.
+//!
+//! A line is hidden only where the surface covers both its sides. So an outline that runs exactly behind another, as
+//! they do in an orthographic view, is seen whichever way the rounding falls.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::interval::{Interval, between, gaps, not_negative, unite};
+use super::projector::Projector;
+use super::traversal::{Beam, Traversal};
+use crate::lines::Segment;
+use crate::simd::{Vectors, lane_numbers, lanes_of};
+use crate::surface::{Surface, at_corners};
+
+/// Points this near in model space are at one place: a file's six digits and single precision move them as much.
+const COINCIDENT: f64 = 4e-6;
+
+/// The shortest span, in pixels of an 800-pixel picture.
+const SHORTEST: f64 = 0.01;
+
+/// How far a line of the smooth surface may sink behind the facets that stand for it, in the same pixels.
+const SMOOTH_LEEWAY: f64 = 2.0;
+
+/// A segment that is still seen in several places after so many leaves is searched for again, one place at a time.
+const PATIENCE: usize = 24;
+
+const JOB_SEGMENTS: usize = 256;
+
+/// What a line lies on, which decides what can hide it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OcclusionRule {
+    /// The mesh's own edges. Anything nearer hides it.
+    Edges,
+    /// The smooth surface that the mesh stands for. Curved facets that are seen nearly edge-on give way a little.
+    Smooth,
+    /// The contour of that surface. It often lies on a facet that faces away, and so behind the facets around it.
+    Contour,
+    /// The background. Any part of the surface hides it.
+    Background,
+}
+
+impl OcclusionRule {
+    /// Whether the line is just where the mesh puts it.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Edges | Self::Background)
+    }
+}
+
+/// A part of a segment that lies in the picture.
+pub(crate) struct Span<'a> {
+    pub segment: &'a Segment,
+    pub part: Interval,
+    pub hidden: bool,
+}
+
+/// What `keep` makes of each span, in order. `scale` takes pixels of an 800-pixel picture to the projector's.
+pub(crate) fn spans<T: Copy + Send>(
+    surface: &Surface,
+    projector: &Projector,
+    scale: f32,
+    rule: OcclusionRule,
+    segments: &[Segment],
+    keep: impl Fn(Span) -> Option<T> + Sync,
+) -> Vec<T> {
+    if segments.is_empty() {
+        return Vec::new();
+    }
+    surface.bvh();
+    let job = |segments| {
+        let mut search = Search { surface, projector, scale: scale.into(), rule, scratch: Scratch::default() };
+        let spans = dispatch!(Level::new(), simd => search.cut_all(simd, segments));
+        spans.into_iter().filter_map(&keep).collect::<Vec<_>>()
+    };
+    segments.par_chunks(JOB_SEGMENTS).with_max_len(1).map(job).collect::<Vec<_>>().concat()
+}
+
+struct Search<'a> {
+    surface: &'a Surface,
+    projector: &'a Projector,
+    scale: f64,
+    rule: OcclusionRule,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    traversal: Traversal,
+    /// The parts that are still to be searched.
+    pending: Vec<Interval>,
+    /// What is covered of the current part, to its left and to its right.
+    covered: [Vec<Interval>; 2],
+    /// What that leaves open.
+    open: Vec<Interval>,
+    seen: Vec<Interval>,
+}
+
+/// The plane through a segment and the eye, with coordinates in it.
+struct SightPlane {
+    ends: [Vector3<f64>; 2],
+    /// The vector from the segment's start towards the eye.
+    to_eye: Vector3<f64>,
+    /// The gradients of a point's distance from the plane, of its weight on the segment's end, and of its height
+    /// above the segment towards the eye.
+    gradients: [Vector3<f32>; 3],
+    /// The weight on the eye for each unit of height.
+    convergence: f32,
+    /// A pixel of an 800-pixel picture there, in model space.
+    pixel: f64,
+    /// Points this near coincide.
+    slack: f32,
+    /// The shortest span, as a fraction of the segment.
+    shortest: f64,
+    /// The triangle that the segment lies in.
+    triangle: u32,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn cut_all<'s, S: Simd>(&mut self, simd: S, segments: &'s [Segment]) -> Vec<Span<'s>> {
+        let mut spans = Vec::with_capacity(segments.len() + segments.len() / 4);
+        for segment in segments {
+            let [start, end] = [segment.ends[0].position.cast::<f64>(), segment.ends[1].position.cast()];
+            let Some(framed) = self.in_picture([start, end]) else { continue };
+            let ends = [start.lerp(&end, framed[0]), start.lerp(&end, framed[1])];
+            let Some(plane) = self.sight_plane(ends, segment.triangle) else { continue };
+            self.scratch.seen.clear();
+            self.scratch.pending.push([0.0, 1.0]);
+            while let Some(part) = self.scratch.pending.pop() {
+                self.search(simd, &plane, part);
+            }
+            let mut add = |[from, to]: Interval, hidden| {
+                if from < to {
+                    spans.push(Span { segment, part: [between(framed, from), between(framed, to)], hidden });
+                }
+            };
+            let mut reached = 0.0;
+            for &[from, to] in &self.scratch.seen {
+                let from = if from - reached < plane.shortest { reached } else { from };
+                add([reached, from], true);
+                reached = if 1.0 - to < plane.shortest { 1.0 } else { to };
+                add([from, reached], false);
+            }
+            add([reached, 1.0], true);
+        }
+        spans
+    }
+
+    /// The part of a segment that lies ahead of the eye and within the picture.
+    #[inline(always)]
+    fn in_picture(&self, [start, end]: [Vector3<f64>; 2]) -> Option<Interval> {
+        let (start, end) = (self.projector.homogeneous(start), self.projector.homogeneous(end));
+        let mut part = not_negative([0.0, 1.0], [start[3] - 1e-9, end[3] - 1e-9])?;
+        for k in 0..2 {
+            let side = f64::from(self.projector.size[k]);
+            part = not_negative(part, [start[k], end[k]])?;
+            part = not_negative(part, [side * start[3] - start[k], side * end[3] - end[k]])?;
+        }
+        Some(part)
+    }
+
+    /// `None` for a segment that is seen end-on.
+    #[inline(always)]
+    fn sight_plane(&self, ends @ [start, end]: [Vector3<f64>; 2], triangle: u32) -> Option<SightPlane> {
+        let (eye, run) = (&self.projector.eye, end - start);
+        let to_eye = eye.place.cast() - start * f64::from(eye.w);
+        let over_distance = to_eye.norm().recip();
+        let (up, pixel) = (to_eye * over_distance, self.scale * self.projector.pixel_at(self.projector.depth(start)));
+        let (normal, rounding) = (run.cross(&up), 4.0 * f64::from(f32::EPSILON) * start.abs().max());
+        let (length, slack) = (normal.norm(), COINCIDENT.min(SHORTEST * pixel).max(rounding));
+        if length <= 0.25 * slack {
+            return None;
+        }
+        let over_length = length.recip();
+        let normal = normal * over_length;
+        Some(SightPlane {
+            ends,
+            to_eye,
+            gradients: [
+                normal.cast(),
+                (up.cross(&normal) * over_length).cast(),
+                (normal.cross(&run) * over_length).cast(),
+            ],
+            convergence: eye.w * over_distance as f32,
+            pixel,
+            slack: slack as f32,
+            shortest: (SHORTEST * pixel * over_length).min(0.25),
+            triangle,
+        })
+    }
+
+    /// What may hide a part of the segment.
+    #[inline(always)]
+    fn beam(&self, plane: &SightPlane, [from, to]: Interval) -> Beam {
+        let ([start, end], eye) = (plane.ends, &self.projector.eye);
+        let middle = start.lerp(&end, 0.5 * (from + to)).cast();
+        let (half, to_eye) = (((end - start) * (0.5 * (to - from))).cast::<f32>(), eye.from(middle));
+        let distance = to_eye.norm();
+        // Behind the segment, its lines of sight spread as far as the model reaches.
+        let (behind, spread) = match self.rule {
+            OcclusionRule::Background => (f32::MIN, 1.0 + 2.0 * eye.w / distance),
+            _ => (0.0, 1.0),
+        };
+        Beam {
+            middle,
+            half: half * spread,
+            direction: to_eye * distance.recip(),
+            reach: [behind, if eye.w > 0.0 { distance } else { f32::MAX }],
+            slack: plane.slack,
+            normal: plane.gradients[0],
+            beyond: [0.5 * plane.slack; 2],
+        }
+    }
+
+    /// Adds what is seen of a part to `seen`, or else smaller parts to `pending`.
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, simd: S, plane: &SightPlane, part: Interval) {
+        let (bvh, mut beam, mut leaves) = (self.surface.bvh(), self.beam(plane, part), 0);
+        let Scratch { traversal, covered, open, .. } = &mut self.scratch;
+        traversal.start();
+        covered.iter_mut().for_each(Vec::clear);
+        open.clear();
+        open.push(part);
+        while let Some(triangles) = self.scratch.traversal.next_leaf(simd, bvh, &beam) {
+            leaves += 1;
+            if !self.cover_by_leaf(simd, plane, triangles) {
+                continue;
+            }
+            let Scratch { covered, open, pending, .. } = &mut self.scratch;
+            let mut wanted = [false; 2];
+            open.clear();
+            for (covered, wanted) in covered.iter_mut().zip(&mut wanted) {
+                let before = open.len();
+                unite(covered, plane.shortest);
+                open.extend(gaps(covered, part, plane.shortest));
+                *wanted = open.len() > before;
+            }
+            unite(open, 0.0);
+            let (Some(&[from, _]), Some(&[_, to])) = (open.first(), open.last()) else { return };
+            if open.len() > 1 && leaves > PATIENCE {
+                return pending.extend(open.iter().rev());
+            }
+            beam = Beam {
+                beyond: wanted.map(|wanted| if wanted { 0.5 * plane.slack } else { f32::MAX }),
+                ..self.beam(plane, [from, to])
+            };
+        }
+        self.scratch.seen.extend_from_slice(&self.scratch.open);
+    }
+
+    /// Adds what some triangles cover, and says whether they cover anything.
+    #[inline(always)]
+    fn cover_by_leaf<S: Simd>(&mut self, simd: S, plane: &SightPlane, triangles: std::ops::Range<usize>) -> bool {
+        let corners = Vectors::corners(simd, self.surface.positions(), &self.surface.triangles()[triangles.clone()]);
+        let (zero, origin, shortest) = (f32x16::splat(simd, 0.0), plane.ends[0].cast(), plane.shortest as f32);
+        let lowest = if self.rule == OcclusionRule::Background { -1e9 } else { plane.slack };
+        // For each corner: its distance from the plane, its weights on the segment's start and end, and its height.
+        let mut points = [[zero; 4]; 3];
+        for (point, corner) in points.iter_mut().zip(&corners) {
+            let corner = corner.relative_to(&origin);
+            let [aside, on_end, height] =
+                [corner.dot(&plane.gradients[0]), corner.dot(&plane.gradients[1]), corner.dot(&plane.gradients[2])];
+            let on_start = -(on_end + height * plane.convergence) + 1.0;
+            *point = [aside.abs().simd_gt(plane.slack).select(aside, zero), on_start, on_end, height];
+        }
+        // The chord must reach past each of the three sides of the region between the segment and the eye.
+        let mut passes = [zero.simd_gt(zero); 3];
+        for (p, q) in [(&points[0], &points[1]), (&points[1], &points[2]), (&points[2], &points[0])] {
+            let (crosses, [of_p, of_q]) = ((p[0] * q[0]).simd_le(0.0), [q[0].abs(), p[0].abs()]);
+            let within = (of_p * p[1] + of_q * q[1] + of_p * p[2] + of_q * q[2]) * (0.5 * shortest);
+            passes[0] |= crosses & (of_p * p[1] + of_q * q[1]).simd_gt(within);
+            passes[1] |= crosses & (of_p * p[2] + of_q * q[2]).simd_gt(within);
+            passes[2] |= crosses & (of_p * p[3] + of_q * q[3]).simd_gt((of_p + of_q) * lowest);
+        }
+        let mut covers = false;
+        for lane in lanes_of(passes[0] & passes[1] & passes[2] & lane_numbers(simd).simd_lt(triangles.len() as i32)) {
+            let mut own = [[0.0; 3]; 3];
+            for (own, point) in own.iter_mut().zip(&points) {
+                *own = [point[0][lane].into(), point[1][lane].into(), point[2][lane].into()];
+            }
+            covers |= self.cover_by_triangle(plane, (triangles.start + lane) as u32, own);
+        }
+        covers
+    }
+
+    /// Each of `points` is a corner's distance from the plane, and its weights on the segment's start and end.
+    fn cover_by_triangle(&mut self, plane: &SightPlane, triangle: u32, points: [[f64; 3]; 3]) -> bool {
+        let Some(behind) = self.behind(plane, triangle) else { return false };
+        let mut covers = false;
+        for (covered, side) in self.scratch.covered.iter_mut().zip([1.0, -1.0]) {
+            let Some([from, to]) = chord(points, side) else { continue };
+            let part = [from.max(behind[0]), to.min(behind[1])];
+            if part[0] < part[1] {
+                covered.push(part);
+                covers = true;
+            }
+        }
+        covers
+    }
+
+    /// The part of the segment that lies behind a triangle's plane, by as much as the rule asks.
+    fn behind(&self, plane: &SightPlane, triangle: u32) -> Option<Interval> {
+        let (surface, vertices) = (self.surface, self.surface.triangles()[triangle as usize]);
+        let [a, b, c] = surface.corners(vertices).map(|corner| corner.cast::<f64>());
+        let (normal, eye) = ((b - a).cross(&(c - a)), &self.projector.eye);
+        let facing = normal.dot(&(eye.place.cast() - a * f64::from(eye.w)));
+        if facing <= 0.0 && !surface.two_sided() {
+            return None;
+        }
+        let normal = normal.try_normalize(0.0)? * facing.signum();
+        let own = surface.triangles()[plane.triangle as usize];
+        let leeway = match self.rule {
+            OcclusionRule::Background => return Some([0.0, 1.0]),
+            OcclusionRule::Edges => 0.0,
+            _ if is_flat(surface, vertices) => 0.0,
+            OcclusionRule::Smooth => SMOOTH_LEEWAY * plane.pixel,
+            OcclusionRule::Contour if vertices.iter().any(|vertex| own.contains(vertex)) => return None,
+            OcclusionRule::Contour => SMOOTH_LEEWAY * plane.pixel + bulge(surface, own),
+        };
+        // A facet gives way by nothing within 45° of the view, where the surface does not fold over.
+        let cos = normal.dot(&plane.to_eye);
+        let slack = f64::from(plane.slack) + leeway * (1.0 - 2.0 * cos * cos / plane.to_eye.norm_squared()).max(0.0);
+        not_negative([0.0, 1.0], plane.ends.map(|end| normal.dot(&(a - end)) - slack))
+    }
+}
+
+/// The part of the segment that a triangle lies over, just to one `side` of the plane.
+fn chord([a, b, c]: [[f64; 3]; 3], side: f64) -> Option<Interval> {
+    let crossed = [(a, b), (b, c), (c, a)].into_iter().filter(|(p, q)| (side * p[0] > 0.0) != (side * q[0] > 0.0));
+    let mut ends = crossed.map(|(p, q)| [1, 2].map(|k| q[0].abs() * p[k] + p[0].abs() * q[k]));
+    let (first, last) = (ends.next()?, ends.next()?);
+    let within = not_negative(not_negative([0.0, 1.0], [first[0], last[0]])?, [first[1], last[1]])?;
+    let [from, to] = within.map(|t| {
+        let [on_start, on_end] = [0, 1].map(|k| between([first[k], last[k]], t));
+        on_end / (on_start + on_end)
+    });
+    Some([from.min(to), from.max(to)])
+}
+
+/// Whether a triangle stands for flat surface.
+fn is_flat(surface: &Surface, vertices: [u32; 3]) -> bool {
+    let [a, b, c] = at_corners(surface.normals(), vertices);
+    (a - b).norm_squared() + (a - c).norm_squared() < 1e-9
+}
+
+/// How far the smooth surface can stand off a triangle: the most that a corner lies off another's tangent plane.
+fn bulge(surface: &Surface, vertices: [u32; 3]) -> f64 {
+    let (corners, normals) = (surface.corners(vertices), at_corners(surface.normals(), vertices));
+    let rises = (0..3).flat_map(|k| corners.map(|corner| normals[k].dot(&(corner - corners[k])).abs()));
+    rises.fold(0.0, f32::max).into()
+}
