@@ -141,7 +141,7 @@ impl Controls<'_, '_> {
         chosen
     }
 
-    /// `other` is the paint, if any, that may stand in place of a colour.
+    /// `other` is the paint, if any, that may be chosen instead of a colour.
     fn colour(&self, other: Option<Paint>, current: Option<Paint>) -> Option<Value> {
         let ui = self.widgets.ui;
         let mut rgb = current.and_then(Paint::rgb).unwrap_or([0.5; 3]);
