@@ -14,6 +14,7 @@
 //! # Ok::<(), drypoint::Error>(())
 //! ```
 
+mod backlog;
 mod calibration;
 mod checksum;
 mod claim;

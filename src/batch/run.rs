@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::backlog::{Backlog, Reservation};
 use super::calibration::Calibration;
 use super::claim::Claim;
 use super::files::write_json;
@@ -60,6 +61,7 @@ struct Loaded<'a> {
     input: &'a Input,
     source: Source,
     model: Model,
+    reservation: Reservation<'a>,
     /// Its share of the views that [`Progress`] counts.
     share: usize,
 }
@@ -69,6 +71,7 @@ struct Job<'a> {
     index: usize,
     input: &'a Input,
     model: Model,
+    _reservation: Reservation<'a>,
     claim: Claim,
     failed: OnceLock<()>,
 }
@@ -80,6 +83,7 @@ pub(super) struct Run<'a> {
     goal: &'a Goal<'a>,
     plan: &'a Plan,
     progress: &'a (dyn Fn(Progress) + Sync),
+    backlog: Backlog,
     kept: AtomicUsize,
     failures: Mutex<BTreeMap<usize, String>>,
 }
@@ -94,7 +98,14 @@ pub(super) fn guarded<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
 
 impl<'r> Run<'r> {
     pub fn new(goal: &'r Goal, progress: &'r (dyn Fn(Progress) + Sync)) -> Self {
-        Self { goal, plan: goal.plan, progress, kept: AtomicUsize::new(0), failures: Mutex::default() }
+        Self {
+            goal,
+            plan: goal.plan,
+            progress,
+            backlog: Backlog::default(),
+            kept: AtomicUsize::new(0),
+            failures: Mutex::default(),
+        }
     }
 
     /// Returns the number of meshes that needed no drawing, and the cause of each failure under its input's index.
@@ -126,7 +137,7 @@ impl<'r> Run<'r> {
     }
 
     /// `None` if the mesh needs no drawing, or fails.
-    fn load<'a>(&self, index: usize, input: &'a Input, need: Need, share: usize) -> Option<Loaded<'a>> {
+    fn load<'a>(&'a self, index: usize, input: &'a Input, need: Need, share: usize) -> Option<Loaded<'a>> {
         let load = || {
             if matches!(need, Need::Nothing) {
                 return Ok(None);
@@ -139,8 +150,10 @@ impl<'r> Run<'r> {
                     return claim.finish().map(|()| None);
                 }
             }
+            self.backlog.wait_until_small();
             let model = Model::open(&input.path, &self.plan.settings.preparation)?;
-            Ok(Some(Loaded { index, input, source: source.with_checksums(), model, share }))
+            let reservation = self.backlog.add(model.report().chosen.drawn_triangles);
+            Ok(Some(Loaded { index, input, source: source.with_checksums(), model, reservation, share }))
         };
         match guarded(load) {
             Ok(Some(loaded)) => return Some(loaded),
@@ -152,11 +165,11 @@ impl<'r> Run<'r> {
     }
 
     /// `None` if the mesh's folder cannot be had.
-    fn claim<'a>(&self, Loaded { index, input, source, model, share }: Loaded<'a>) -> Option<Job<'a>> {
+    fn claim<'a>(&self, Loaded { index, input, source, model, reservation, share }: Loaded<'a>) -> Option<Job<'a>> {
         let claim = guarded(|| Claim::new(self.goal, &input.name, &source, Some(&model)));
         let claim = claim.inspect_err(|error| self.fail(index, input, error)).ok();
         (self.progress)(Progress::Passed(share.saturating_sub(claim.as_ref().map_or(0, |claim| claim.wanted.len()))));
-        Some(Job { index, input, model, claim: claim?, failed: OnceLock::new() })
+        Some(Job { index, input, model, _reservation: reservation, claim: claim?, failed: OnceLock::new() })
     }
 
     /// Whichever thread is the last to hold a job finishes its record.

@@ -65,6 +65,22 @@ fn an_unreadable_subfolder_fails_alone() {
     assert_eq!(folder.listed("out/manifest.json"), ["set/a.obj/view.svg", "set/z.obj/view.svg"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_mesh_too_large_for_memory_fails_alone() {
+    let folder = Folder::new();
+    ["set/a.obj", "set/z.obj"].iter().for_each(|name| folder.write(name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    folder.ellipsoid("set/large.obj", 5, [1.0; 3]);
+    let script = r#"ulimit -v 900000 && exec "$0" batch set -o out --format svg --subdivide 5"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_drypoint")]).current_dir(folder.path(""));
+    // Each thread's stack counts against the limit.
+    let run = shell.env("RAYON_NUM_THREADS", "2").output().unwrap();
+    assert_eq!(run.status.code(), Some(1), "{run:?}");
+    assert!(folder.json("out/manifest.json")["meshes"][1]["error"].as_str().unwrap().contains("of memory"));
+    assert_eq!(folder.listed("out/manifest.json"), ["set/a.obj/view.svg", "set/z.obj/view.svg"]);
+}
+
 #[test]
 fn the_output_may_be_the_working_folder_or_lie_among_the_meshes() {
     for (meshes, output) in [("a.obj set torus", "."), (".", "."), ("set", "set"), (".", "set/out")] {
