@@ -6,6 +6,9 @@ pub const TRIANGLES: usize = 200_000_000;
 /// Vertices in a file: enough for [`TRIANGLES`] triangles that share none.
 pub const VERTICES: usize = 3 * TRIANGLES;
 
+/// Corners of a polygon that crosses or touches itself. A simple one, or one with keyholes, may have any number.
+pub const TANGLED_CORNERS: usize = 20_000;
+
 /// Steps of subdivision. Each makes four triangles of one.
 pub const SUBDIVISIONS: u32 = 10;
 

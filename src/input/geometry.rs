@@ -6,8 +6,19 @@ use earcut::Earcut;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::Parsed;
-use crate::mesh::{Mesh, NONE, repeats_a_vertex};
+use super::monotone;
+use crate::mesh::{Mesh, NONE, check_size, repeats_a_vertex};
+use crate::{Error, MeshError, Result, limits, memory};
+
+/// Up to this many corners, clipping ears is quick on any polygon.
+const FEW_CORNERS: usize = 2048;
+
+/// Refuses counts past the limits, or that would not fit in memory beside the bytes that the reader `holds`.
+pub(super) fn check_room(vertices: u64, triangles: u64, holds: u64) -> Result<()> {
+    check_size(vertices, triangles)?;
+    // Both exist twice while stretches are joined, and the positions once more in single precision.
+    memory::require(holds + 60 * vertices + 24 * triangles, &format!("reading its {triangles} faces"))
+}
 
 /// A file's contents, or a stretch of them, in its own coordinates and with vertices counted from 0.
 #[derive(Default)]
@@ -48,8 +59,8 @@ impl Geometry {
     }
 
     /// Joins stretches of one file, in order. The first error among them wins.
-    pub fn join(parts: Vec<Parsed<Self>>) -> Parsed<Self> {
-        let parts = parts.into_iter().collect::<Parsed<Vec<_>>>()?;
+    pub fn join(parts: Vec<Result<Self>>) -> Result<Self> {
+        let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
         let mut whole = Self::default();
         whole.positions.reserve_exact(parts.iter().map(|part| part.positions.len()).sum());
         whole.triangles.reserve_exact(parts.iter().map(|part| part.triangles.len()).sum());
@@ -62,22 +73,26 @@ impl Geometry {
         Ok(whole)
     }
 
-    pub fn into_mesh(mut self) -> Parsed<Mesh> {
-        let split = |fan: &Range<usize>| Some((fan.clone(), self.split_concave(&self.triangles[fan.clone()])?));
+    pub fn into_mesh(mut self) -> Result<Mesh> {
+        let split = |fan: &Range<usize>| {
+            let triangles = self.split_concave(&self.triangles[fan.clone()])?;
+            Some(triangles.map(|triangles| (fan.clone(), triangles)))
+        };
         let concave: Vec<_> = self.fans.par_iter().filter_map(split).collect();
         if !concave.is_empty() {
             // A polygon that touches itself needs fewer triangles than its fan has.
-            for (fan, mut triangles) in concave {
+            for polygon in concave {
+                let (fan, mut triangles) = polygon?;
                 triangles.resize(fan.len(), [NONE; 3]);
                 self.triangles[fan].copy_from_slice(&triangles);
             }
             self.triangles.retain(|&triangle| triangle != [NONE; 3]);
         }
-        Mesh::new(self.positions, self.triangles).map_err(|error| error.to_string())
+        Mesh::new(self.positions, self.triangles)
     }
 
-    /// Triangulates a polygon by clipping ears, unless its fan already covers it without folding over.
-    fn split_concave(&self, fan: &[[u32; 3]]) -> Option<Vec<[u32; 3]>> {
+    /// Triangulates a polygon, unless its fan already covers it without folding over.
+    fn split_concave(&self, fan: &[[u32; 3]]) -> Option<Result<Vec<[u32; 3]>>> {
         let point = |vertex: u32| self.positions.get(vertex as usize).map(|&point| Vector3::from(point));
         let corners = || fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2]));
         let origin = point(fan[0][0])?;
@@ -92,12 +107,29 @@ impl Geometry {
         // Seen along the axis nearest its normal, the polygon runs counter-clockwise, as the ears will.
         let axis = normal.iamax();
         let flat = corners().map(local).map(|p| [p[(axis + 1) % 3] * normal[axis].signum(), p[(axis + 2) % 3]]);
-        let mut ears: Vec<u32> = Vec::new();
-        Earcut::new().earcut(flat, &[], &mut ears);
+        let mut triangles = match triangulate(&flat.collect::<Vec<_>>()) {
+            Ok(triangles) => triangles,
+            refused => return Some(refused),
+        };
         let corners: Vec<u32> = corners().collect();
-        let triangles: Vec<_> = ears.as_chunks().0.iter().map(|ear| ear.map(|i| corners[i as usize])).collect();
+        triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = corners[*corner as usize]);
         // A warped polygon can hide one of its triangles edge-on, and the ears would leave a hole there.
         let is_flat = || corners.iter().all(|&v| local(v).dot(&normal).abs() < 1e-3 * normal.norm());
-        (triangles.len() == fan.len() || (!triangles.is_empty() && is_flat())).then_some(triangles)
+        (triangles.len() == fan.len() || (!triangles.is_empty() && is_flat())).then_some(Ok(triangles))
     }
+}
+
+/// The triangles of a counter-clockwise polygon. Only clipping ears copes with one that crosses or touches itself.
+fn triangulate(points: &[[f64; 2]]) -> Result<Vec<[u32; 3]>> {
+    if let Some(triangles) = (points.len() > FEW_CORNERS).then(|| monotone::triangulate(points)).flatten() {
+        return Ok(triangles);
+    }
+    let (count, limit) = (points.len() as u64, limits::TANGLED_CORNERS as u64);
+    if count > limit {
+        let what = "corners in a polygon that crosses or touches itself";
+        return Err(Error::Mesh(MeshError::PastLimit { what, count, limit }));
+    }
+    let mut ears: Vec<u32> = Vec::new();
+    Earcut::new().earcut(points.iter().copied(), &[], &mut ears);
+    Ok(ears.as_chunks().0.to_vec())
 }

@@ -9,9 +9,10 @@ use std::borrow::Cow;
 use obj::raw::{object::Polygon, parse_obj};
 use rayon::prelude::*;
 
+use super::geometry::{Geometry, check_room};
+use super::refusal::{at_line, cut_off, malformed};
 use super::text::{self, Line, Lines, Words};
-use super::{EXPORT_AGAIN, Geometry, Parsed, cut_off};
-use crate::input::check_size;
+use crate::{Result, memory};
 
 const PLACEHOLDER: &[u8] = b"v 0 0 0\n";
 
@@ -33,8 +34,10 @@ struct Filtered {
     counts_back: bool,
 }
 
-pub(super) fn parse(bytes: Vec<u8>) -> Parsed<Geometry> {
-    let mut pieces = filter_file(text::decode(&bytes).as_bytes())?;
+pub(super) fn parse(bytes: Cow<[u8]>) -> Result<Geometry> {
+    // The filter's output is about as large as the file, and its buffers grow by doubling.
+    memory::require(bytes.len() as u64 * 5 / 2, "reading it")?;
+    let mut pieces = text::read(&bytes, |_| false, filter_file)?;
     drop(bytes);
     let mut vertices = Geometry::default();
     for piece in &mut pieces {
@@ -43,7 +46,6 @@ pub(super) fn parse(bytes: Vec<u8>) -> Parsed<Geometry> {
     }
     pieces.retain(|piece| !piece.face_lines.is_empty());
     let (vertex_count, face_count) = (vertices.positions.len(), pieces.iter().map(|p| p.face_lines.len()).sum());
-    check_size(vertex_count as u64, face_count as u64)?;
     // Where no index counts back, a face may come before its vertices.
     if !pieces.iter().any(|piece| piece.counts_back) {
         pieces.iter_mut().flat_map(|piece| &mut piece.groups).for_each(|(before, _)| *before = vertex_count);
@@ -53,6 +55,11 @@ pub(super) fn parse(bytes: Vec<u8>) -> Parsed<Geometry> {
         MANY_FACES.. => (MOST_PARSERS, 2),
         _ => (rayon::current_num_threads().min(MOST_PARSERS), 1),
     };
+    // obj-rs holds its script, 80 bytes a face, and 24 a vertex in each parser.
+    let script: usize = pieces.iter().flat_map(|piece| &piece.groups).map(|group| group.1.len()).sum();
+    let holds = script as u64
+        + (2 * script as u64 + 80 * face_count as u64 + 24 * (parsers * vertex_count) as u64) / in_turn as u64;
+    check_room(vertex_count as u64, face_count as u64, holds)?;
     let shares = pieces.par_chunks(pieces.len().div_ceil(parsers).max(1)).with_min_len(in_turn);
     let parts = shares.map(|share| parse_faces(share, vertex_count)).collect();
     drop(pieces);
@@ -61,13 +68,13 @@ pub(super) fn parse(bytes: Vec<u8>) -> Parsed<Geometry> {
     Ok(geometry)
 }
 
-fn filter_file(text: &[u8]) -> Parsed<Vec<Filtered>> {
+fn filter_file(text: &[u8]) -> Result<Vec<Filtered>> {
     let pieces = Lines::new(text).pieces();
     // A cut leaves a last line with no ending, and often a face with too few corners.
     if let Some(last) = pieces.last().and_then(|piece| statements(piece.clone()).last()) {
         let mut words = Words(&last.1);
         if !matches!(text.last(), Some(b'\n' | b'\r')) && words.next() == Some(b"f") && words.count() < 3 {
-            return Err(text::at_line(last.0, cut_off("in a face")));
+            return Err(at_line(last.0, cut_off("in a face")));
         }
     }
     pieces.into_par_iter().map(filter).collect::<Vec<_>>().into_iter().collect()
@@ -90,13 +97,17 @@ fn statements(mut lines: Lines<'_>) -> impl Iterator<Item = (usize, Cow<'_, [u8]
     })
 }
 
-fn filter(lines: Lines) -> Parsed<Filtered> {
+fn filter(lines: Lines) -> Result<Filtered> {
     let mut filtered = Filtered::default();
     for (number, statement) in statements(lines) {
         let mut words = Words(&statement);
         match words.next() {
-            Some(b"v" | b"V") => filtered.positions.push(words.point().map_err(|cause| text::at_line(number, cause))?),
+            Some(b"v" | b"V") => filtered.positions.push(words.point().map_err(|cause| at_line(number, cause))?),
             Some(b"f" | b"F" | b"fo") => filtered.add_face(words, number),
+            // To skip a vertex whose keyword runs into a stray byte would shift every later index.
+            Some(word @ [b'v' | b'f', 0x80.. | b'-' | b'0'..=b'9', ..]) => {
+                return Err(at_line(number, malformed(format!("{} is not a statement", text::quoted(word)))));
+            }
             _ => {}
         }
     }
@@ -125,7 +136,7 @@ impl Filtered {
     }
 }
 
-fn parse_faces(pieces: &[Filtered], vertex_count: usize) -> Parsed<Geometry> {
+fn parse_faces(pieces: &[Filtered], vertex_count: usize) -> Result<Geometry> {
     let (mut script, mut declared) = (Vec::new(), 0);
     for (before, faces) in pieces.iter().flat_map(|piece| &piece.groups) {
         (declared..*before).for_each(|_| script.extend_from_slice(PLACEHOLDER));
@@ -141,7 +152,7 @@ fn parse_faces(pieces: &[Filtered], vertex_count: usize) -> Parsed<Geometry> {
             obj::ObjError::Load(_) => format!("is out of range: the file has {vertex_count} vertices, counted from 1"),
             _ => "is not a whole number".into(),
         };
-        text::at_line(line.map_or(1, |&line| line as usize), format!("a vertex index {cause}; {EXPORT_AGAIN}"))
+        at_line(line.map_or(1, |&line| line as usize), malformed(format!("a vertex index {cause}")))
     })?;
     drop(script);
 

@@ -2,20 +2,29 @@
 
 use rayon::prelude::*;
 
-use super::text::{self, Line, Lines, Words};
-use super::{Geometry, Parsed, cut_off};
-use crate::input::check_size;
+use super::geometry::{Geometry, check_room};
+use super::refusal::{at_line, cut_off, unsupported, wrong_count};
+use super::text::{self, Line, Lines, Records, Words};
+use crate::Result;
 
-pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
-    let text = text::decode(bytes);
-    let mut lines = Lines::new(text.as_bytes());
+pub(super) fn parse(bytes: &[u8]) -> Result<Geometry> {
+    text::read(bytes, text::ends_a_word, parse_text)
+}
+
+fn parse_text(text: &[u8]) -> Result<Geometry> {
+    let mut lines = Lines::new(text);
     let [vertices, faces] = parse_header(&mut lines)?;
-    let (pieces, records) = lines.record_pieces();
-    if records < vertices.saturating_add(faces) {
-        let claim = format!("{records} lines cannot hold {vertices} vertices and {faces} faces");
-        return Err(text::at_line(lines.number - 1, cut_off(format!("or these counts are wrong: {claim}"))));
+    let records = Records::new(&lines);
+    if records.count < vertices.saturating_add(faces) {
+        let claim = format!("{} lines cannot hold {vertices} vertices and {faces} faces", records.count);
+        return Err(at_line(lines.number - 1, cut_off(format!("or these counts are wrong: {claim}"))));
     }
-    check_size(vertices, faces)?;
+    // Edges or notes may follow the faces.
+    if records.from(vertices + faces).any(|line| line.is_face()) {
+        return Err(at_line(lines.number - 1, wrong_count(vertices, faces, format!("{} lines follow", records.count))));
+    }
+    records.check_last_vertex(vertices, faces)?;
+    check_room(vertices, faces, text.len() as u64)?;
 
     let parse_piece = |(first, lines): (u64, Lines)| {
         let (mut geometry, mut corners) = (Geometry::default(), Vec::new());
@@ -29,11 +38,11 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<Geometry> {
         }
         Ok(geometry)
     };
-    Geometry::join(pieces.into_par_iter().map(parse_piece).collect())
+    Geometry::join(records.pieces.into_par_iter().map(parse_piece).collect())
 }
 
 /// The counts of vertices and faces. The keyword may be missing, or have the counts on its line or even stuck to it.
-fn parse_header(lines: &mut Lines) -> Parsed<[u64; 2]> {
+fn parse_header(lines: &mut Lines) -> Result<[u64; 2]> {
     let mut next_line = || lines.find(Line::has_content).ok_or_else(|| cut_off("in its header"));
     let mut line = next_line()?;
     let start = line.text.trim_ascii_start();
@@ -41,7 +50,9 @@ fn parse_header(lines: &mut Lines) -> Parsed<[u64; 2]> {
     let prefix = keyword.strip_suffix(b"OFF").or(keyword.strip_suffix(b"off"));
     let is_plain = keyword.is_empty() || prefix.is_some_and(|prefix| prefix.iter().all(|b| b"STCN".contains(b)));
     if !is_plain || start.starts_with(b"4OFF") || Words(rest).next() == Some(b"BINARY") {
-        return Err(line.blame("this is not a text OFF file in three dimensions; convert it to one, or to PLY"));
+        return Err(
+            line.blame(unsupported("this is not a text OFF file in three dimensions; convert it to one, or to PLY"))
+        );
     }
     line.text = rest;
     if !line.has_content() {
@@ -52,7 +63,7 @@ fn parse_header(lines: &mut Lines) -> Parsed<[u64; 2]> {
     Ok([count()?, count()?])
 }
 
-fn parse_face(mut words: Words, vertex_count: usize, corners: &mut Vec<u32>) -> Parsed<()> {
+fn parse_face(mut words: Words, vertex_count: usize, corners: &mut Vec<u32>) -> Result<()> {
     corners.clear();
     for _ in 0..text::whole(words.number()?)? {
         corners.push(text::index(words.number()?, vertex_count)?);

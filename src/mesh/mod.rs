@@ -7,7 +7,7 @@ mod repair;
 pub mod shapes;
 mod subdivide;
 mod survey;
-pub(crate) mod weld;
+mod weld;
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ use serde::Serialize;
 pub use adjacency::{Across, Adjacency};
 pub use repair::Repairs;
 pub use survey::Survey;
+pub(crate) use weld::first_equal;
 
 use crate::{Error, MeshError, Result, limits};
 

@@ -1,5 +1,6 @@
 //! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was done.
 
+mod footprint;
 mod tuning;
 
 use std::path::Path;
@@ -92,6 +93,8 @@ impl Model {
     pub fn with_progress(mut mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
         Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
         let as_is = preparation.as_is;
+        let denoises = !as_is || preparation.denoise.is_some();
+        footprint::check_before_repair(&mesh, preparation.subdivide.unwrap_or(0), denoises)?;
         let mut repairs = None;
         if preparation.repair.unwrap_or(!as_is) {
             progress("Repairing");
@@ -114,6 +117,7 @@ impl Model {
         }
         let creases = mesh.creases().len();
         let subdivide = preparation.subdivide.unwrap_or(if as_is { 0 } else { survey.subdivisions });
+        footprint::check(&mesh, subdivide, denoises, repairs.is_some_and(|repairs| !repairs.orientable))?;
         let mut counts = (mesh.positions().len(), mesh.triangles().len());
         if subdivide > 0 {
             progress("Subdividing");

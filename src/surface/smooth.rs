@@ -93,37 +93,79 @@ impl<'a> Neighbourhoods<'a> {
         finish: impl Fn(usize, SVector<f32, N>) -> Out + Sync,
     ) -> Vec<Out> {
         let count = self.areas.len();
-        let rings = self.surface.rings();
         let mut results: Vec<Out> = bytemuck::zeroed_vec(count);
         let scratch = || (vec![false; count], Vec::new());
         results.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each_init(scratch, |(seen, queue), (block, results)| {
             for (vertex, result) in (block * BLOCK_VERTICES..).zip(results) {
                 let (mut sum, mut total) = (SVector::zeros(), 0.0);
-                queue.push(vertex as u32);
-                seen[vertex] = true;
-                let mut next = 0;
-                while let Some(&neighbour) = queue.get(next).filter(|_| next < MOST_NEIGHBOURS) {
-                    next += 1;
-                    let Some(weight) = self.weight(vertex, neighbour as usize) else { continue };
-                    sum += value(vertex, neighbour as usize) * weight;
+                self.search(vertex, seen, queue, |neighbour, weight| {
+                    sum += value(vertex, neighbour) * weight;
                     total += weight;
-                    for &further in rings.around(neighbour).as_flattened() {
-                        if !std::mem::replace(&mut seen[further as usize], true) {
-                            queue.push(further);
-                        }
-                    }
-                }
-                queue.drain(..).for_each(|visited| seen[visited as usize] = false);
+                });
                 *result = finish(vertex, if total > 0.0 { sum / total } else { value(vertex, vertex) });
             }
         });
         results
     }
 
+    /// Visits a vertex's neighbourhood breadth first, with each weight. It leaves `seen` all false, as it finds it, and
+    /// every vertex that it considered in `queue`.
+    #[inline]
+    fn search(&self, vertex: usize, seen: &mut [bool], queue: &mut Vec<u32>, mut visit: impl FnMut(usize, f32)) {
+        let rings = self.surface.rings();
+        queue.clear();
+        queue.push(vertex as u32);
+        seen[vertex] = true;
+        let mut next = 0;
+        while let Some(&neighbour) = queue.get(next) {
+            next += 1;
+            let Some(weight) = self.weight(vertex, neighbour as usize) else { continue };
+            visit(neighbour as usize, weight);
+            // A hub's ring is entered only from the hub, or each vertex on that ring would walk the whole of it.
+            let ring = rings.around(neighbour);
+            if next == 1 || queue.len() + ring.len() < MOST_NEIGHBOURS {
+                for &further in ring.as_flattened() {
+                    if !std::mem::replace(&mut seen[further as usize], true) {
+                        queue.push(further);
+                    }
+                }
+            }
+        }
+        queue.iter().for_each(|&visited| seen[visited as usize] = false);
+    }
+
     fn weight(&self, vertex: usize, neighbour: usize) -> Option<f32> {
         let Surface { positions, normals, .. } = self.surface;
-        let nearness = 1.0 - (positions[neighbour] - positions[vertex]).norm_squared() / (self.reach * self.reach);
+        let falloff = 1.0 - (positions[neighbour] - positions[vertex]).norm_squared() / (self.reach * self.reach);
         let alignment = normals[neighbour].dot(&normals[vertex]);
-        (nearness > 0.0 && alignment > 0.0).then(|| nearness * nearness * alignment * self.areas[neighbour])
+        (falloff > 0.0 && alignment > 0.0).then(|| falloff * falloff * alignment * self.areas[neighbour])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::Mesh;
+    use crate::surface::SurfaceOptions;
+
+    #[test]
+    fn the_work_beside_a_hub_does_not_grow_with_its_valence() {
+        let spokes = 10 * MOST_NEIGHBOURS as u32;
+        let rim = (0..spokes).map(|k| (std::f64::consts::TAU * f64::from(k) / f64::from(spokes)).sin_cos());
+        let points = rim.map(|(y, x)| [x, y, 0.0]).chain([[0.0, 0.0, 1.0]]).collect();
+        let cone = Mesh::new(points, (0..spokes).map(|k| [k, (k + 1) % spokes, spokes]).collect()).unwrap();
+        let surface = Surface::new(&cone, SurfaceOptions::default());
+        let around = Neighbourhoods::new(&surface, 1.0).unwrap();
+        let search = |mesh_vertex: u32| {
+            let vertex = surface.mesh_vertices.iter().position(|&v| v == mesh_vertex).unwrap();
+            let (mut queue, mut normal) = (Vec::new(), Vector3::zeros());
+            let add = |neighbour: usize, weight: f32| normal += surface.normals[neighbour] * weight;
+            around.search(vertex, &mut vec![false; surface.positions.len()], &mut queue, add);
+            (queue.len(), normal.normalize())
+        };
+        // The neighbourhoods are bounded, and still lie evenly about their vertices.
+        let ((work, at_rim), (_, at_tip)) = (search(0), search(spokes));
+        assert!(work <= MOST_NEIGHBOURS + 8, "{work}");
+        assert!(at_rim.y.abs() < 1e-2 && at_tip.xy().norm() < 1e-2, "{at_rim} {at_tip}");
     }
 }

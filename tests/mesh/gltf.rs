@@ -2,6 +2,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
+use drypoint::input::MeshFormat;
 use drypoint::limits;
 use drypoint::mesh::Mesh;
 use serde_json::{Value, json};
@@ -61,6 +62,101 @@ fn a_skin_poses_its_mesh_in_place_of_the_node() {
     gltf.primitive()["attributes"]["JOINTS_0"] = gltf.accessor(&[0; 16], 5121, "VEC4", 4).into();
     gltf.primitive()["attributes"]["WEIGHTS_0"] = gltf.accessor(&floats(&[0.25; 16]), 5126, "VEC4", 4).into();
     assert_bounds(&mesh(&gltf), [[0.0, 0.0, 5.0], [1.0, 0.5, 5.0]]);
+}
+
+#[test]
+fn a_hidden_node_hides_its_descendants() {
+    let visible = |visible: bool| json!({"KHR_node_visibility": {"visible": visible}});
+    let mut gltf = with_nodes(json!([
+        {"mesh": 0, "children": [1], "extensions": {"KHR_node_visibility": {}}},
+        {"mesh": 0, "children": [2], "translation": [5, 0, 0], "extensions": visible(false)},
+        {"mesh": 0, "extensions": visible(true)},
+    ]));
+    assert_bounds(&mesh(&gltf), [[0.0; 3], [2.0, 1.0, 0.0]]);
+    gltf.json["nodes"][0]["extensions"] = visible(false);
+    assert_refused("a.glb", gltf.glb(), &["hidden"]);
+}
+
+#[test]
+fn morph_targets_take_the_weights_of_the_node_or_else_of_the_mesh() {
+    let mut gltf = with_nodes(json!([{"mesh": 0}]));
+    let lift = gltf.accessor(&floats(&[0.0, 0.0, 4.0].repeat(4)), 5126, "VEC3", 4);
+    let empty = gltf.accessor(&[], 5126, "VEC3", 4);
+    gltf.json["accessors"][empty]["bufferView"] = Value::Null;
+    gltf.primitive()["targets"] = json!([{"NORMAL": lift}, {"POSITION": lift}, {"POSITION": empty}]);
+    assert_bounds(&mesh(&gltf), [[0.0; 3], [2.0, 1.0, 0.0]]);
+    gltf.json["meshes"][0]["weights"] = json!([1, 0.5, 1]);
+    assert_bounds(&mesh(&gltf), [[0.0, 0.0, 2.0], [2.0, 1.0, 2.0]]);
+    gltf.json["nodes"] = json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "weights": [0, -1, 0]}]);
+    assert_bounds(&mesh(&gltf), [[0.0, 0.0, -4.0], [2.0, 1.0, 2.0]]);
+}
+
+#[test]
+fn a_required_extension_is_refused_unless_it_is_read_or_leaves_the_shape_alone() {
+    let mut gltf = Gltf::rectangle();
+    let harmless = ["KHR_materials_unlit", "KHR_texture_basisu", "EXT_texture_webp", "KHR_lights_punctual"];
+    gltf.json["extensionsRequired"] = [&harmless[..], &["KHR_mesh_quantization"]].concat().into();
+    gltf.json["extensionsUsed"] = json!(["ACME_bend"]);
+    assert_near(mesh(&gltf).area(), 2.0);
+    gltf.json["extensionsRequired"][1] = "ACME_bend".into();
+    assert_refused("a.glb", gltf.glb(), &["requires", "ACME_bend"]);
+}
+
+#[test]
+fn integers_may_be_written_with_a_point() {
+    fn with_points(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = number.as_f64().into(),
+            Value::Array(items) => items.iter_mut().for_each(with_points),
+            Value::Object(entries) => entries.values_mut().for_each(with_points),
+            _ => {}
+        }
+    }
+    for mut gltf in [Gltf::rectangle(), Gltf::meshopt(), Gltf::draco()] {
+        with_points(&mut gltf.json);
+        assert!(gltf.json.to_string().contains("5126.0"));
+        assert_near(mesh(&gltf).area(), 2.0);
+        gltf.json["accessors"][0]["count"] = 4.5.into();
+        assert_refused("a.glb", gltf.glb(), &["4.5 is not a count"]);
+    }
+}
+
+#[test]
+fn a_resolver_supplies_buffers_and_is_never_asked_for_an_outside_name() {
+    let gltf = Gltf::rectangle();
+    let resolve = |name: &str| {
+        assert_eq!(name, "data/a b.bin");
+        Ok(gltf.buffer.clone())
+    };
+    let read_with = |uri| Mesh::from_bytes_with(gltf.with_uri(uri).into_bytes(), MeshFormat::Gltf, resolve);
+    assert_near(read_with("data/a%20b.bin").unwrap().area(), 2.0);
+    assert!(["../a.bin", "/a.bin", "C%3A/a.bin", "ftp://a.bin"].into_iter().all(|uri| read_with(uri).is_err()));
+    let error = Mesh::from_bytes(gltf.with_uri("a.bin").into_bytes(), MeshFormat::Gltf).unwrap_err();
+    assert!(error.to_string().contains("\"a.bin\": it was not supplied"), "{error}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_model_and_its_buffer_may_both_be_links_into_a_cache() {
+    let gltf = Gltf::rectangle();
+    let read_linked = |model: &str, buffer: &str| {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("cache/snapshot");
+        for (link, target, bytes) in
+            [("a.gltf", model, gltf.with_uri("a.bin").as_bytes()), ("a.bin", buffer, &gltf.buffer)]
+        {
+            let target = root.path().join(target);
+            [&folder, target.parent().unwrap()].iter().for_each(|path| std::fs::create_dir_all(path).unwrap());
+            std::fs::write(&target, bytes).unwrap();
+            std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
+        }
+        Mesh::read(folder.join("a.gltf")).map_err(|error| error.to_string())
+    };
+    assert_near(read_linked("cache/blobs/1", "cache/blobs/2").unwrap().area(), 2.0);
+    assert_near(read_linked("cache/objects/ab/1", "cache/objects/cd/2").unwrap().area(), 2.0);
+    for model in ["cache/blobs/1", "cache/snapshot/1", "cache/1"] {
+        assert!(read_linked(model, "private/2").unwrap_err().contains("own folder"), "{model}");
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Reading, repairing, subdividing and generating meshes, through the public API.
 
+mod damage;
 mod gltf;
+mod limits;
 mod properties;
 mod readers;
 mod repair;

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
+use drypoint::input::MeshFormat;
 use drypoint::mesh::{Mesh, SourceCounts, shapes};
+use drypoint::{Error, MeshError, ReadError};
 
 use crate::samples::{OBJ, OFF, PLY, STL, binary_ply, binary_stl, every_format};
 use crate::{area_facing_up, assert_bounds, assert_near, assert_refused, points, read, volume};
@@ -43,6 +45,36 @@ fn text_may_be_saved_in_any_usual_way() {
         assert_rectangle(name, marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
         assert_rectangle(name, marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn text_may_be_copied_through_a_web_page_or_a_terminal() {
+    for (name, text) in [("a.obj", OBJ), ("a.off", OFF), ("a.ply", PLY), ("a.stl", STL)] {
+        assert_rectangle(name, text.replace(' ', "\u{a0}"));
+        assert_rectangle(name, text.replace('\n', "\n\u{feff}").replace("2 1 0", "2\u{202f}1 \u{2212}0\u{200b}"));
+        assert_rectangle(name, text.lines().map(|line| format!("\x1b[1;32m{line}\x1b[0m\n")).collect::<String>());
+    }
+    assert_rectangle("a.ply", binary_ply(false, &[&[0, 1, 2, 3]], |header| header.replace(' ', "\u{a0}")));
+    assert_refused("a.obj", [b"v\xa00 0 1\n", OBJ.as_bytes()].concat(), &["line 1:", "not a statement"]);
+}
+
+#[test]
+fn bytes_need_no_file() {
+    for (name, bytes) in every_format() {
+        let format = MeshFormat::of_extension(name.rsplit_once('.').unwrap().1).unwrap();
+        assert_near(Mesh::from_bytes(bytes, format).unwrap().area(), 2.0);
+    }
+    assert!(drypoint::input::EXTENSIONS.iter().all(|extension| MeshFormat::of_extension(extension).is_some()));
+}
+
+#[test]
+fn a_program_can_match_on_the_cause_and_reach_its_source() {
+    let error = read("a.obj", "v 0 0 0\nv 1 x 0\n").unwrap_err();
+    assert!(matches!(error.without_file(), Error::Read { line: Some(2), cause: ReadError::Malformed(_) }));
+    assert!(matches!(read("a.obj", "v 0 0 0\n").unwrap_err().without_file(), Error::Mesh(MeshError::NoFaces)));
+    let error = Mesh::read(tempfile::tempdir().unwrap().path().join("a.obj")).unwrap_err();
+    let root = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source()).last();
+    assert_eq!(root.unwrap().downcast_ref::<std::io::Error>().unwrap().kind(), std::io::ErrorKind::NotFound);
 }
 
 #[test]
@@ -173,7 +205,7 @@ fn files_with_nothing_to_draw_are_refused() {
     assert_refused("a.obj", "v 0 0 0\nv 1 1 1\nl 1 2\n", &["no faces"]);
     assert_refused("a.obj", OBJ.replace("v 0 0 0", "v 0 inf 0"), &["not a number"]);
     assert_refused("a.obj", "v 1 1 1\nf 1 1 1\n", &["one point"]);
-    assert_refused("a.fbx", OBJ, &["obj, ply"]);
+    assert_refused("a.mesh", OBJ, &["obj, ply"]);
     let folder = tempfile::tempdir().unwrap();
     assert!(Mesh::read(folder.path()).unwrap_err().to_string().contains("not a file"));
     assert!(Mesh::read(folder.path().join("a.obj")).unwrap_err().to_string().contains("no such file"));

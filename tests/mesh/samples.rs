@@ -111,8 +111,15 @@ impl Gltf {
 
     pub fn meshopt() -> Self {
         let mut gltf = Self::rectangle();
-        let vertices = (meshopt::encode_vertex_buffer(&POINTS).unwrap(), "ATTRIBUTES", 12, 4);
-        let triangles = (meshopt::encode_index_buffer(&INDICES, 4).unwrap(), "TRIANGLES", 4, 6);
+        let packed = |encode: &dyn Fn(&mut [u8]) -> usize| {
+            let mut bytes = [0; 1024];
+            let length = encode(&mut bytes);
+            bytes[..length].to_vec()
+        };
+        let points = floats(POINTS.as_flattened());
+        let vertices =
+            (packed(&|out| optimesh::vertexcodec::encode_vertex_buffer(out, &points, 4, 12)), "ATTRIBUTES", 12, 4);
+        let triangles = (packed(&|out| optimesh::indexcodec::encode_index_buffer(out, &INDICES)), "TRIANGLES", 4, 6);
         for (target, (bytes, mode, stride, count)) in [vertices, triangles].into_iter().enumerate() {
             let view = gltf.view(&bytes);
             let mut packed = gltf.json["bufferViews"][view].clone();

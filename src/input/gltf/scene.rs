@@ -6,28 +6,33 @@ use std::collections::{HashMap, HashSet};
 use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3};
 
 use super::buffers::Asset;
-use super::schema::{Document, Node, Skin};
-use super::{damaged, entry, primitives};
-use crate::input::{Geometry, Parsed};
-use crate::limits;
-use crate::{input::check_size, mesh::reversed};
+use super::primitives;
+use super::schema::{Document, Node, Skin, entry};
+use crate::input::geometry::{Geometry, check_room};
+use crate::input::refusal::{malformed, unsupported, zeroed};
+use crate::mesh::{check_size, reversed};
+use crate::{Error, MeshError, Result, limits};
 
 type Transform = Matrix4<f64>;
 
-pub(super) fn flatten(asset: &Asset) -> Parsed<Geometry> {
+pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
     let document = asset.document;
     let roots = roots(document)?;
     Census::of_scene(document, &roots)?.check()?;
 
-    // Parents first: each node as often as it appears, with its world transform.
-    let (mut placed, mut worlds) = (Vec::new(), vec![None; document.nodes.len()]);
-    let mut stack: Vec<_> = roots.iter().rev().map(|&root| (root, Transform::identity())).collect();
-    while let Some((index, parent)) = stack.pop() {
+    // Parents first: each node as often as it appears, with its world transform. A hidden node may still be a joint.
+    let (mut placed, mut worlds, mut hides_a_mesh) = (Vec::new(), vec![None; document.nodes.len()], false);
+    let mut stack: Vec<_> = roots.iter().rev().map(|&root| (root, Transform::identity(), true)).collect();
+    while let Some((index, parent, parent_shows)) = stack.pop() {
         let node = &document.nodes[index];
-        let world = parent * local_transform(node);
+        let (world, shows) = (parent * local_transform(node), parent_shows && node.is_visible());
         worlds[index] = Some(world);
-        placed.extend(node.mesh.map(|mesh| (node, mesh, world)));
-        stack.extend(node.children.iter().rev().map(|&child| (child, world)));
+        hides_a_mesh |= !shows && node.mesh.is_some();
+        placed.extend(node.mesh.filter(|_| shows).map(|mesh| (node, mesh, world)));
+        stack.extend(node.children.iter().rev().map(|&child| (child, world, shows)));
+    }
+    if hides_a_mesh && placed.is_empty() {
+        return Err(unsupported("all its meshes are hidden by KHR_node_visibility; show one, and export it again"));
     }
     // A file with no nodes is a library of meshes.
     let plain = Node::default();
@@ -37,13 +42,14 @@ pub(super) fn flatten(asset: &Asset) -> Parsed<Geometry> {
 
     let (mut scene, mut meshes) = (Geometry::default(), HashMap::new());
     for (node, mesh, world) in placed {
-        let key = (mesh, node.skin);
-        if let Entry::Vacant(unread) = meshes.entry(key) {
+        let weights = node.weights.as_ref().unwrap_or(&document.meshes[mesh].weights);
+        let key = (mesh, node.skin, weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>());
+        if let Entry::Vacant(unread) = meshes.entry(key.clone()) {
             let joints = match node.skin {
                 Some(skin) => joint_transforms(asset, entry(&document.skins, skin, "skin")?, &worlds)?,
                 None => Vec::new(),
             };
-            unread.insert(primitives::read(asset, &document.meshes[mesh], &joints)?);
+            unread.insert(primitives::read(asset, &document.meshes[mesh], weights, &joints)?);
         }
         // Joints place a skinned mesh in the world, and its own node does not.
         let world = if node.skin.is_some() { Transform::identity() } else { world };
@@ -55,7 +61,7 @@ pub(super) fn flatten(asset: &Asset) -> Parsed<Geometry> {
 }
 
 /// The nodes of the default scene or, if there is no scene, those that have no parent.
-fn roots(document: &Document) -> Parsed<Vec<usize>> {
+fn roots(document: &Document) -> Result<Vec<usize>> {
     if !document.scenes.is_empty() {
         return Ok(entry(&document.scenes, document.scene, "scene")?.nodes.clone());
     }
@@ -75,9 +81,13 @@ fn local_transform(node: &Node) -> Transform {
         .map_or_else(|| compose(node.translation, node.rotation, node.scale), |m| Transform::from_column_slice(&m))
 }
 
-fn joint_transforms(asset: &Asset, skin: &Skin, worlds: &[Option<Transform>]) -> Parsed<Vec<Transform>> {
+fn joint_transforms(asset: &Asset, skin: &Skin, worlds: &[Option<Transform>]) -> Result<Vec<Transform>> {
     let read = |accessor| asset.read(accessor, |matrix: [f64; 16]| Transform::from_column_slice(&matrix));
     let inverse_binds = skin.inverse_bind_matrices.map(read).transpose()?.unwrap_or_default();
+    // The last entry of such a matrix is 1.
+    if skin.inverse_bind_matrices.is_some_and(|accessor| asset.zero_tail(accessor, 16).is_some()) {
+        return Err(zeroed());
+    }
     let inverse_binds = inverse_binds.into_iter().chain(std::iter::repeat(Transform::identity()));
     // A joint that is not in the scene stays as it was bound.
     let transform =
@@ -86,16 +96,16 @@ fn joint_transforms(asset: &Asset, skin: &Skin, worlds: &[Option<Transform>]) ->
 }
 
 /// How many times a node draws its mesh.
-fn instance_count(document: &Document, node: &Node) -> Parsed<usize> {
+fn instance_count(document: &Document, node: &Node) -> Result<usize> {
     let mut accessors = node.extensions.instancing.iter().flat_map(|instancing| instancing.attributes.values());
     accessors.try_fold(1, |most, &accessor| Ok(entry(&document.accessors, accessor, "accessor")?.count.max(most)))
 }
 
 /// The transform of each instance, relative to its node.
-fn instances(asset: &Asset, node: &Node) -> Parsed<impl Iterator<Item = Transform> + use<>> {
-    fn attribute<const N: usize>(asset: &Asset, node: &Node, name: &str) -> Parsed<Vec<[f64; N]>> {
+fn instances(asset: &Asset, node: &Node) -> Result<impl Iterator<Item = Transform> + use<>> {
+    fn attribute<const N: usize>(asset: &Asset, node: &Node, name: &str) -> Result<Vec<[f64; N]>> {
         let accessor = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.get(name));
-        accessor.map_or(Ok(Vec::new()), |&accessor| asset.read(accessor, |value| value))
+        accessor.map_or(Ok(Vec::new()), |&accessor| asset.read_nonzero(accessor, 2))
     }
     let (translations, scales) = (attribute(asset, node, "TRANSLATION")?, attribute(asset, node, "SCALE")?);
     let rotations = attribute(asset, node, "ROTATION")?;
@@ -104,7 +114,7 @@ fn instances(asset: &Asset, node: &Node) -> Parsed<impl Iterator<Item = Transfor
         .map(move |i| compose(translations.get(i).copied(), rotations.get(i).copied(), scales.get(i).copied())))
 }
 
-fn append(scene: &mut Geometry, mesh: &Geometry, transform: &Transform) -> Parsed<()> {
+fn append(scene: &mut Geometry, mesh: &Geometry, transform: &Transform) -> Result<()> {
     let first = scene.positions.len();
     check_size((first + mesh.positions.len()) as u64, (scene.triangles.len() + mesh.triangles.len()) as u64)?;
     let place = |&point: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&Point3::from(point)));
@@ -126,9 +136,9 @@ struct Census {
 }
 
 impl Census {
-    fn of_scene(document: &Document, roots: &[usize]) -> Parsed<Self> {
+    fn of_scene(document: &Document, roots: &[usize]) -> Result<Self> {
         let sizes = document.meshes.iter().map(|mesh| primitives::declared_size(document, mesh));
-        let sizes = sizes.collect::<Parsed<Vec<_>>>()?;
+        let sizes = sizes.collect::<Result<Vec<_>>>()?;
         let mut known = vec![None; document.nodes.len()];
         let mut total = Self::default();
         for &root in roots {
@@ -146,7 +156,7 @@ impl Census {
         known: &mut [Option<Self>],
         index: usize,
         level: usize,
-    ) -> Parsed<Self> {
+    ) -> Result<Self> {
         let node = entry(&document.nodes, index, "node")?;
         if let Some(census) = known[index] {
             return Ok(census);
@@ -161,6 +171,9 @@ impl Census {
         for &child in &node.children {
             census.add(Self::of_node(document, sizes, known, child, level + 1)?);
         }
+        if !node.is_visible() {
+            (census.vertices, census.triangles) = (0, 0);
+        }
         census.depth += 1;
         Ok(*known[index].insert(census))
     }
@@ -172,20 +185,18 @@ impl Census {
         self.triangles = self.triangles.saturating_add(other.triangles);
     }
 
-    fn check(&self) -> Parsed<()> {
+    fn check(&self) -> Result<()> {
         if self.depth > limits::GLTF_DEPTH {
             return Err(too_deep());
         }
         if self.instances > limits::GLTF_INSTANCES as u64 {
-            let (count, limit) = (self.instances, limits::GLTF_INSTANCES);
-            return Err(format!(
-                "its scene has {count} nodes and instances, past the limit of {limit}; export less of it"
-            ));
+            let (count, limit) = (self.instances, limits::GLTF_INSTANCES as u64);
+            return Err(Error::Mesh(MeshError::PastLimit { what: "nodes and instances", count, limit }));
         }
-        check_size(self.vertices, self.triangles)
+        check_room(self.vertices, self.triangles, self.instances * 2 * size_of::<Transform>() as u64)
     }
 }
 
-fn too_deep() -> String {
-    damaged(format!("its nodes form a cycle, or are nested past the limit of {} levels", limits::GLTF_DEPTH))
+fn too_deep() -> Error {
+    malformed(format!("its nodes form a cycle, or are nested past the limit of {} levels", limits::GLTF_DEPTH))
 }

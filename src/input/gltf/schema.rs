@@ -3,10 +3,23 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::whole::whole;
+use crate::Result;
+use crate::input::refusal::malformed;
+
+/// An entry of one of the document's lists.
+pub(super) fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T> {
+    list.get(index).ok_or_else(|| malformed(format!("it refers to {what} {index}, but has only {}", list.len())))
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
+    pub asset: Option<IgnoredAny>,
+    pub extensions_required: Vec<String>,
+    #[serde(deserialize_with = "whole")]
     pub scene: usize,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
@@ -20,30 +33,51 @@ pub(super) struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
+    #[serde(deserialize_with = "whole")]
     pub nodes: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    #[serde(deserialize_with = "whole")]
     pub children: Vec<usize>,
+    #[serde(deserialize_with = "whole")]
     pub mesh: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub skin: Option<usize>,
     pub matrix: Option<[f64; 16]>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
+    /// The morph weights, in place of its mesh's.
+    pub weights: Option<Vec<f64>>,
     pub extensions: NodeExtensions,
+}
+
+impl Node {
+    /// A node that is not visible hides its descendants too.
+    pub fn is_visible(&self) -> bool {
+        self.extensions.visibility.as_ref().and_then(|visibility| visibility.visible).unwrap_or(true)
+    }
 }
 
 #[derive(Default, Deserialize)]
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    visibility: Option<Visibility>,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Instancing {
+    #[serde(deserialize_with = "whole")]
     pub attributes: HashMap<String, usize>,
 }
 
@@ -51,15 +85,26 @@ pub(super) struct Instancing {
 #[serde(default)]
 pub(super) struct Mesh {
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
+    #[serde(deserialize_with = "whole")]
     pub attributes: HashMap<String, usize>,
+    #[serde(deserialize_with = "whole")]
     pub indices: Option<usize>,
-    pub mode: Option<u32>,
+    #[serde(deserialize_with = "whole")]
+    pub mode: Option<usize>,
+    pub targets: Vec<MorphTarget>,
     pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+pub(super) struct MorphTarget {
+    #[serde(default, rename = "POSITION", deserialize_with = "whole")]
+    pub displacements: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,14 +116,18 @@ pub(super) struct PrimitiveExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
+    #[serde(deserialize_with = "whole")]
     pub buffer_view: usize,
-    pub attributes: HashMap<String, u32>,
+    #[serde(deserialize_with = "whole")]
+    pub attributes: HashMap<String, usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
+    #[serde(deserialize_with = "whole")]
     pub joints: Vec<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub inverse_bind_matrices: Option<usize>,
 }
 
@@ -86,9 +135,12 @@ pub(super) struct Skin {
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Storage {
+    #[serde(deserialize_with = "whole")]
     pub buffer_view: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub byte_offset: usize,
-    pub component_type: u32,
+    #[serde(deserialize_with = "whole")]
+    pub component_type: usize,
     pub normalized: bool,
 }
 
@@ -96,14 +148,18 @@ pub(super) struct Storage {
 pub(super) struct Accessor {
     #[serde(flatten)]
     pub storage: Storage,
+    #[serde(deserialize_with = "whole")]
     pub count: usize,
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Sparse>,
+    pub min: Option<Vec<Option<f64>>>,
+    pub max: Option<Vec<Option<f64>>>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
+    #[serde(deserialize_with = "whole")]
     pub count: usize,
     pub indices: Storage,
     pub values: Storage,
@@ -112,9 +168,13 @@ pub(super) struct Sparse {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Span {
+    #[serde(deserialize_with = "whole")]
     pub buffer: usize,
+    #[serde(deserialize_with = "whole")]
     pub byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub byte_length: usize,
+    #[serde(deserialize_with = "whole")]
     pub byte_stride: usize,
 }
 
@@ -136,6 +196,7 @@ pub(super) struct ViewExtensions {
 pub(super) struct Meshopt {
     #[serde(flatten)]
     pub span: Span,
+    #[serde(deserialize_with = "whole")]
     pub count: usize,
     pub mode: String,
     pub filter: Option<String>,

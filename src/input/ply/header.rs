@@ -1,10 +1,11 @@
 //! The header of a PLY file: which elements follow, and how they are stored.
 
+use crate::Result;
+use crate::input::refusal::{cut_off, malformed};
 use crate::input::text::{self, Lines, Words, quoted};
-use crate::input::{EXPORT_AGAIN, Parsed, cut_off};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
+pub(super) enum Encoding {
     Ascii,
     LittleEndian,
     BigEndian,
@@ -25,7 +26,7 @@ pub(super) enum Scalar {
 }
 
 impl Scalar {
-    fn named(name: &[u8]) -> Parsed<Self> {
+    fn named(name: &[u8]) -> Result<Self> {
         Ok(match name {
             b"char" | b"int8" => Self::I8,
             b"uchar" | b"uint8" => Self::U8,
@@ -37,7 +38,7 @@ impl Scalar {
             b"uint64" => Self::U64,
             b"float" | b"float32" => Self::F32,
             b"double" | b"float64" => Self::F64,
-            _ => return Err(format!("{} is not a PLY type; {EXPORT_AGAIN}", quoted(name))),
+            _ => return Err(malformed(format!("{} is not a PLY type", quoted(name)))),
         })
     }
 
@@ -70,6 +71,13 @@ pub(super) struct Property {
     pub role: Role,
 }
 
+impl Property {
+    /// Its bytes in a binary file, if it is a number or an empty list.
+    pub fn least_size(&self) -> usize {
+        self.length.unwrap_or(self.scalar).size()
+    }
+}
+
 pub(super) struct Element {
     pub name: String,
     pub count: u64,
@@ -81,7 +89,7 @@ impl Element {
         self.properties.iter().any(|property| property.role == role)
     }
 
-    fn add_property(&mut self, mut words: Words) -> Parsed<()> {
+    fn add_property(&mut self, mut words: Words) -> Result<()> {
         let mut word = || words.next().unwrap_or_default();
         let (length, scalar) = match word() {
             b"list" => (Some(Scalar::named(word())?), Scalar::named(word())?),
@@ -100,7 +108,7 @@ impl Element {
 }
 
 pub(super) struct Header {
-    pub format: Format,
+    pub encoding: Encoding,
     pub elements: Vec<Element>,
     /// The width of a range grid.
     pub columns: u64,
@@ -108,21 +116,22 @@ pub(super) struct Header {
 
 impl Header {
     /// Reads the header, and leaves `lines` at the start of the body.
-    pub fn parse(lines: &mut Lines) -> Parsed<Self> {
+    pub fn parse(lines: &mut Lines) -> Result<Self> {
         let whole = lines.rest;
-        let first = lines.find(|line| line.has_content()).and_then(|line| line.words().next());
-        if !first.is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
-            return Err("it does not start with \"ply\"; check that it is a PLY file".into());
+        let tidied = |line: &[u8]| text::plain(&text::decode(line)).to_ascii_lowercase().into_bytes();
+        let first = lines.find(|line| line.has_content()).map(|line| tidied(line.text)).unwrap_or_default();
+        if Words(&first).next() != Some(b"ply") {
+            return Err(malformed("it does not start with \"ply\""));
         }
         let ends_lines_with_cr = whole[..whole.len() - lines.rest.len()].ends_with(b"\r");
-        let mut header = Self { format: Format::Ascii, elements: Vec::new(), columns: 0 };
+        let mut header = Self { encoding: Encoding::Ascii, elements: Vec::new(), columns: 0 };
         loop {
             let before = lines.rest;
             let line = lines.next().ok_or_else(|| cut_off("in its header"))?;
-            let lower_case = line.text.to_ascii_lowercase();
+            let lower_case = tidied(line.text);
             if Words(&lower_case).next() == Some(b"end_header") {
                 // After a bare CR, a byte that looks like LF is the first of a binary body.
-                if ends_lines_with_cr && header.format != Format::Ascii {
+                if ends_lines_with_cr && header.encoding != Encoding::Ascii {
                     lines.rest = before.get(line.text.len() + 1..).unwrap_or_default();
                 }
                 header.elements.retain(|element| element.count > 0 && !element.properties.is_empty());
@@ -140,14 +149,14 @@ impl Header {
         self.elements.iter().filter(|element| element.name == name).fold(0, |sum, e| sum.saturating_add(e.count))
     }
 
-    fn add_statement(&mut self, mut words: Words) -> Parsed<()> {
+    fn add_statement(&mut self, mut words: Words) -> Result<()> {
         match words.next().unwrap_or_default() {
             b"format" => {
-                self.format = match words.next().unwrap_or_default() {
-                    b"ascii" => Format::Ascii,
-                    b"binary_little_endian" => Format::LittleEndian,
-                    b"binary_big_endian" => Format::BigEndian,
-                    other => return Err(format!("{} is not a PLY format; {EXPORT_AGAIN}", quoted(other))),
+                self.encoding = match words.next().unwrap_or_default() {
+                    b"ascii" => Encoding::Ascii,
+                    b"binary_little_endian" => Encoding::LittleEndian,
+                    b"binary_big_endian" => Encoding::BigEndian,
+                    other => return Err(malformed(format!("{} is not a PLY format", quoted(other)))),
                 }
             }
             b"element" => {
@@ -155,7 +164,7 @@ impl Header {
                 self.elements.push(Element { name, count: text::whole(words.number()?)?, properties: Vec::new() });
             }
             b"property" => {
-                let orphan = || format!("a property comes before any element; {EXPORT_AGAIN}");
+                let orphan = || malformed("a property comes before any element");
                 self.elements.last_mut().ok_or_else(orphan)?.add_property(words)?;
             }
             b"obj_info" if words.next() == Some(b"num_cols") => self.columns = text::whole(words.number()?)?,
@@ -164,7 +173,7 @@ impl Header {
         Ok(())
     }
 
-    fn check(&self) -> Parsed<()> {
+    fn check(&self) -> Result<()> {
         for element in &self.elements {
             let lack = match element.name.as_str() {
                 "vertex" if !(0..3).all(|axis| element.has(Role::Coordinate(axis))) => "its vertices lack x, y or z",
@@ -172,7 +181,7 @@ impl Header {
                 "range_grid" if self.columns == 0 => "its range grid has no \"obj_info num_cols\"",
                 _ => continue,
             };
-            return Err(format!("{lack}; {EXPORT_AGAIN}"));
+            return Err(malformed(lack));
         }
         Ok(())
     }

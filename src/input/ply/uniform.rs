@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::header::{Element, Role, Scalar};
 use super::values::{Bytes, field};
-use crate::input::Geometry;
+use crate::input::geometry::Geometry;
 use crate::mesh::BLOCK;
 
 /// Reads an element of floating-point vertices, or of triangles with 32-bit indices that are in range.

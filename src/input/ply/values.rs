@@ -1,16 +1,17 @@
 //! The numbers of a PLY file's body, one after another, from text or from bytes.
 
 use super::header::Scalar;
+use crate::input::refusal::cut_off;
 use crate::input::text::{self, Lines, Words};
-use crate::input::{Parsed, cut_off};
+use crate::{Error, Result};
 
 /// A source of the body's numbers. Every PLY type that can be an index fits a double exactly.
 pub(super) trait Values {
-    fn next(&mut self, scalar: Scalar) -> Parsed<f64>;
+    fn next(&mut self, scalar: Scalar) -> Result<f64>;
 }
 
 impl Values for Words<'_> {
-    fn next(&mut self, _: Scalar) -> Parsed<f64> {
+    fn next(&mut self, _: Scalar) -> Result<f64> {
         self.number()
     }
 }
@@ -22,7 +23,7 @@ pub(super) struct WordStream<'a> {
 }
 
 impl Values for WordStream<'_> {
-    fn next(&mut self, _: Scalar) -> Parsed<f64> {
+    fn next(&mut self, _: Scalar) -> Result<f64> {
         loop {
             match Iterator::next(&mut self.words) {
                 Some(word) => return text::number(word),
@@ -41,7 +42,7 @@ pub(super) struct Bytes<'a> {
 impl Bytes<'_> {
     /// The next `N` bytes, least significant first.
     #[inline(always)]
-    fn take<const N: usize>(&mut self) -> Parsed<[u8; N]> {
+    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (bytes, rest) = self.rest.split_at_checked(N).ok_or_else(ends_early)?;
         self.rest = rest;
         Ok(field(bytes, 0, self.big_endian))
@@ -50,7 +51,7 @@ impl Bytes<'_> {
 
 impl Values for Bytes<'_> {
     #[inline(always)]
-    fn next(&mut self, scalar: Scalar) -> Parsed<f64> {
+    fn next(&mut self, scalar: Scalar) -> Result<f64> {
         Ok(match scalar {
             Scalar::I8 => i8::from_le_bytes(self.take()?).into(),
             Scalar::U8 => u8::from_le_bytes(self.take()?).into(),
@@ -67,8 +68,8 @@ impl Values for Bytes<'_> {
 }
 
 #[cold]
-fn ends_early() -> String {
-    cut_off("before the last of the elements that its header lists")
+fn ends_early() -> Error {
+    cut_off("before the last of the elements that its header lists, or a count there is wrong")
 }
 
 /// The `N` bytes at `offset`, least significant first.
