@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{BLOCK, NONE, ends, ordered, repeats_a_vertex};
+use super::indices::{BLOCK, NONE, ends, ordered, repeats_a_vertex};
 
 const RIM: u32 = NONE;
 const MANY: u32 = NONE - 1;
@@ -15,7 +15,7 @@ const SMALL_BUCKET: usize = 16;
 
 /// What lies across a half-edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Across {
+pub(crate) enum Across {
     /// Nothing: the surface ends here.
     Rim,
     /// One other half-edge, which may run either way.
@@ -28,7 +28,7 @@ pub enum Across {
 ///
 /// A triangle that repeats a vertex is nobody's neighbour, and all its half-edges are rims.
 #[derive(Clone, Debug)]
-pub struct Adjacency {
+pub(crate) struct Adjacency {
     across: Vec<u32>,
     /// The half-edges of each non-manifold edge, each run closed by [`NONE`].
     bundles: Vec<u32>,

@@ -1,10 +1,11 @@
 //! Cutting a mesh so that every vertex has one normal.
 //!
-//! A patch whose winding is inconsistent has no continuous normal, but its *orientation double cover* has. The cover
+//! A component whose winding is inconsistent has no continuous normal, but its *orientation double cover* has. The cover
 //! holds each triangle twice, once for each side, and where two neighbours clash each joins the other's reversed twin.
 
-use super::groups::{Patches, split_into_fans};
-use super::{Mesh, NONE, clash, reversed};
+use super::groups::{Components, split_into_fans};
+use super::indexed::Mesh;
+use super::indices::{NONE, clash, reversed};
 
 /// A mesh in which the triangles around each vertex form one smooth, consistently wound fan.
 pub(crate) struct Cut {
@@ -34,11 +35,11 @@ impl Mesh {
 
         let mut triangles = self.triangles.clone();
         let source_vertex = if smooth.clone().any(|pair| clashes(&pair)) {
-            let patches = Patches::new(&self.triangles, smooth.clone());
-            let mut doubled = vec![false; patches.count];
-            smooth.clone().filter(clashes).for_each(|pair| doubled[patches.of_half_edge(pair[0])] = true);
+            let components = Components::new(&self.triangles, smooth.clone());
+            let mut doubled = vec![false; components.count];
+            smooth.clone().filter(clashes).for_each(|pair| doubled[components.of_half_edge(pair[0])] = true);
             let mut twins = vec![NONE; triangles.len()];
-            for t in (0..twins.len()).filter(|&t| doubled[patches.of_triangle[t] as usize]) {
+            for t in (0..twins.len()).filter(|&t| doubled[components.of_triangle[t] as usize]) {
                 twins[t] = triangles.len() as u32;
                 triangles.push(reversed(triangles[t]));
             }
@@ -62,7 +63,8 @@ impl Mesh {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mesh::{ends, shapes};
+    use crate::mesh::indices::ends;
+    use crate::mesh::shapes;
 
     fn euler_characteristic(mesh: &Mesh) -> isize {
         let adjacency = mesh.adjacency();
@@ -115,6 +117,6 @@ mod tests {
         assert_eq!((drawn, mesh.triangles.len()), (bottle.triangles.len(), 2 * bottle.triangles.len()));
         let adjacency = mesh.adjacency();
         assert_eq!(2 * adjacency.pairs().filter(|&pair| !clash(&mesh.triangles, pair)).count(), 6 * drawn);
-        assert_eq!((Patches::new(&mesh.triangles, adjacency.pairs()).count, euler_characteristic(&mesh)), (1, 0));
+        assert_eq!((Components::new(&mesh.triangles, adjacency.pairs()).count, euler_characteristic(&mesh)), (1, 0));
     }
 }

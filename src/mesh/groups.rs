@@ -1,6 +1,6 @@
-//! Gathering triangles into patches and corners into fans, by union–find.
+//! Gathering triangles into components and corners into fans, by union–find.
 
-use super::{clash, next};
+use super::indices::{clash, next};
 
 /// Disjoint sets of the numbers below some count. The root of a set is its lowest member.
 ///
@@ -66,20 +66,20 @@ impl Sets {
 }
 
 /// The groups of triangles that are connected across some of the edges.
-pub(super) struct Patches {
+pub(super) struct Components {
     pub count: usize,
     pub of_triangle: Vec<u32>,
-    /// The triangles that must be reversed to agree with the first of their patch.
+    /// The triangles that must be reversed to agree with the first of their component.
     pub opposed: Vec<bool>,
-    /// Whether every patch can be wound consistently.
+    /// Whether every component can be wound consistently.
     pub orientable: bool,
 }
 
-impl Patches {
+impl Components {
     /// Connects `triangles` across `pairs` of half-edges.
     pub fn new(triangles: &[[u32; 3]], pairs: impl Iterator<Item = [u32; 2]>) -> Self {
         let (mut sets, mut clashes) = (Sets::new(triangles.len()), Vec::new());
-        // With the clashes left to last, a one-sided surface keeps the seam that it has.
+        // Edges where the winding flips are joined last, so a non-orientable surface keeps its seam where the file has it.
         pairs.for_each(
             |pair| {
                 if clash(triangles, pair) { clashes.push(pair) } else { sets.join(pair[0] / 3, pair[1] / 3) }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::{Across, Adjacency, BLOCK, Mesh, apex, clash, ends, repeats_a_vertex};
+use super::adjacency::{Across, Adjacency};
+use super::indexed::Mesh;
+use super::indices::{BLOCK, apex, clash, ends, repeats_a_vertex};
 use crate::{Error, MeshError, Result, limits, memory};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::{BLOCK, Mesh, NONE, renumber};
+use super::indexed::Mesh;
+use super::indices::{BLOCK, NONE, renumber};
 
 impl Mesh {
     /// Merges the vertices whose positions are equal. The first of each set stays, and no triangle is dropped.
-    pub fn welded(mut self) -> Mesh {
+    pub(crate) fn welded(mut self) -> Mesh {
         let numbers = first_equal(self.positions.len(), |v| Some(bits(self.positions[v])));
         self.merge_vertices(&numbers);
         self

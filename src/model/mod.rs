@@ -115,7 +115,7 @@ impl Model {
             progress("Finding creases");
             survey = mesh.survey(preparation.crease_angle);
         }
-        let creases = mesh.creases().len();
+        let creases = mesh.creases.len();
         let subdivide = preparation.subdivide.unwrap_or(if as_is { 0 } else { survey.subdivisions });
         footprint::check(&mesh, subdivide, denoises, repairs.is_some_and(|repairs| !repairs.orientable))?;
         let mut counts = (mesh.positions().len(), mesh.triangles().len());
@@ -140,15 +140,15 @@ impl Model {
         let surface = Surface::new(&mesh, SurfaceOptions { flats, cut, two_sided, smoothing });
         drop(mesh);
         progress("Smoothing");
-        let (surface, denoise, spectrum) = match preparation.denoise {
+        let (surface, denoise, histogram) = match preparation.denoise {
             None if as_is => (surface, 0.0, None),
             asked => {
-                let (surface, pixels, spectrum) = tuning::denoise(surface, asked.map(|pixels| pixels as f32));
-                (surface, pixels, Some(spectrum).filter(|_| !as_is))
+                let (surface, pixels, histogram) = tuning::denoise(surface, asked.map(|pixels| pixels as f32));
+                (surface, pixels, Some(histogram).filter(|_| !as_is))
             }
         };
-        let feature_size = match spectrum {
-            Some(spectrum) => tuning::feature_size(&spectrum, survey.machined && creases > 0),
+        let feature_size = match histogram {
+            Some(histogram) => tuning::feature_size(&histogram, survey.machined && creases > 0),
             None => surface.feature_size(),
         };
         let feature_size = f64::from(feature_size) * surface.placement().radius;

@@ -20,7 +20,7 @@ const OWN_BLUR: f32 = 0.5;
 /// One cycle of steps is a box filter; two are near enough to a Gaussian.
 const CYCLES: usize = 2;
 
-/// This many reach a hundred edges, and bound the time on a mesh whose median edge is next to nothing.
+/// This many cycles blur over a hundred edges. The cap bounds the time on a mesh whose median edge is tiny.
 const MOST_CYCLES: usize = 1000;
 
 /// Vertices whose edges are shorter than this share of the median are blurred less.
@@ -29,23 +29,23 @@ const SHORT_EDGE: f32 = 0.75;
 /// Rounding errors grow with a cycle's length.
 const MOST_STEPS: usize = 10;
 
-/// The fields of this many, before and after a step, fit in a core's own cache.
+/// The fields of this many vertices, before and after a step, fit in a core's own cache.
 const CACHED_VERTICES: usize = 2048;
 
 impl Surface {
     /// The widest denoising whose cost is in proportion to the mesh. Beyond it, the cost grows as the width squared.
-    pub fn cheap_blur(&self) -> f32 {
+    pub(crate) fn cheap_blur(&self) -> f32 {
         (0.5 * CYCLES as f32 * cycle_time(MOST_STEPS)).sqrt() * SHORT_EDGE * self.median_edge
     }
 
     /// The width of the blur in its curvature, typically: from its edges, or from denoising.
-    pub fn blur(&self) -> f32 {
+    pub(crate) fn blur(&self) -> f32 {
         self.scale.max(OWN_BLUR.sqrt() * self.median_edge)
     }
 
     /// Blurs normals and curvature until they are as if measured with a Gaussian of width `scale`, in model space.
     /// Where the edges are too long to resolve that, nothing changes. With `positions`, those move too.
-    pub fn denoised(mut self, scale: f32, positions: bool) -> Self {
+    pub(crate) fn denoised(mut self, scale: f32, positions: bool) -> Self {
         let before = self.scale;
         // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
         let time =
@@ -167,7 +167,7 @@ fn edges(chain: &Chain) -> f32 {
 /// Adds the weighted sum of `value` over a chain of so many `edges` to `sum`.
 #[inline(always)]
 fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
-    // The last neighbour fills the rest of the chain, and its own weight takes back what those places add.
+    // A short chain repeats its last neighbour, so the last weight is lowered to cancel the repeats.
     let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges - 6.5];
     for (&neighbour, weight) in chain.iter().zip(weights) {
         sum.iter_mut().zip(value(neighbour as usize)).for_each(|(sum, value)| *sum += weight * value);

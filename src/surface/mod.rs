@@ -8,13 +8,13 @@ mod denoise;
 mod derivative;
 mod edges;
 mod facet;
+mod histogram;
 mod level_of_detail;
 mod meshlets;
 mod normals;
 mod order;
 mod rings;
 mod smooth;
-mod spectrum;
 mod tensor;
 mod vertex_sums;
 
@@ -29,12 +29,12 @@ use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
+pub(crate) use histogram::CurvatureHistogram;
 pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
-pub use spectrum::Spectrum;
 use vertex_sums::VertexSums;
 
 /// How a mesh becomes a surface.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 pub(super) const BLOCK_VERTICES: usize = 4096;
 
-/// The triangles that are worked on together, and one number of each.
+/// The triangles in a vectorised batch. [`Lanes`] holds one number for each.
 const LANES: usize = 32;
 type Lanes = [f32; LANES];
 

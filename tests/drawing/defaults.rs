@@ -116,10 +116,3 @@ fn an_open_surface_is_drawn_from_behind_with_no_ridge_along_its_rim() {
     let sheet = Mesh::new(vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], vec![[0, 1, 2]]).unwrap();
     assert!(Ink::of(&draw(&model(&sheet, ""), "azimuth=180 size=200")).amount() > 400.0);
 }
-
-#[test]
-fn denoising_reaches_its_width_however_dense_the_mesh() {
-    let sharpest = |words| model(&pebble(), words).surface().spectrum().quantile(0.95);
-    let (coarse, dense) = (sharpest("denoise=20 subdivide=1"), sharpest("denoise=20 subdivide=2"));
-    assert!((dense / coarse - 1.0).abs() < 0.03, "{dense} against {coarse}");
-}

@@ -7,8 +7,9 @@ use std::collections::{HashSet, VecDeque};
 
 use nalgebra::Vector3;
 
-use super::{ROUNDING, THIN, Workbench};
-use crate::mesh::{Across, apex, clash, ends, next, ordered};
+use super::state::{ROUNDING, THIN, UnderRepair};
+use crate::mesh::adjacency::Across;
+use crate::mesh::indices::{apex, clash, ends, next, ordered};
 
 /// Normals within 30° agree.
 const AGREE_COSINE: f64 = 0.866;
@@ -16,7 +17,7 @@ const AGREE_COSINE: f64 = 0.866;
 /// Visits for each cap, on average. A run of caps along one line needs a few each.
 const VISITS: usize = 32;
 
-impl Workbench {
+impl UnderRepair {
     pub(super) fn flip_caps(&mut self, thin: &[u32]) {
         let mut caps: Vec<u32> = thin.iter().copied().filter(|&t| self.is_flat(t) || self.stands_on_edge(t)).collect();
         if caps.is_empty() {
@@ -67,13 +68,13 @@ impl Workbench {
         (0..3).all(|k| self.adjacency.across(3 * triangle + k) != Across::Many)
     }
 
-    /// Whether a triangle is a line but for rounding.
+    /// Whether a triangle's corners are collinear, within rounding error.
     fn is_flat(&self, triangle: u32) -> bool {
         let base = self.length(self.base(triangle));
         2.0 * self.mesh.area_vector(self.mesh.triangles[triangle as usize]).norm() <= base * ROUNDING.min(THIN * base)
     }
 
-    /// Whether a triangle is at odds with all three neighbours, while they are on one smooth surface.
+    /// Whether a triangle's normal disagrees with those of all three neighbours, while theirs agree.
     fn stands_on_edge(&self, triangle: u32) -> bool {
         let normal_across = |half_edge: u32| {
             let twin =
@@ -91,7 +92,7 @@ impl Workbench {
             return false;
         }
         if self.is_flat(twin / 3) {
-            // Two caps on one base gain a shorter one. Otherwise the longer goes first, and comes back for this one.
+            // Flipping a base that two caps share shortens it. Otherwise the other cap is flipped first, and requeues this.
             return self.base(twin / 3) == twin;
         }
         let faces_its_way =

@@ -6,16 +6,17 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::groups::Patches;
-use crate::mesh::{Mesh, NONE};
+use crate::mesh::groups::Components;
+use crate::mesh::indexed::Mesh;
+use crate::mesh::indices::NONE;
 
 /// With more shells than this the search would not be linear, and all of them are taken for solids.
 const MOST_SHELLS: usize = 1024;
 
-/// For each patch, the largest shell around it. `shells` has the signed volume of each patch that is closed.
+/// For each component, the largest shell around it. `shells` has the signed volume of each component that is closed.
 ///
 /// Where all the shells face the same way there is no cavity, and nothing is searched for.
-pub(super) fn outermost_containers(mesh: &Mesh, patches: &Patches, shells: &[Option<f64>]) -> Vec<Option<usize>> {
+pub(super) fn outermost_containers(mesh: &Mesh, components: &Components, shells: &[Option<f64>]) -> Vec<Option<usize>> {
     let mut containers = vec![None; shells.len()];
     let volumes = || shells.iter().flatten();
     if volumes().all(|&volume| volume >= 0.0)
@@ -24,11 +25,11 @@ pub(super) fn outermost_containers(mesh: &Mesh, patches: &Patches, shells: &[Opt
     {
         return containers;
     }
-    let size = |patch: usize| shells[patch].map_or(0.0, f64::abs);
-    let probes = probes(mesh, patches, shells);
+    let size = |component: usize| shells[component].map_or(0.0, f64::abs);
+    let probes = probes(mesh, components, shells);
 
     // Each crossing is (inner shell, outer shell, probe).
-    let crossings = mesh.triangles.par_iter().zip(&patches.of_triangle).flat_map_iter(|(triangle, &outer)| {
+    let crossings = mesh.triangles.par_iter().zip(&components.of_triangle).flat_map_iter(|(triangle, &outer)| {
         let (corners, outer) = (triangle.map(|v| mesh.point(v)), outer as usize);
         let [left, right] = [f64::min, f64::max].map(|pick| pick(pick(corners[0].x, corners[1].x), corners[2].x));
         let from_left = probes.iter().enumerate().skip(probes.partition_point(|probe| probe.0.x < left));
@@ -48,19 +49,20 @@ pub(super) fn outermost_containers(mesh: &Mesh, patches: &Patches, shells: &[Opt
     containers
 }
 
-/// The six extreme vertices of every shell, each with its patch, sorted by x.
-fn probes(mesh: &Mesh, patches: &Patches, shells: &[Option<f64>]) -> Vec<(Vector3<f64>, usize)> {
+/// The six extreme vertices of every shell, each with its component, sorted by x.
+fn probes(mesh: &Mesh, components: &Components, shells: &[Option<f64>]) -> Vec<(Vector3<f64>, usize)> {
     let mut extremes = vec![[NONE; 6]; shells.len()];
     for (corner, &vertex) in (0..).zip(mesh.triangles.as_flattened()) {
-        for (side, best) in extremes[patches.of_half_edge(corner)].iter_mut().enumerate() {
+        for (side, best) in extremes[components.of_half_edge(corner)].iter_mut().enumerate() {
             let reach = |v: u32| mesh.positions[v as usize][side / 2] * [1.0, -1.0][side % 2];
             if *best == NONE || reach(vertex) > reach(*best) {
                 *best = vertex;
             }
         }
     }
-    let closed = extremes.iter().enumerate().filter(|&(patch, _)| shells[patch].is_some());
-    let mut probes: Vec<_> = closed.flat_map(|(patch, vertices)| vertices.map(|v| (mesh.point(v), patch))).collect();
+    let closed = extremes.iter().enumerate().filter(|&(component, _)| shells[component].is_some());
+    let mut probes: Vec<_> =
+        closed.flat_map(|(component, vertices)| vertices.map(|v| (mesh.point(v), component))).collect();
     probes.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
     probes
 }

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::Workbench;
-use crate::mesh::groups::{Patches, split_into_fans};
-use crate::mesh::{BLOCK, apex, ends};
+use super::state::UnderRepair;
+use crate::mesh::groups::{Components, split_into_fans};
+use crate::mesh::indices::{BLOCK, apex, ends};
 
-impl Workbench {
+impl UnderRepair {
     /// Keeps the first of each set of triangles on the same three vertices. They share every edge and its apex.
     pub(super) fn drop_duplicates(&mut self) {
         let apex = |half_edge| apex(&self.mesh.triangles, half_edge);
@@ -23,7 +23,7 @@ impl Workbench {
         self.repairs.duplicate_triangles += self.keep_triangles(&keep);
     }
 
-    /// A patch that holds just two half-edges of a non-manifold edge passes through it, and gets an edge of its own.
+    /// A component that holds just two half-edges of a non-manifold edge passes through it, and gets an edge of its own.
     ///
     /// This parts solids that touch along an edge, and frees a surface of the fins that stand on it.
     pub(super) fn part_touching_surfaces(&mut self) {
@@ -31,15 +31,15 @@ impl Workbench {
         if adjacency.bundles().next().is_none() {
             return;
         }
-        let patches = Patches::new(&mesh.triangles, adjacency.pairs());
+        let components = Components::new(&mesh.triangles, adjacency.pairs());
         let (mut pairs, mut on_bundle) = (Vec::new(), vec![false; mesh.positions.len()]);
         for bundle in adjacency.bundles() {
             let (mut halves, mut others) = (bundle.to_vec(), Vec::new());
-            halves.sort_by_key(|&half_edge| patches.of_half_edge(half_edge));
-            for of_patch in halves.chunk_by(|&a, &b| patches.of_half_edge(a) == patches.of_half_edge(b)) {
-                match *of_patch {
+            halves.sort_by_key(|&half_edge| components.of_half_edge(half_edge));
+            for of_component in halves.chunk_by(|&a, &b| components.of_half_edge(a) == components.of_half_edge(b)) {
+                match *of_component {
                     [a, b] => pairs.push([a, b]),
-                    _ => others.extend(of_patch),
+                    _ => others.extend(of_component),
                 }
             }
             pairs.extend(others.windows(2).map(|pair: &[u32]| [pair[0], pair[1]]));

@@ -1,13 +1,14 @@
 //! Closing seams: rims that lie on one another because an exporter split their vertices.
 //!
-//! Only open patches are welded, so closed parts that touch stay apart.
+//! Only open components are welded, so closed parts that touch stay apart.
 
 use rayon::prelude::*;
 
-use super::Workbench;
-use crate::mesh::groups::{Patches, Sets};
+use super::state::UnderRepair;
+use crate::mesh::groups::{Components, Sets};
+use crate::mesh::indexed::Mesh;
+use crate::mesh::indices::ends;
 use crate::mesh::weld::{bits, first_equal, hash};
-use crate::mesh::{Mesh, ends};
 
 /// The widest gap that is taken for rounding, as a length and as a share of the rim edges beside it.
 const GAP: f64 = 1e-5;
@@ -19,20 +20,20 @@ const CELL: f64 = 8.0 * GAP;
 /// How many vertices of one cell are tried. This keeps the search linear where a file heaps them up.
 const TRIES: usize = 64;
 
-impl Workbench {
+impl UnderRepair {
     pub(super) fn weld_seams(&mut self) {
         if !self.adjacency.is_open() {
             return;
         }
-        let reach = self.rim_reach();
+        let reach = self.longest_rim_edges();
         let rim: Vec<usize> = (0..reach.len()).filter(|&v| reach[v].is_some()).collect();
         let firsts = first_equal(rim.len(), |i| Some(bits(self.mesh.positions[rim[i]])));
         // A mesh with seams may also hold both sides of a sheet, which coincide away from the rims too.
         if (0..).zip(firsts).any(|(i, first)| i != first) {
-            let open = self.vertices_of_open_patches();
+            let open = self.vertices_of_open_components();
             self.merge(&first_equal(open.len(), |v| open[v].then(|| bits(self.mesh.positions[v]))));
         }
-        self.merge(&close_vertices(&self.mesh, &self.rim_reach()));
+        self.merge(&close_vertices(&self.mesh, &self.longest_rim_edges()));
     }
 
     fn merge(&mut self, numbers: &[u32]) {
@@ -45,7 +46,7 @@ impl Workbench {
     }
 
     /// The longest rim edge at each vertex.
-    fn rim_reach(&self) -> Vec<Option<f32>> {
+    fn longest_rim_edges(&self) -> Vec<Option<f32>> {
         let mut reach = vec![None::<f32>; self.mesh.positions.len()];
         for half_edge in self.adjacency.rims() {
             let length = self.length(half_edge) as f32;
@@ -56,18 +57,18 @@ impl Workbench {
         reach
     }
 
-    fn vertices_of_open_patches(&self) -> Vec<bool> {
-        let patches = Patches::new(&self.mesh.triangles, self.adjacency.pairs());
-        let (mut open_patches, mut open) = (vec![false; patches.count], vec![false; self.mesh.positions.len()]);
-        self.adjacency.rims().for_each(|half_edge| open_patches[patches.of_half_edge(half_edge)] = true);
-        for (triangle, &patch) in self.mesh.triangles.iter().zip(&patches.of_triangle) {
-            triangle.iter().for_each(|&v| open[v as usize] |= open_patches[patch as usize]);
+    fn vertices_of_open_components(&self) -> Vec<bool> {
+        let components = Components::new(&self.mesh.triangles, self.adjacency.pairs());
+        let (mut open_components, mut open) = (vec![false; components.count], vec![false; self.mesh.positions.len()]);
+        self.adjacency.rims().for_each(|half_edge| open_components[components.of_half_edge(half_edge)] = true);
+        for (triangle, &component) in self.mesh.triangles.iter().zip(&components.of_triangle) {
+            triangle.iter().for_each(|&v| open[v as usize] |= open_components[component as usize]);
         }
         open
     }
 }
 
-/// For each vertex, the first rim vertex that only rounding parts from it.
+/// For each vertex, the first rim vertex that lies within rounding error of it.
 fn close_vertices(mesh: &Mesh, reach: &[Option<f32>]) -> Vec<u32> {
     let cell = |vertex: u32, shift: f64| mesh.point(vertex).map(|x| ((x + shift) / CELL).round() as i64);
     let key = |cell: [i64; 3]| hash(cell.map(|x| x as u64));

@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use nalgebra::{Vector2, Vector4};
 use rayon::prelude::*;
 
-use super::{Point, finish, soft_ramp};
-use crate::mesh::Mesh;
+use super::common::{Point, finish, soft_ramp};
+use crate::mesh::indexed::Mesh;
 
 fn grid_points(columns: u32, rows: u32, point: impl Fn(u32, u32) -> Point + Sync) -> Vec<Point> {
     (0..columns * rows).into_par_iter().map(|v| point(v % columns, v / columns)).collect()

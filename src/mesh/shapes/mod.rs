@@ -1,14 +1,13 @@
 //! Generated models, so that there is something to draw without a file. The y axis is up.
 
+mod common;
 mod grids;
 mod polyhedra;
-
-use nalgebra::Vector3;
 
 pub use grids::{cylinder, torus};
 pub use polyhedra::{cube, sphere};
 
-use super::Mesh;
+use crate::mesh::indexed::Mesh;
 
 /// A built-in model.
 #[derive(Clone, Copy, Debug)]
@@ -39,16 +38,4 @@ pub const BUILT_IN: &[Shape] = &[
 /// The built-in model of this name.
 pub fn named(name: &str) -> Option<&'static Shape> {
     BUILT_IN.iter().find(|shape| shape.name == name)
-}
-
-type Point = Vector3<f64>;
-
-fn finish(points: Vec<Point>, triangles: Vec<[u32; 3]>) -> Mesh {
-    Mesh::new(points.into_iter().map(Into::into).collect(), triangles).expect("a shape has a finite size and faces")
-}
-
-/// `max(x, 0)` with its corner rounded over `0..width`, so that the second derivative is continuous.
-fn soft_ramp(x: f64, width: f64) -> f64 {
-    let t = (x / width).clamp(0.0, 1.0);
-    width * t.powi(3) * (1.0 - t / 2.0) + (x - width).max(0.0)
 }

@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Point, finish, soft_ramp};
+use super::common::{Point, finish, soft_ramp};
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::indexed::Mesh;
+use crate::mesh::indices::ends;
 use crate::mesh::subdivide::Edges;
-use crate::mesh::{Adjacency, Mesh, ends};
 
 struct Polyhedron {
     points: Vec<Point>,

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, BLOCK, Mesh, clash, ends};
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::indexed::Mesh;
+use crate::mesh::indices::{BLOCK, clash, ends};
 
 /// Two faces this nearly parallel, in radians, lie in one plane but for rounding.
 pub(super) const COPLANAR: f32 = 1e-3;

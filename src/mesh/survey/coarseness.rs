@@ -8,7 +8,7 @@ const FINE_EDGE: f32 = 0.015;
 /// Automatic subdivision makes no more triangles than this.
 const MOST_TRIANGLES: usize = 600_000;
 
-/// A mesh that is already subdivided once gets one step fewer, and so ends up the same.
+/// The steps that bring the typical edge down to [`FINE_EDGE`], so the result does not depend on earlier subdivision.
 pub(super) fn steps(bends: &Bends, is_sharp: &[bool], machined: bool) -> u32 {
     let count = bends.areas.len();
     if 4 * count > MOST_TRIANGLES {

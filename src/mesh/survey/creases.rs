@@ -1,14 +1,14 @@
 //! Tells sharp edges from facets and noise.
 //!
-//! On a machined part any strong bend is meant. Elsewhere a crease must bend far more than the surface on both sides
+//! On a machined part any strong bend is a crease. Elsewhere a crease must bend far more than the surface on both sides
 //! of it, along a line of some length: a low-polygon animal and a noisy scan bend everywhere.
 
 use rayon::prelude::*;
 
 use super::bends::{Bends, chord};
 use super::planes::Planes;
-use crate::mesh::ends;
 use crate::mesh::groups::Sets;
+use crate::mesh::indices::ends;
 
 /// A crease bends this many times as much as the surface beside it.
 const CONTRAST: f32 = 4.0;
@@ -44,7 +44,7 @@ fn is_sharp(bends: &Bends, pair: [u32; 2], planes: Option<&Planes>) -> bool {
         let (other_bend, along) = (bends.at(other[0]), bends.edge(other[0]).normalize().dot(&direction));
         let [from, to] = ends(triangles, other[0]);
         let continues = (along > 0.9 && (from == end || to == start)) || (along < -0.9 && (to == end || from == start));
-        // The crease's own continuation is no rival, nor on a machined part is a crease that meets it.
+        // A strong bend nearby does not count if it continues this edge or, on a machined part, is another crease.
         let excused = continues || (machined && (along.abs() < 0.7 || other_bend > chord(50.0)));
         CONTRAST * other_bend > bend && !excused
     };

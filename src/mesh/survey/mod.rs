@@ -1,4 +1,4 @@
-//! Looks at how a mesh bends, to tell what it stands for: where its sharp edges and flat faces are, and whether its
+//! Measures a mesh's dihedral angles, to find where its sharp edges and flat faces are, and whether its
 //! facets are a coarse sample of a smooth surface. Lengths are in model space, so nothing depends on the units.
 
 mod bends;
@@ -6,13 +6,14 @@ mod coarseness;
 mod creases;
 mod planes;
 
-use super::Mesh;
+use crate::mesh::indexed::Mesh;
+use crate::mesh::indices::ends;
 use bends::Bends;
 use planes::Planes;
 
-/// What a mesh's facets stand for.
+/// What a mesh's dihedral angles say about it.
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub(crate) struct Survey {
     /// It is made of planes, cylinders and cones, as a CAD part is.
     pub machined: bool,
     /// The steps of Loop subdivision that make it smooth in an 800-pixel picture, where those would keep its shape.
@@ -24,7 +25,7 @@ pub struct Survey {
 impl Mesh {
     /// Marks the creases: the edges that bend by more than `crease_angle` degrees or, with no angle, those that stand
     /// out from the surface around them.
-    pub fn survey(&mut self, crease_angle: Option<f64>) -> Survey {
+    pub(crate) fn survey(&mut self, crease_angle: Option<f64>) -> Survey {
         let bends = Bends::new(self);
         let machined = bends.looks_machined();
         let planes = machined.then(|| Planes::new(&bends));
@@ -39,7 +40,7 @@ impl Mesh {
             subdivisions: coarseness::steps(&bends, &is_sharp, machined),
             flats: planes.map_or(Vec::new(), |planes| planes.flat_faces(&bends, &is_sharp)),
         };
-        self.creases = sharp.iter().map(|pair| super::ends(&self.triangles, pair[0])).collect();
+        self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();
         survey
     }
 }

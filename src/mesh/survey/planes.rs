@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::bends::{Bends, COPLANAR};
-use crate::mesh::groups::Patches;
+use crate::mesh::groups::Components;
 
 pub(super) struct Planes {
     of_triangle: Vec<u32>,
@@ -21,7 +21,7 @@ pub(super) struct Plane {
 impl Planes {
     pub fn new(bends: &Bends) -> Self {
         let coplanar = bends.adjacency.pairs().filter(|&pair| bends.at(pair[0]) < COPLANAR);
-        let Patches { count, of_triangle, .. } = Patches::new(&bends.mesh.triangles, coplanar);
+        let Components { count, of_triangle, .. } = Components::new(&bends.mesh.triangles, coplanar);
         let mut planes = vec![Plane::default(); count];
         for ((&plane, &area), normal) in of_triangle.iter().zip(&bends.areas).zip(&bends.normals) {
             let plane = &mut planes[plane as usize];

@@ -1,8 +1,8 @@
 //! One small mesh for each thing that repair mends, and for each that it must leave alone.
 
-use drypoint::mesh::{Mesh, Repairs, shapes};
+use crate::mesh::{Mesh, Repairs, shapes};
 
-use crate::{Flaws, area_facing_up, assert_near, flaws, points, volume};
+use super::{Flaws, area_facing_up, assert_near, flaws, points, volume};
 
 /// A mesh that can be spoiled.
 #[derive(Clone)]
@@ -181,7 +181,7 @@ fn a_cap_is_flipped_without_a_crack() {
         let count = draft.triangles.len();
         let (mesh, repairs) = draft.poked([0.5, 0.5, 0.0], lift).repaired();
         assert_eq!((flaws(&mesh), mesh.triangles().len(), repairs.slivers), (Flaws::default(), count + 2, 1));
-        assert!(crate::corners(&mesh).iter().all(|[a, b, c]| (b - a).cross(&(c - a)).norm() > 5e-3));
+        assert!(super::corners(&mesh).iter().all(|[a, b, c]| (b - a).cross(&(c - a)).norm() > 5e-3));
     }
 }
 

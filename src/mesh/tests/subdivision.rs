@@ -2,10 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use drypoint::limits;
-use drypoint::mesh::{Mesh, shapes};
+use crate::limits;
+use crate::mesh::{Mesh, shapes};
 
-use crate::{Flaws, assert_bounds, assert_near, flaws, points, volume};
+use super::{Flaws, assert_bounds, assert_near, flaws, points, volume};
 
 #[test]
 fn a_tetrahedron_moves_by_loops_weights() {
@@ -23,7 +23,8 @@ fn a_round_rim_follows_its_spline_and_a_corner_stays() {
     let [x, y, z] = points(&shapes::cylinder(1.0, 2.0, 8, 1).subdivided(1).unwrap())[0];
     assert_near(x.hypot(z), 0.75 + (TAU / 8.0).cos() / 4.0);
     assert_near(y, -1.0);
-    assert_near(crate::read("a.obj", crate::samples::OBJ).unwrap().subdivided(3).unwrap().area(), 2.0);
+    let rectangle = vec![[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    assert_near(Mesh::new(rectangle, vec![[0, 1, 2], [0, 2, 3]]).unwrap().subdivided(3).unwrap().area(), 2.0);
 }
 
 #[test]

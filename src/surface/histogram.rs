@@ -9,12 +9,12 @@ const DROPPED_BITS: u32 = 20;
 const BINS: usize = 1 << (31 - DROPPED_BITS);
 
 /// A histogram of |k1|, weighted by area.
-pub struct Spectrum(Vec<u64>);
+pub(crate) struct CurvatureHistogram(Vec<u64>);
 
 impl Surface {
     /// How its area is spread over curvatures.
-    pub fn spectrum(&self) -> Spectrum {
-        // Whole numbers add up to the same in any order.
+    pub(crate) fn curvature_histogram(&self) -> CurvatureHistogram {
+        // Integer weights make the sums independent of the order of the parallel work.
         let add = |mut bins: Vec<u64>, triangles: &[[u32; 3]]| {
             for &triangle in triangles {
                 let [a, b, c] = self.corners(triangle);
@@ -28,13 +28,13 @@ impl Surface {
         };
         let merge = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a.saturating_add(b)).collect();
         let empty = || vec![0; BINS];
-        Spectrum(self.triangles().par_chunks(1 << 15).fold(empty, add).reduce(empty, merge))
+        CurvatureHistogram(self.triangles().par_chunks(1 << 15).fold(empty, add).reduce(empty, merge))
     }
 }
 
-impl Spectrum {
+impl CurvatureHistogram {
     /// The |k1| that this share of the area lies below.
-    pub fn quantile(&self, share: f64) -> f32 {
+    pub(crate) fn quantile(&self, share: f64) -> f32 {
         let mut left = share * self.0.iter().map(|&weight| weight as f64).sum::<f64>();
         for (bin, &weight) in (0u32..).zip(&self.0).filter(|(_, weight)| **weight > 0) {
             if left <= weight as f64 {

@@ -1,0 +1,163 @@
+//! The indexed triangle mesh.
+
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::adjacency::Adjacency;
+use super::indices::{BLOCK, NONE, drop_unused, ends, ordered};
+use super::placement::{Placement, box_around};
+use crate::{Error, MeshError, Result, limits};
+
+/// What the file held, and what was left out as it was read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct SourceCounts {
+    /// Vertices in the file.
+    pub vertices: usize,
+    /// Triangles in the file, once its polygons were split.
+    pub triangles: usize,
+    /// Triangles dropped for a corner that is infinite or not a number.
+    pub non_finite_triangles: usize,
+    /// Vertices dropped because no remaining triangle uses them.
+    pub unused_vertices: usize,
+}
+
+/// A mesh in model space, where its bounding sphere, as read, is the unit sphere.
+///
+/// There is at least one triangle. Every index is in range, and every vertex is finite and in use.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub(crate) positions: Vec<Vector3<f32>>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    /// The sharp edges, each once.
+    pub(crate) creases: Vec<[u32; 2]>,
+    pub(crate) placement: Placement,
+    pub(crate) source: SourceCounts,
+    /// Cached adjacency; `None` once the topology has changed.
+    pub(crate) known_adjacency: Option<Arc<Adjacency>>,
+}
+
+impl Mesh {
+    /// Builds a mesh from positions in any units, and triangles that count vertices from 0.
+    ///
+    /// Triangles with a non-finite corner and vertices that no triangle uses are dropped; the rest keep their order.
+    pub fn new(mut positions: Vec<[f64; 3]>, mut triangles: Vec<[u32; 3]>) -> Result<Self> {
+        let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
+        check_size(source.vertices as u64, source.triangles as u64)?;
+        let Some(&highest) = triangles.as_flattened().iter().max() else {
+            return Err(Error::Mesh(MeshError::NoFaces));
+        };
+        if highest as usize >= positions.len() {
+            return Err(Error::Mesh(MeshError::IndexOutOfRange { index: highest.into(), vertices: positions.len() }));
+        }
+
+        let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
+        if !positions.par_iter().all(is_finite) {
+            triangles.retain(|triangle| triangle.iter().all(|&v| is_finite(&positions[v as usize])));
+            source.non_finite_triangles = source.triangles - triangles.len();
+        }
+        if triangles.is_empty() {
+            return Err(Error::Mesh(MeshError::NotFinite));
+        }
+        drop_unused(&mut positions, &mut triangles);
+        source.unused_vertices = source.vertices - positions.len();
+
+        let placement = Placement::around(&positions)?;
+        let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
+        let positions = positions.par_iter().map(to_model).collect();
+        Ok(Self { positions, triangles, creases: Vec::new(), placement, source, known_adjacency: None })
+    }
+
+    /// The vertices, in model space.
+    pub fn positions(&self) -> &[Vector3<f32>] {
+        &self.positions
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Where model space lies in the file's coordinates.
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    /// What the file held.
+    pub fn source(&self) -> &SourceCounts {
+        &self.source
+    }
+
+    /// The area of all triangles, in the file's units.
+    pub fn area(&self) -> f64 {
+        let blocks = self.triangles.par_chunks(BLOCK);
+        let sums: Vec<f64> = blocks.map(|block| block.iter().map(|&t| self.area_vector(t).norm()).sum()).collect();
+        sums.iter().sum::<f64>() * self.placement.radius * self.placement.radius
+    }
+
+    /// The lowest and highest corners of the box around the vertices, in the file's coordinates.
+    pub fn bounds(&self) -> [Vector3<f64>; 2] {
+        box_around(self.positions.par_iter().map(|&point| self.placement.to_file(point)))
+    }
+
+    pub(super) fn adjacency(&self) -> Arc<Adjacency> {
+        self.known_adjacency.clone().unwrap_or_else(|| Adjacency::new(&self.triangles, self.positions.len()).into())
+    }
+
+    /// A vertex in model space, in double precision.
+    #[inline]
+    pub(super) fn point(&self, vertex: u32) -> Vector3<f64> {
+        let point = &self.positions[vertex as usize];
+        Vector3::new(point.x.into(), point.y.into(), point.z.into())
+    }
+
+    /// The normal of a triangle, as long as its area.
+    #[inline(always)]
+    pub(super) fn area_vector(&self, [a, b, c]: [u32; 3]) -> Vector3<f64> {
+        (self.point(b) - self.point(a)).cross(&(self.point(c) - self.point(a))) / 2.0
+    }
+
+    /// For each half-edge, whether it lies on a crease.
+    pub(super) fn crease_flags(&self) -> Vec<bool> {
+        let mut flags = vec![false; 3 * self.triangles.len()];
+        let mut on_crease = vec![false; self.positions.len()];
+        self.creases.as_flattened().iter().for_each(|&v| on_crease[v as usize] = true);
+        let mut creases: Vec<_> = self.creases.iter().map(|&edge| ordered(edge)).collect();
+        creases.par_sort_unstable();
+        if !creases.is_empty() {
+            flags.par_iter_mut().enumerate().with_min_len(BLOCK).for_each(|(half_edge, flag)| {
+                let edge = ordered(ends(&self.triangles, half_edge as u32));
+                *flag = edge.iter().all(|&v| on_crease[v as usize]) && creases.binary_search(&edge).is_ok();
+            });
+        }
+        flags
+    }
+
+    /// Restores the rule that every vertex is in use, after triangles were removed or renumbered.
+    pub(super) fn drop_unused_vertices(&mut self) {
+        if let Some(numbers) = drop_unused(&mut self.positions, &mut self.triangles) {
+            self.renumber_creases(&numbers);
+        }
+    }
+
+    /// Moves creases to their vertices' new numbers, and drops those that vanish or coincide.
+    pub(super) fn renumber_creases(&mut self, numbers: &[u32]) {
+        self.creases.iter_mut().for_each(|edge| *edge = ordered(edge.map(|v| numbers[v as usize])));
+        self.creases.retain(|&[low, high]| low != high && high != NONE);
+        self.creases.sort_unstable();
+        self.creases.dedup();
+    }
+}
+
+/// Refuses counts past the limits.
+pub(crate) fn check_size(vertices: u64, triangles: u64) -> Result<()> {
+    for (count, limit, what) in [(triangles, limits::TRIANGLES, "triangles"), (vertices, limits::VERTICES, "vertices")]
+    {
+        if count > limit as u64 {
+            return Err(Error::Mesh(MeshError::PastLimit { what, count, limit: limit as u64 }));
+        }
+    }
+    Ok(())
+}

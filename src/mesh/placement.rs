@@ -1,0 +1,44 @@
+//! Between a file's coordinates and model space.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use crate::{Error, MeshError, Result};
+
+/// Where model space lies in the file's coordinates: `file = centre + radius * model`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// The centre of the box around the vertices in use.
+    pub centre: Vector3<f64>,
+    /// The distance from there to the farthest of them.
+    pub radius: f64,
+}
+
+impl Placement {
+    /// A point of model space in the file's coordinates.
+    pub fn to_file(&self, point: Vector3<f32>) -> Vector3<f64> {
+        self.centre + point.cast() * self.radius
+    }
+
+    /// The placement that puts finite `points` in the unit sphere.
+    pub(super) fn around(points: &[[f64; 3]]) -> Result<Self> {
+        let [low, high] = box_around(points.par_iter().map(|&point| point.into()));
+        // Halving first, and measuring in units of the box, keeps squares from overflowing or vanishing.
+        let centre = low / 2.0 + high / 2.0;
+        let unit = (high / 2.0 - low / 2.0).max();
+        if unit < f64::MIN_POSITIVE {
+            return Err(Error::Mesh(MeshError::NoExtent));
+        }
+        let squares = points.par_iter().map(|&point| ((Vector3::from(point) - centre) / unit).norm_squared());
+        let radius = unit * squares.reduce(|| 0.0, f64::max).sqrt();
+        if radius.is_infinite() {
+            return Err(Error::Mesh(MeshError::Overflow));
+        }
+        Ok(Self { centre, radius })
+    }
+}
+
+pub(super) fn box_around(points: impl ParallelIterator<Item = Vector3<f64>>) -> [Vector3<f64>; 2] {
+    let empty = || [Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY)];
+    points.map(|point| [point, point]).reduce(empty, |a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
+}
