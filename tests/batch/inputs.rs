@@ -1,6 +1,7 @@
 //! Which meshes a run takes, and that a bad one fails alone.
 
 use std::fs;
+use std::io::Write;
 
 use serde_json::Value;
 
@@ -79,6 +80,20 @@ fn a_mesh_too_large_for_memory_fails_alone() {
     assert_eq!(run.status.code(), Some(1), "{run:?}");
     assert!(folder.json("out/manifest.json")["meshes"][1]["error"].as_str().unwrap().contains("of memory"));
     assert_eq!(folder.listed("out/manifest.json"), ["set/a.obj/view.svg", "set/z.obj/view.svg"]);
+}
+
+#[test]
+fn a_compressed_mesh_is_found_in_a_folder() {
+    let folder = Folder::new();
+    folder.ellipsoid("set/a.obj.gz", 1, [1.0; 3]);
+    folder.edit("set/a.obj.gz", |bytes| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packer.write_all(bytes).unwrap();
+        *bytes = packer.finish().unwrap();
+    });
+    folder.write("set/notes.txt.gz", "no mesh");
+    folder.run("batch set -o out --format svg", 0);
+    assert_eq!(folder.listed("out/manifest.json"), ["set/a.obj.gz/view.svg"]);
 }
 
 #[test]
