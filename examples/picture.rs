@@ -1,6 +1,6 @@
-//! From a mesh to a picture, with no display: `cargo run --release --example picture -- [MESH] [FILE.png]`
+//! From a mesh to a picture, with no OpenGL: `cargo run --release --example picture -- [MESH] [FILE.png]`
 
-use drypoint::{Model, Renderer, Settings, Shot};
+use drypoint::{Model, Settings, Shot};
 
 fn main() -> drypoint::Result<()> {
     let mut arguments = std::env::args_os().skip(1);
@@ -11,8 +11,7 @@ fn main() -> drypoint::Result<()> {
     let mut settings = Settings::default().with("style", "black-white")?;
     settings.framing.size = [1200, 900];
 
-    // The model and the renderer are the costly parts. Keep both for further views.
+    // The model is the costly part. Keep it for further views.
     let model = Model::open(mesh, &settings.preparation)?;
-    let mut renderer = Renderer::headless()?;
-    renderer.picture(&Shot::new(&model, &settings)?)?.save(output)
+    Shot::new(&model, &settings)?.picture()?.save(output)
 }

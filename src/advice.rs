@@ -1,10 +1,14 @@
 //! The flags and commands that remedy the library's errors, which name none.
 
-use drypoint::{CatalogueError, Error, GlError};
+use drypoint::{CatalogueError, Error, GlError, ViewError};
 
 /// An error's message, for a user of the program.
 pub fn message(error: &Error) -> String {
-    let advice = match error {
+    let advice = match error.without_file() {
+        Error::BadValue { .. } if std::ptr::eq(error, error.without_file()) => return format!("--{error}"),
+        Error::UnknownSetting(_) => "; `drypoint render --help` lists them",
+        Error::View(ViewError::FacesAway) => "; add --two-sided, or turn the camera",
+        Error::View(_) => "; check --camera and --zoom, or leave them out",
         Error::OpenGl(GlError::NoSuchDevice(_)) => "; `drypoint info` lists those that --gpu takes",
         Error::OpenGl(GlError::Driver { .. }) => " with --gpu",
         Error::Catalogue(CatalogueError::UnknownModel(_)) => "; `drypoint models` lists them",
@@ -25,6 +29,9 @@ pub fn is_usage(error: &Error) -> bool {
     matches!(
         error,
         Error::Setting(_)
+            | Error::BadValue { .. }
+            | Error::UnknownSetting(_)
+            | Error::View(_)
             | Error::OpenGl(GlError::NoSuchDevice(_))
             | Error::Catalogue(CatalogueError::UnknownModel(_) | CatalogueError::NoCacheFolder)
     )

@@ -22,7 +22,7 @@ pub struct Timings {
     pub triangles: usize,
     /// The method.
     pub method: Method,
-    /// The driver's name.
+    /// The driver's name, or `CPU`.
     pub renderer: String,
     /// From positions and triangles to normals, curvature, its derivative and all the connectivity that they need,
     /// with any repair, subdivision and smoothing.
@@ -37,7 +37,8 @@ pub struct Timings {
 }
 
 /// Times the preparation of a mesh, and `frames` views around its vertical axis with its bounding sphere in the picture.
-pub fn measure(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings, frames: u32) -> Result<Timings> {
+/// The object method needs no renderer.
+pub fn measure(mut renderer: Option<&mut Renderer>, mesh: &Mesh, settings: &Settings, frames: u32) -> Result<Timings> {
     let (mut model, mut preparations) = (None, Vec::new());
     // A mesh that takes seconds is prepared only once.
     while preparations.len() < 5 && preparations.iter().sum::<f64>() < 2000.0 {
@@ -56,25 +57,32 @@ pub fn measure(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings, frames
         Shot::new(&model, &Settings { framing, ..settings.clone() })
     });
     let shots = views.collect::<Result<Vec<_>>>()?;
-    let frame_ms = frame_ms(renderer, &shots)?;
+    let frame_ms = match &mut renderer {
+        Some(renderer) => frame_ms(renderer, &shots),
+        None => median_ms(&shots, |shot| shot.picture().map(|picture| drop(black_box(picture)))),
+    }?;
     let method = settings.drawing.method_and_families(settings.preparation.as_is)?.0;
     let extract = |shot: &Shot| timed(|| black_box(shot.visible_lines())).1;
     Ok(Timings {
         vertices: model.surface().positions().len(),
         triangles: model.surface().triangles().len(),
         method,
-        renderer: renderer.gpu().driver().renderer.clone(),
+        renderer: renderer.as_ref().map_or("CPU", |renderer| &renderer.gpu().driver().renderer).into(),
         prepare_ms: median(preparations),
         extract_ms: (method == Method::Object).then(|| median(shots.iter().map(extract).collect())),
         frame_ms,
-        passes_ms: passes_ms(renderer, &shots)?,
+        passes_ms: renderer.map(|renderer| passes_ms(renderer, &shots)).transpose()?.unwrap_or_default(),
     })
 }
 
 /// The median time to draw each shot to the end, after one frame that compiles shaders and uploads the mesh.
 pub fn frame_ms(renderer: &mut Renderer, shots: &[Shot]) -> Result<f64> {
+    median_ms(shots, |shot| renderer.draw(shot).map(|()| renderer.gpu().finish()))
+}
+
+fn median_ms(shots: &[Shot], mut draw: impl FnMut(&Shot) -> Result<()>) -> Result<f64> {
     let mut frame = |shot| {
-        let (drawn, time) = timed(|| renderer.draw(shot).map(|()| renderer.gpu().finish()));
+        let (drawn, time) = timed(|| draw(shot));
         drawn.map(|()| time)
     };
     shots.last().map(&mut frame).transpose()?;

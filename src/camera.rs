@@ -1,6 +1,6 @@
 //! Cameras in model space. The eye looks down −z with y up, as in OpenGL and in `.xf` files.
 
-use nalgebra::{Isometry3, Matrix3, Matrix4, Rotation3, Translation3, UnitQuaternion, Vector2, Vector3};
+use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, Translation3, UnitQuaternion, Vector2, Vector3};
 use rayon::prelude::*;
 
 use crate::mesh::Placement;
@@ -52,7 +52,7 @@ impl Camera {
         fill: f64,
     ) -> Self {
         let half = half_extent(diagonal, size).min() * fill;
-        let distance = if orthographic { 1.0 / half } else { half.hypot(1.0) / half };
+        let distance = if orthographic { 1.0 / half } else { libm::hypot(half, 1.0) / half };
         Self { pose: Isometry3::from_parts(Translation3::new(0.0, 0.0, -distance), rotation), diagonal, orthographic }
     }
 
@@ -129,7 +129,7 @@ impl Camera {
         if self.orthographic {
             Matrix4::new_orthographic(-half.x, half.x, -half.y, half.y, near, far)
         } else {
-            Matrix4::new_perspective(half.x / half.y, 2.0 * half.y.atan(), near, far)
+            Matrix4::new_perspective(half.x / half.y, 2.0 * libm::atan(half.y), near, far)
         }
     }
 
@@ -141,8 +141,13 @@ impl Camera {
 
 /// The rotation of a camera that has moved right by `azimuth` and up by `elevation`, in degrees, around the y axis.
 pub fn orbit(azimuth: f64, elevation: f64) -> UnitQuaternion<f64> {
-    UnitQuaternion::from_axis_angle(&Vector3::x_axis(), elevation.to_radians())
-        * UnitQuaternion::from_axis_angle(&Vector3::y_axis(), -azimuth.to_radians())
+    rotation(Vector3::x(), elevation) * rotation(Vector3::y(), -azimuth)
+}
+
+/// A rotation about a unit axis. Its sine and cosine are `libm`'s, which unlike the system's are the same everywhere.
+pub(crate) fn rotation(axis: Vector3<f64>, degrees: f64) -> UnitQuaternion<f64> {
+    let (sin, cos) = libm::sincos(degrees.to_radians() / 2.0);
+    UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, axis * sin))
 }
 
 fn half_extent(diagonal: f64, [width, height]: Size) -> Vector2<f64> {

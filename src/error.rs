@@ -56,7 +56,21 @@ pub enum Error {
         /// The lowest of the limits on the process and the machine's memory, in bytes.
         allowed: u64,
     },
-    /// A setting is unknown, out of range, or at odds with another.
+    /// There is no setting of this name.
+    #[error("there is no setting named '{0}'")]
+    UnknownSetting(String),
+    /// One setting is out of range, or cannot be met.
+    #[error("{name}: {cause}")]
+    BadValue {
+        /// The setting.
+        name: String,
+        /// What is wrong, and what would do.
+        cause: String,
+    },
+    /// The camera would show nothing.
+    #[error(transparent)]
+    View(ViewError),
+    /// What was asked is malformed, or at odds with itself.
     #[error("{0}")]
     Setting(String),
     /// A data set's folder holds work that a run would replace, or mix with its own.
@@ -90,6 +104,10 @@ impl Error {
     /// Blames `cause`, an error or a message, on the file at `path`.
     pub fn file(path: impl AsRef<Path>, cause: impl Into<Source>) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: cause.into() }
+    }
+
+    pub(crate) fn setting(name: &str, cause: impl ToString) -> Self {
+        Self::BadValue { name: name.into(), cause: cause.to_string() }
     }
 
     /// Says what could not be done, as in "cannot make the folder", and keeps the reason.
@@ -234,6 +252,21 @@ pub enum MeshError {
         /// The triangles that they would make.
         triangles: u64,
     },
+}
+
+/// Why a camera shows nothing of a model.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewError {
+    /// No triangle lies in the picture.
+    #[error("the camera does not see the model")]
+    OutOfView,
+    /// Only the backs of triangles do, and those are not drawn.
+    #[error("every triangle in view faces away")]
+    FacesAway,
+    /// The eye is so many of the model's radii away, past [`limits::CAMERA_DISTANCE`].
+    #[error("the camera is {0:.1e} times the model's radius away, so the model would be smaller than a pixel")]
+    TooFar(f64),
 }
 
 fn in_units(bytes: u64) -> String {

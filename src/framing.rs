@@ -1,10 +1,8 @@
 //! Turns camera settings into a camera.
 
-use std::f64::consts::FRAC_PI_2;
-
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::camera::{Camera, RTSC_DIAGONAL, orbit};
+use crate::camera::{Camera, RTSC_DIAGONAL, orbit, rotation};
 use crate::settings::xf::{self, Xf};
 use crate::settings::{Axis, Frame, Framing, Projection};
 use crate::surface::Surface;
@@ -18,9 +16,9 @@ impl Axis {
     /// Turns this axis to y.
     pub fn upright(self) -> UnitQuaternion<f64> {
         match self {
-            Self::X => UnitQuaternion::from_axis_angle(&Vector3::z_axis(), FRAC_PI_2),
+            Self::X => rotation(Vector3::z(), 90.0),
             Self::Y => UnitQuaternion::identity(),
-            Self::Z => UnitQuaternion::from_axis_angle(&Vector3::x_axis(), -FRAC_PI_2),
+            Self::Z => rotation(Vector3::x(), -90.0),
         }
     }
 }
@@ -37,7 +35,7 @@ impl Framing {
     }
 
     fn through(&self, xf: Option<&Xf>, surface: &Surface) -> Camera {
-        let diagonal = self.fov.map_or(RTSC_DIAGONAL, |degrees| 2.0 * (degrees.to_radians() / 2.0).tan());
+        let diagonal = self.fov.map_or(RTSC_DIAGONAL, |degrees| 2.0 * libm::tan(degrees.to_radians() / 2.0));
         let rotation = orbit(self.azimuth, self.elevation) * self.up.upright();
         let orthographic = self.projection == Projection::Orthographic;
         let mut camera = Camera::around_sphere(rotation, diagonal, orthographic, self.size, SPHERE_FILL);

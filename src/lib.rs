@@ -1,13 +1,13 @@
 //! Line drawings from 3D meshes.
 //!
-//! A [`Model`] is a mesh made ready to draw. A [`Shot`] joins it with [`Settings`], and a [`Renderer`] draws that:
+//! A [`Model`] is a mesh made ready to draw. A [`Shot`] joins it with [`Settings`], and draws a picture or [strokes]:
 //!
 //! ```
-//! use drypoint::{Model, Renderer, Settings, Shot};
+//! use drypoint::{Model, Settings, Shot};
 //!
 //! let settings = Settings::default().with("style", "gray")?.with("size", "400x300")?;
 //! let model = Model::open("torus", &settings.preparation)?;
-//! let picture = Renderer::headless()?.picture(&Shot::new(&model, &settings)?)?;
+//! let picture = Shot::new(&model, &settings)?.picture()?;
 //! assert_eq!(picture.size(), [400, 300]);
 //! # Ok::<(), drypoint::Error>(())
 //! ```
@@ -43,7 +43,7 @@ pub mod strokes;
 pub mod surface;
 mod visibility;
 
-pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result};
+pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result, ViewError};
 pub use family::Family;
 pub use gl::Gpu;
 pub use mesh::Mesh;

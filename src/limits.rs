@@ -23,3 +23,6 @@ pub const GLTF_INSTANCES: usize = 10_000_000;
 
 /// How many times its own size a gzip file may unpack to, beyond its first 64 MiB. Meshes reach about 30.
 pub const GZIP_RATIO: u64 = 200;
+
+/// The distance from the eye to the model, in radii of the model. From there no lens shows it wider than a pixel.
+pub const CAMERA_DISTANCE: f64 = 1e10;

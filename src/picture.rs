@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::camera::Size;
 use crate::settings::Rgb;
-use crate::{Result, memory, output};
+use crate::{Error, Result, memory, output};
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Pixel = [u8; 4];
@@ -43,20 +43,19 @@ impl Picture {
         Self { size, pixels: vec![pixel; size[0] as usize * size[1] as usize] }
     }
 
-    /// A transparent picture, if there is the memory to draw and to encode it.
-    pub(crate) fn blank(size @ [width, height]: Size) -> Result<Self> {
-        Self::require_memory(size)?;
-        Ok(Self { size, pixels: bytemuck::zeroed_vec(width as usize * height as usize) })
+    /// A transparent picture, if there is the memory for it.
+    pub(crate) fn transparent(size @ [width, height]: Size) -> Result<Self> {
+        Self::require_memory(size, 1)?;
+        let pixels = bytemuck::try_zeroed_vec(width as usize * height as usize);
+        let failure = |()| Error::failed("cannot hold the picture", io::Error::from(io::ErrorKind::OutOfMemory));
+        Ok(Self { size, pixels: pixels.map_err(failure)? })
     }
 
-    /// Fails if a picture of this size could not be held.
-    pub(crate) fn require_memory([width, height]: Size) -> Result<()> {
-        let pixels = u64::from(width) * u64::from(height);
-        if pixels < 1 << 22 {
-            Ok(())
-        } else {
-            memory::require(4 * pixels, &format!("a picture of {width} × {height} pixels"))
-        }
+    /// Fails if so many pictures of this size, or maps of four bytes a pixel, could not be held at once.
+    pub(crate) fn require_memory([width, height]: Size, count: usize) -> Result<()> {
+        // Bands of working memory, and the allocator's own, take up to a quarter more.
+        let bytes = 5 * u64::from(width) * u64::from(height) * count as u64;
+        memory::require(bytes, &format!("a picture of {width} × {height} pixels"))
     }
 
     /// From rows that start at the bottom, as OpenGL's do.
@@ -96,12 +95,20 @@ impl Picture {
         }
     }
 
-    /// Each pixel's gray, if all are gray and opaque, as they are in most drawings.
-    pub fn grays(&self) -> Option<Vec<u8>> {
-        // On whole words and without branches, both loops are vectorised.
-        let words = || self.pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
-        let odd = words().fold(0, |odd, word| odd | ((word ^ word >> 8) & 0xffff) | (!word >> 24));
-        (odd == 0).then(|| words().map(|word| word as u8).collect())
+    /// Whether it is all of one colour.
+    pub fn is_blank(&self) -> bool {
+        self.pixels.iter().all(|pixel| *pixel == self.pixels[0])
+    }
+
+    /// The fewest channels that hold its pixels. Most drawings are gray and opaque.
+    pub(crate) fn colour_type(&self) -> png::ColorType {
+        // On whole words and without branches, the loop is vectorised.
+        let words = self.pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
+        match words.fold(0, |odd, word| odd | ((word ^ word >> 8) & 0xffff) | (!word & 0xff00_0000)) {
+            0 => png::ColorType::Grayscale,
+            ..0x0100_0000 => png::ColorType::Rgb,
+            _ => png::ColorType::Rgba,
+        }
     }
 
     /// Encodes it as a PNG, quickly and with no more channels than it needs.
@@ -116,19 +123,28 @@ impl Picture {
         in_colour: bool,
         packing: impl FnOnce(&mut png::Encoder<&mut dyn Write>),
     ) -> io::Result<()> {
-        let (colour_type, channels) = match (!in_colour).then(|| self.grays()).flatten() {
-            Some(grays) => (png::ColorType::Grayscale, Some(grays)),
-            None if self.pixels.iter().any(|pixel| pixel[3] < 255) => (png::ColorType::Rgba, None),
-            None => {
-                let colours: Vec<_> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-                (png::ColorType::Rgb, Some(colours.into_flattened()))
-            }
+        let colour_type = match self.colour_type() {
+            png::ColorType::Grayscale if in_colour => png::ColorType::Rgb,
+            fewest => fewest,
         };
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
         encoder.set_color(colour_type);
         packing(&mut encoder);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(channels.as_deref().unwrap_or(self.pixels.as_flattened()))?;
+        let (mut writer, mut channels) = (encoder.write_header()?, Vec::new());
+        // Row by row, a large picture takes no more memory than it has.
+        let mut stream = writer.stream_writer_with_size(1 << 16)?;
+        for row in self.pixels.chunks(self.size[0].max(1) as usize) {
+            channels.clear();
+            match colour_type {
+                png::ColorType::Grayscale => channels.extend(row.iter().map(|&pixel| u32::from_le_bytes(pixel) as u8)),
+                png::ColorType::Rgb => {
+                    channels.extend(row.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]))
+                }
+                _ => channels.extend_from_slice(row.as_flattened()),
+            }
+            stream.write_all(&channels)?;
+        }
+        stream.finish()?;
         Ok(writer.finish()?)
     }
 

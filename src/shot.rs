@@ -6,7 +6,8 @@ use crate::look::Look;
 use crate::model::Model;
 use crate::settings::Settings;
 use crate::surface::Surface;
-use crate::{Error, Result};
+use crate::visibility::Projector;
+use crate::{Error, Result, ViewError, limits};
 
 /// A surface, a camera and a look: the input of every renderer.
 #[derive(Clone)]
@@ -29,35 +30,33 @@ impl<'a> Shot<'a> {
     pub fn new(model: &'a Model, settings: &Settings) -> Result<Self> {
         let (surface, framing) = (model.surface(), &settings.framing);
         let look = Look::new(settings, model)?;
-        Ok(Self {
-            surface,
-            look,
-            camera: framing.view(surface),
-            lines_camera: framing.lines_view(surface),
-            size: framing.size,
-            extractors: model.extractors(),
-        })
+        let (camera, lines_camera) = (framing.view(surface), framing.lines_view(surface));
+        let mut distances =
+            lines_camera.iter().chain([&camera]).map(|camera| camera.pose.translation.vector.abs().max());
+        if let Some(distance) = distances.find(|distance| !(..=limits::CAMERA_DISTANCE).contains(distance)) {
+            return Err(Error::View(ViewError::TooFar(distance)));
+        }
+        Ok(Self { surface, look, camera, lines_camera, size: framing.size, extractors: model.extractors() })
     }
 
     /// Fails where the picture would be blank because no triangle lies in it, or every one that does faces away.
     pub fn require_model_in_view(&self) -> Result<()> {
-        let (model_to_clip, eye) = (self.camera.model_to_clip(self.size).cast::<f32>(), self.camera.viewpoint());
-        let mut in_view =
-            self.surface.triangles().iter().map(|&triangle| self.surface.corners(triangle)).filter(|corners| {
-                let clip = corners.map(|corner| model_to_clip * corner.push(1.0));
-                (0..3).all(|axis| clip.iter().any(|p| p[axis] <= p.w) && clip.iter().any(|p| p[axis] >= -p.w))
-            });
+        let (projector, size) = (Projector::new(&self.camera, self.size), self.size.map(f64::from));
+        let (eye, corners) =
+            (projector.eye, self.surface.triangles().iter().map(|&triangle| self.surface.corners(triangle)));
+        let mut in_view = corners.filter(|corners| {
+            let points = corners.map(|corner| projector.homogeneous(corner.cast()));
+            let reaches =
+                |k: usize| points.iter().any(|p| p[k] >= 0.0) && points.iter().any(|p| p[k] <= size[k] * p[3]);
+            reaches(0) && reaches(1) && points.iter().any(|p| p[3] > 0.0)
+        });
         let shows = |[a, b, c]: [nalgebra::Vector3<f32>; 3]| {
             self.surface.two_sided() || (b - a).cross(&(c - a)).dot(&eye.from(a)) > 0.0
         };
         match in_view.next() {
-            None => Err(Error::Setting(
-                "the camera does not see the model; check --camera and --zoom, or leave them out".into(),
-            )),
+            None => Err(Error::View(ViewError::OutOfView)),
             Some(first) if shows(first) || in_view.any(shows) => Ok(()),
-            Some(_) => {
-                Err(Error::Setting("every triangle in view faces away; add --two-sided, or turn the camera".into()))
-            }
+            Some(_) => Err(Error::View(ViewError::FacesAway)),
         }
     }
 

@@ -28,14 +28,14 @@ pub(crate) fn gather<S: Simd>(simd: S, records: &[[f32; 4]], index: impl Fn(usiz
 /// Looks up sixteen records of four floats, and returns each field of them side by side.
 #[inline(always)]
 pub(crate) fn gather16<S: Simd>(simd: S, record: impl Fn(usize) -> [f32; 4]) -> [f32x16<S>; 4] {
-    let mut blocks = [f32x16::splat(simd, 0.0); 4];
-    for (block, first) in blocks.iter_mut().zip([0, 4, 8, 12]) {
-        let mut four = [f32x4::splat(simd, 0.0); 4];
-        for (lane, own) in four.iter_mut().enumerate() {
-            *own = f32x4::load_array(simd, record(first + lane));
-        }
-        *block = four[0].combine(four[1]).combine(four[2].combine(four[3]));
+    // Written out, the records stay in registers. A loop would store them in parts, and stall on loading them whole.
+    macro_rules! block {
+        ($($lane:literal)*) => {{
+            let [a, b, c, d] = [$(f32x4::load_array(simd, record($lane))),*];
+            a.combine(b).combine(c.combine(d))
+        }};
     }
+    let blocks = [block!(0 1 2 3), block!(4 5 6 7), block!(8 9 10 11), block!(12 13 14 15)];
     let ((xz, yw), (next_xz, next_yw)) = (blocks[0].deinterleave(blocks[1]), blocks[2].deinterleave(blocks[3]));
     let ((x, z), (y, w)) = (xz.deinterleave(next_xz), yw.deinterleave(next_yw));
     [x, y, z, w]
@@ -72,6 +72,11 @@ impl<S: Simd> Vectors<S> {
             *corner = Self([x, y, z]);
         }
         corners
+    }
+
+    #[inline(always)]
+    pub fn to_arrays(self) -> [[f32; 16]; 3] {
+        [self.0[0].to_array(), self.0[1].to_array(), self.0[2].to_array()]
     }
 
     #[inline(always)]

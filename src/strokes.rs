@@ -16,5 +16,5 @@
 
 pub use crate::drawing::options::VectorOptions;
 pub use crate::drawing::page::{Fill, Label, Layer, Marks, Page};
-pub use crate::drawing::plate::{Plate, UNITS};
+pub use crate::drawing::plate::Plate;
 pub use crate::drawing::stroke::{Nib, Place, Point, Stroke};

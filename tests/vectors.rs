@@ -5,7 +5,7 @@ use std::process::Command;
 
 use drypoint::compare::Ink;
 use drypoint::strokes::{Marks, Page, Place, Plate, Stroke, VectorOptions};
-use drypoint::{Error, Family, Mesh, Model, Picture, Renderer, Settings, Shot, mesh::shapes};
+use drypoint::{Error, Family, Mesh, Model, Picture, Settings, Shot, mesh::shapes};
 
 const PLAIN: VectorOptions = VectorOptions { paper: None, tolerance: 0.1, pen: None };
 const PLOTTER: VectorOptions = VectorOptions { pen: Some(0.5), ..PLAIN };
@@ -64,7 +64,7 @@ fn rasterised(page: &Page) -> Picture {
 
 fn png(mesh: &str, words: &str) -> Picture {
     let model = Model::open(mesh, &settings(words).preparation).unwrap();
-    Renderer::headless().unwrap().picture(&Shot::new(&model, &settings(words)).unwrap()).unwrap()
+    Shot::new(&model, &settings(words)).unwrap().picture().unwrap()
 }
 
 fn length(strokes: &[Stroke]) -> f32 {
@@ -186,13 +186,14 @@ fn the_pdf_has_the_ink_of_the_svg() {
 }
 
 #[test]
-fn every_family_has_its_layer_and_stays_on_the_page() {
-    let names: Vec<_> = Family::ALL.iter().map(|family| family.name()).collect();
-    let page = draw(shapes::torus(1.0, 0.4, 24, 12), &format!("as-is=true zoom=1.5 lines={}", names.join(",")), PLAIN);
-    let text = svg(&page);
-    assert!(text.contains(r#"width="211.6666mm" height="211.6666mm" viewBox="0 0 800 800""#));
-    for name in names {
-        assert_eq!(text.matches(&format!("\n<g id=\"{name}\" inkscape:groupmode=\"layer\"")).count(), 1);
+fn every_family_that_is_seen_has_its_layer_and_stays_on_the_page() {
+    let model = Model::new(built_in("tablecloth"), &settings("as-is=true crease-angle=12").preparation).unwrap();
+    for name in Family::ALL.iter().map(|family| family.name()) {
+        let settings = settings(&format!("zoom=1.2 detail=10 lines={name}"));
+        let page = Page::of(&Shot::new(&model, &settings).unwrap(), &PLAIN).unwrap();
+        let text = svg(&page);
+        assert!(text.contains(r#"width="211.6666mm" height="211.6666mm" viewBox="0 0 800 800""#));
+        assert_eq!(text.matches(&format!("\n<g id=\"{name}\" inkscape:groupmode=\"layer\"")).count(), 1, "{name}");
         let [low, high] = bounds(page.strokes(name));
         assert!(low.min() > -0.01 && high.max() < 800.01, "{name}");
     }
@@ -247,7 +248,7 @@ fn a_plate_is_aligned_and_true_to_scale() {
     assert!([top, bottom].iter().all(|view| (view.x - front.x).abs() < 0.05) && top.y < front.y);
     assert!(svg(&page).contains(">10 cm<"));
     assert!((page.strokes("scale-bar")[0].length() * page.pixel_mm as f32 - 50.0).abs() < 1e-3);
-    assert!(matches!(plate("", Some(1.0), PLAIN), Err(Error::Setting(cause)) if cause.contains("give 1:2")));
+    assert!(matches!(plate("", Some(1.0), PLAIN), Err(Error::BadValue { cause, .. }) if cause.contains("give 1:2")));
 }
 
 #[test]
@@ -286,6 +287,7 @@ fn the_program_draws_vectors_without_opengl_and_refuses_what_it_cannot() {
         "-o a.png --plotter",
         "-o a.png --plate --units mm",
         "-o a.svg --plate",
+        "-o a.svg --plate --units mm --turntable 3",
         "-o a.svg --map curvature",
         "-o a.svg --tolerance 0",
         "-o a.svg --plotter --pen NaN",
@@ -316,4 +318,18 @@ fn a_plates_lettering_shows_on_a_dark_background() {
             );
         }
     }
+}
+
+#[test]
+fn a_scene_holds_its_paper_and_its_plate() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scene = drypoint::Scene::new("torus");
+    scene.settings = settings("plate=true units=cm scale=2:1 paper=420x297 caption=auto");
+    scene.save(folder.path().join("plate.toml")).unwrap();
+    assert_eq!(drypoint::Scene::read(folder.path().join("plate.toml")).unwrap(), scene);
+    for output in ["a.svg", "a.png"] {
+        assert_eq!(render(folder.path(), &format!("--scene plate.toml -o {output}")), Some(0));
+    }
+    let text = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    assert!([r#"width="420mm""#, "Scale 2:1", ">auto<"].iter().all(|part| text.contains(part)));
 }

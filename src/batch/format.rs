@@ -6,18 +6,18 @@ use serde::Serialize;
 
 use crate::picture::Picture;
 use crate::render::Renderer;
-use crate::settings::{Method, Settings};
+use crate::settings::{Method, Output, Settings};
 use crate::shot::Shot;
-use crate::strokes::{Page, VectorOptions};
-use crate::{Error, Result};
+use crate::strokes::{Marks, Page, Plate, VectorOptions};
+use crate::{Model, Result};
 
 /// A file format, with what it needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
-    /// Pixels, drawn with OpenGL.
+    /// Pixels.
     Png,
-    /// Vectors, drawn on the CPU.
+    /// Vectors.
     Svg(VectorOptions),
     /// Likewise.
     Pdf(VectorOptions),
@@ -34,6 +34,17 @@ pub enum Artwork {
 }
 
 impl Format {
+    /// The format of files with this extension, as some settings ask for it. All but `svg` and `pdf` are pixels.
+    pub fn of(extension: &str, settings: &Settings) -> Self {
+        let vectors = [Self::Svg, Self::Pdf].map(|format| format((&settings.printing).into()));
+        vectors.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).unwrap_or(Self::Png)
+    }
+
+    /// What kind of output it is.
+    pub fn output(self) -> Output {
+        if self == Self::Png { Output::Pixels } else { Output::Vectors }
+    }
+
     /// The extension of its files.
     pub fn extension(self) -> &'static str {
         match self {
@@ -51,23 +62,56 @@ impl Format {
             settings.drawing.method = Some(Method::Object);
         }
         settings.check()?;
+        if self == Self::Png {
+            Picture::require_memory(settings.framing.size, 1)?;
+        }
         settings.drawing.method_and_families(settings.preparation.as_is)?;
         Ok(settings)
     }
 
-    /// Draws a shot. Only PNG needs the renderer, and only vectors keep the title.
+    /// Draws a shot. Only a PNG by a method of the GPU needs a renderer, and only vectors keep the title.
     pub fn draw(self, shot: &Shot, title: &str, renderer: Option<&mut Renderer>) -> Result<Artwork> {
         let page = |options| Page::of(shot, &options).map(|page| Page { title: title.to_owned(), ..page });
         match (self, renderer) {
             (Self::Png, Some(renderer)) => renderer.picture(shot).map(Artwork::Png),
-            (Self::Png, None) => Err(Error::Graphics("a PNG cannot be drawn without a renderer".into())),
+            (Self::Png, None) => shot.picture().map(Artwork::Png),
             (Self::Svg(options), _) => page(options).map(Artwork::Svg),
             (Self::Pdf(options), _) => page(options).map(Artwork::Pdf),
+        }
+    }
+
+    /// Draws what some settings describe: their view, or their plate. `title` stands in for a caption that they lack.
+    pub fn export(
+        self,
+        model: &Model,
+        settings: &Settings,
+        title: &str,
+        renderer: Option<&mut Renderer>,
+    ) -> Result<Artwork> {
+        let plate = if self == Self::Png { None } else { Plate::of(&settings.printing, title)? };
+        match (self, plate) {
+            (Self::Svg(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Svg),
+            (Self::Pdf(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Pdf),
+            _ => {
+                let shot = Shot::new(model, settings)?;
+                shot.require_model_in_view()?;
+                self.draw(&shot, settings.printing.caption.as_deref().unwrap_or(title), renderer)
+            }
         }
     }
 }
 
 impl Artwork {
+    /// Whether it shows nothing but its background.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Png(picture) => picture.is_blank(),
+            Self::Svg(page) | Self::Pdf(page) => {
+                page.layers.iter().all(|layer| layer.family.is_none() && !matches!(layer.marks, Marks::Fills(_)))
+            }
+        }
+    }
+
     /// Encodes it.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         match self {

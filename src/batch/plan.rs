@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::format::Format;
 use super::views::{View, Views};
+use crate::camera::Size;
+use crate::picture::Picture;
 use crate::settings::Settings;
 use crate::{Error, Result};
 
@@ -45,6 +47,12 @@ pub(super) const DRAWING: &str = "drawing";
 /// The program and its version, as records and manifests name it. Versions may draw one plan differently.
 pub(super) const PROGRAM: &str = concat!("drypoint ", env!("CARGO_PKG_VERSION"));
 
+/// The threads that draw, encode and write. Each holds one view, so large pictures get fewer.
+pub(super) fn writers([width, height]: Size) -> usize {
+    let fitting = (1 << 28) / (width as usize * height as usize).max(1);
+    rayon::current_num_threads().clamp(2, 8).min(fitting.max(1))
+}
+
 /// All that decides a mesh's files, but for the mesh.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Plan {
@@ -83,6 +91,9 @@ impl Plan {
         if has_maps && on_paper {
             return Err(Error::Setting("a paper size would move the drawing off its maps; leave it out".into()));
         }
+        // Each writer holds a drawing or, for maps, the triangle at each pixel and one map.
+        let held = usize::from(self.format == Format::Png).max(2 * usize::from(has_maps));
+        Picture::require_memory(self.settings.framing.size, held * writers(self.settings.framing.size))?;
         Ok(Self { settings: self.format.adapt(self.settings.clone())?, ..self.clone() })
     }
 

@@ -1,4 +1,5 @@
-//! The three stages of a run, which overlap: one thread loads meshes, the caller's draws, and others encode and write.
+//! The three stages of a run, which overlap: one thread loads meshes, the caller's hands out their views and draws those
+//! that need OpenGL, and others draw the rest, encode and write.
 //!
 //! The queues between them are short, so memory does not grow with the number of meshes or of views.
 
@@ -12,9 +13,10 @@ use super::backlog::{Backlog, Reservation};
 use super::calibration::Calibration;
 use super::claim::Claim;
 use super::files::write_json;
+use super::format::Artwork;
 use super::inputs::Input;
 use super::maps::Maps;
-use super::plan::{DRAWING, Extra, Plan};
+use super::plan::{DRAWING, Extra, Plan, writers};
 use super::source::Source;
 use super::survey::{Goal, Wanted};
 use super::views::View;
@@ -25,9 +27,6 @@ use crate::render::Renderer;
 use crate::settings::Settings;
 use crate::shot::Shot;
 use crate::{Error, Result};
-
-/// The most threads that encode and write. Each holds one view.
-const MOST_WRITERS: usize = 8;
 
 /// News of a run. It comes from several threads.
 #[derive(Debug)]
@@ -128,7 +127,7 @@ impl<'r> Run<'r> {
                 ready.try_for_each(|mesh| loaded.send(mesh).ok());
             });
             let to_write = Arc::new(Mutex::new(to_write));
-            for to_write in vec![to_write; rayon::current_num_threads().clamp(2, MOST_WRITERS)] {
+            for to_write in vec![to_write; writers(self.plan.settings.framing.size)] {
                 scope.spawn(move || run.write_all(&to_write));
             }
             run.draw_all(to_draw, drawn, start)
@@ -214,15 +213,14 @@ impl<'r> Run<'r> {
 
     fn write(&self, job: &Job, Wanted { view, files }: &Wanted, picture: Option<Picture>) -> Result<()> {
         let file = |kind: &str| Pending::create(job.claim.folder.join(&files[kind]));
-        if let Some(picture) = &picture {
-            file(DRAWING)?.finish(|out| picture.write_png(out))?;
-            if files.len() == 1 {
-                return Ok(());
-            }
-        }
         let shot = self.shot(job, view)?;
-        if picture.is_none() && files.contains_key(DRAWING) {
-            let artwork = self.plan.format.draw(&shot, &format!("{}, {}", job.input.name, view.name), None)?;
+        if files.contains_key(DRAWING) {
+            let title = format!("{}, {}", job.input.name, view.name);
+            let artwork =
+                picture.map_or_else(|| self.plan.format.draw(&shot, &title, None), |drawn| Ok(Artwork::Png(drawn)))?;
+            if artwork.is_blank() {
+                (self.progress)(Progress::Note(&format!("{title}: the drawing is blank")));
+            }
             file(DRAWING)?.finish(|out| artwork.write(out))?;
         }
         let maps = std::cell::LazyCell::new(|| Maps::new(&shot));

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::conflict::{Conflict, refuse};
-use super::format::Format;
 use super::history::History;
 use super::inputs::{Input, Shard, require_a_mesh};
 use super::lock::FolderLock;
@@ -18,6 +17,7 @@ use super::survey::Goal;
 use crate::Result;
 use crate::output::{Pending, make_folder};
 use crate::render::Renderer;
+use crate::settings::Method;
 
 /// Many meshes, drawn by one plan into one folder.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl Batch {
     /// If the folder holds the work of other settings or of another version, or a file of someone else's is in the
     /// way, it fails with [`Error::Conflict`](crate::Error::Conflict) before it changes anything.
     ///
-    /// `open_renderer` is called on this thread, and only if a PNG must be drawn.
+    /// `open_renderer` is called on this thread, and only if a PNG must be drawn by a method of the GPU.
     pub fn run(
         self,
         open_renderer: impl FnOnce() -> Result<Renderer>,
@@ -107,7 +107,8 @@ impl Batch {
 
         let has_drawings = needs.iter().any(|need| matches!(need, Need::Views { drawings: true, .. }));
         let start = || {
-            let renderer = (plan.format == Format::Png && has_drawings).then(open_renderer).transpose()?;
+            let on_gpu = plan.settings.drawing.method.is_some_and(|method| method != Method::Object);
+            let renderer = (on_gpu && has_drawings).then(open_renderer).transpose()?;
             if overwrite {
                 // Were this run interrupted, they would describe files that have since changed.
                 let _lock = FolderLock::acquire(output)?;

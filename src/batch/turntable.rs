@@ -13,8 +13,8 @@ use crate::settings::{Frame, Settings};
 use crate::shot::Shot;
 use crate::{Error, Result};
 
-/// The frames of a GIF that are drawn before they are encoded, side by side.
-const FRAMES_AT_ONCE: usize = 8;
+/// Frames of a GIF are drawn and then encoded side by side, as many as have this many pixels.
+const PIXELS_AT_ONCE: usize = 8 << 20;
 
 /// The shots of a turn.
 pub struct Turntable<'a> {
@@ -37,17 +37,23 @@ impl<'a> Turntable<'a> {
         Ok(Self { shots: (0..frames).map(turned).collect() })
     }
 
-    /// Draws the turn into a GIF that loops, at about `fps` frames a second.
-    pub fn save_gif(&self, renderer: &mut Renderer, fps: f64, file: Pending) -> Result<()> {
+    /// Draws the turn into a GIF that loops, at about `fps` frames a second. Only the GPU's methods need a renderer.
+    pub fn save_gif<'r>(&self, renderer: impl Into<Option<&'r mut Renderer>>, fps: f64, file: Pending) -> Result<()> {
         let size = self.shots.first().map(|shot| shot.size.map(u16::try_from));
         let Some([Ok(width), Ok(height)]) = size else {
             return Err(Error::Setting("a GIF needs a frame, with no side over 65535 pixels".into()));
         };
         // A GIF counts hundredths of a second, and viewers slow a frame of fewer than two.
         let delay = ((100.0 / fps).round() as u16).max(2);
-        let mut frames = Vec::new();
-        for shots in self.shots.chunks(FRAMES_AT_ONCE) {
-            let pictures = shots.iter().map(|shot| renderer.picture(shot)).collect::<Result<Vec<_>>>()?;
+        let (mut frames, mut renderer) = (Vec::new(), renderer.into());
+        let at_once = (PIXELS_AT_ONCE / (usize::from(width) * usize::from(height))).max(1);
+        // A frame is held as a picture, as indices, and compressed.
+        Picture::require_memory([width, height].map(u32::from), 2 * at_once)?;
+        for shots in self.shots.chunks(at_once) {
+            let pictures: Vec<_> = match &mut renderer {
+                Some(renderer) => shots.iter().map(|shot| renderer.picture(shot)).collect::<Result<_>>(),
+                None => shots.par_iter().map(Shot::picture).collect(),
+            }?;
             frames.par_extend(pictures.into_par_iter().map(|picture| compressed(picture, width, height, delay)));
         }
         file.finish(|out| write_gif(out, width, height, &frames).map_err(io::Error::other))
@@ -55,12 +61,13 @@ impl<'a> Turntable<'a> {
 }
 
 fn compressed(mut picture: Picture, width: u16, height: u16, delay: u16) -> gif::Frame<'static> {
-    let mut frame = match picture.grays() {
-        Some(grays) => {
+    let mut frame = match picture.colour_type() {
+        png::ColorType::Grayscale => {
+            let grays: Vec<u8> = picture.pixels().iter().map(|pixel| pixel[0]).collect();
             let palette: Vec<u8> = (0..=255).flat_map(|gray| [gray; 3]).collect();
             gif::Frame::from_palette_pixels(width, height, grays, palette, None)
         }
-        None => {
+        _ => {
             // A GIF's pixel is either clear or opaque.
             picture.pixels_mut().iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
             gif::Frame::from_rgba_speed(width, height, picture.pixels_mut().as_flattened_mut(), 10)

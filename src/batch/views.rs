@@ -102,14 +102,16 @@ impl Views {
             Self::Sides => SIDES.map(|(name, azimuth, elevation)| towards(name.into(), (azimuth, elevation))).into(),
             // Between the poles, ten corners lie by turns above and below the horizon, at a slope of one half.
             Self::Icosahedron => series("icosahedron", 12, &mut |index| match index {
-                0..10 => (36.0 * f64::from(index), [0.5f64, -0.5][index as usize % 2].atan().to_degrees()),
+                0..10 => (36.0 * f64::from(index), libm::atan([0.5f64, -0.5][index as usize % 2]).to_degrees()),
                 10 => (0.0, 90.0),
                 _ => (0.0, -90.0),
             }),
             &Self::Random(count) => {
                 let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(mesh).finalize();
                 let mut random = fastrand::Rng::with_seed(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])));
-                series("random", count, &mut |_| (360.0 * random.f64(), (2.0 * random.f64() - 1.0).asin().to_degrees()))
+                series("random", count, &mut |_| {
+                    (360.0 * random.f64(), libm::asin(2.0 * random.f64() - 1.0).to_degrees())
+                })
             }
             Self::Cameras(cameras) => (cameras.iter())
                 .map(|(name, xf)| View {

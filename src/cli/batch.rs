@@ -4,13 +4,12 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use drypoint::batch::{Batch, Extra, Input, Plan, Progress, Shard, Summary, Views};
+use drypoint::batch::{Batch, Extra, Format, Input, Plan, Progress, Shard, Summary, Views};
 use drypoint::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::common::{self, Device};
-use super::flags::Flags;
-use super::render::Vectors;
+use super::flags::{Flags, PLACING, no_effect};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,9 +28,9 @@ pub struct Arguments {
     /// ring:N, sides, icosahedron, random:N, an .xf file or a folder of them; may be repeated. By default, one view
     #[arg(long, value_name = "VIEWS")]
     views: Vec<String>,
-    /// The seed of random views
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The seed of random views [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// What to write beside each drawing
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = extras())]
     with: Vec<Extra>,
@@ -44,8 +43,6 @@ pub struct Arguments {
     #[command(flatten)]
     device: Device,
     #[command(flatten)]
-    vectors: Vectors,
-    #[command(flatten)]
     flags: Flags,
 }
 
@@ -55,13 +52,33 @@ fn extras() -> impl TypedValueParser<Value = Extra> {
 }
 
 impl Arguments {
+    /// Says why any flag has no effect.
+    fn explain(&self, plan: &Plan) -> Result<()> {
+        self.flags.explain(&plan.settings, plan.format.output())?;
+        self.flags.explain_overridden(&["plate", "caption"], "each view is a page of its own, titled by its names");
+        self.device.is_needed(&plan.settings, plan.format.output());
+        let any = |test: fn(&Views) -> bool| plan.views.iter().any(test);
+        if !any(|views| !matches!(views, Views::Cameras(_))) {
+            self.flags.explain_overridden(&PLACING, "the cameras of --views give the views");
+        } else if !any(|views| matches!(views, Views::Single | Views::Ring(_))) {
+            self.flags.explain_overridden(&["azimuth", "elevation", "camera"], "--views gives the directions");
+        } else if !any(|views| matches!(views, Views::Single)) {
+            self.flags.explain_overridden(&["camera"], "--views gives the directions");
+        }
+        if self.seed.is_some() && !any(|views| matches!(views, Views::Random(_))) {
+            no_effect("seed", "no view is random");
+        }
+        Ok(())
+    }
+
     pub fn run(self) -> Result<()> {
         let settings = self.flags.settings()?;
-        let (format, extras) = (self.vectors.format(&self.format)?, self.with.into_iter().collect());
-        let mut plan = Plan { seed: self.seed, format, extras, ..Plan::new(settings) };
+        let (format, extras) = (Format::of(&self.format, &settings), self.with.iter().copied().collect());
+        let mut plan = Plan { seed: self.seed.unwrap_or(0), format, extras, ..Plan::new(settings) };
         if !self.views.is_empty() {
             plan.views = self.views.iter().map(|views| parse_views(views)).collect::<Result<_>>()?;
         }
+        self.explain(&plan)?;
         let listed = self.list.as_deref().map(read_list).transpose()?;
         let mut inputs = Input::gather(self.meshes.into_iter().chain(listed.into_iter().flatten()))?;
         if inputs.is_empty() {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use drypoint::bench::{self, Timings};
+use drypoint::settings::Output;
 use drypoint::{Result, model};
 
 use super::common::{self, Device};
-use super::flags::Flags;
+use super::flags::{Flags, PLACING};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,17 +35,24 @@ struct Row {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut renderer = self.device.renderer()?;
-        let mut rows = Vec::new();
+        let (mut renderer, mut rows) = (None, Vec::new());
+        self.flags.explain_overridden(&PLACING, "frames orbit the model");
         for mesh in &self.meshes {
             let scene = self.flags.scene(Some(mesh))?;
-            let timings = bench::measure(&mut renderer, &model::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
+            if rows.is_empty() {
+                self.flags.explain(&scene.settings, Output::Pixels)?;
+            }
+            if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
+                renderer = Some(self.device.renderer()?);
+            }
+            let timings =
+                bench::measure(renderer.as_mut(), &model::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.display().to_string(), timings });
         }
         if self.json {
             return common::print_json(&rows);
         }
-        common::print(format!("Median milliseconds on {}", renderer.gpu().driver().renderer))?;
+        common::print(format!("Median milliseconds on {}", rows[rows.len() - 1].timings.renderer))?;
         common::print("method   triangles   prepare   extract     frame  mesh (GPU passes)")?;
         rows.iter().try_for_each(|Row { mesh, timings }| {
             let extract = timings.extract_ms.map_or("-".into(), |time| format!("{time:.2}"));

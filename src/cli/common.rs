@@ -9,7 +9,7 @@ use clap::Args;
 use drypoint::look::Look;
 use drypoint::mesh::shapes;
 use drypoint::output::Pending;
-use drypoint::settings::{Framing, Preparation};
+use drypoint::settings::{Framing, Method, Output, Preparation};
 use drypoint::{Error, Gpu, Model, Renderer, Result, Settings, Shot};
 
 #[derive(Args, Clone, Copy)]
@@ -22,6 +22,16 @@ pub struct Device {
 impl Device {
     pub fn open(self) -> Result<Gpu> {
         self.gpu.map_or_else(Gpu::headless, Gpu::headless_on)
+    }
+
+    /// Whether an output is drawn with OpenGL. If not, it says why these flags have no effect.
+    pub fn is_needed(self, settings: &Settings, output: Output) -> bool {
+        let on_gpu = settings.drawing.method.is_some_and(|method| method != Method::Object);
+        let is_needed = output == Output::Pixels && on_gpu;
+        if !is_needed && self.gpu.is_some() {
+            say("--gpu has no effect: the object method needs no OpenGL");
+        }
+        is_needed
     }
 
     pub fn renderer(self) -> Result<Renderer> {
@@ -58,14 +68,14 @@ fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
     let preparation = Preparation { as_is: settings.preparation.as_is, subdivide: Some(0), ..Preparation::default() };
     let framing = Framing { size: [8, 8], ..Framing::default() };
     let model = Model::new(shapes::sphere(1), &preparation)?;
-    renderer.draw(&Shot::new(&model, &Settings { preparation, framing, drawing: settings.drawing.clone() })?)
+    renderer.draw(&Shot::new(&model, &Settings { preparation, framing, ..settings.clone() })?)
 }
 
 /// Says in one line what repair changed, if anything.
 pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
     let model = Model::open(mesh, &settings.preparation)?;
     if let Some(repairs) = model.report().repairs.as_ref().filter(|repairs| !repairs.is_empty()) {
-        let _ = writeln!(std::io::stderr(), "{}: repaired: {repairs}", mesh.display());
+        say(format_args!("{}: repaired: {repairs}", mesh.display()));
     }
     Ok(model)
 }
@@ -80,6 +90,11 @@ pub fn output(path: &Path, formats: &[&'static str], input: &Path) -> Result<(Pe
         return Err(Error::Setting(format!("{}: it is the input too; choose another name", path.display())));
     }
     Ok((Pending::create(path)?, format))
+}
+
+/// Tells the user something beside the output.
+pub fn say(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
 }
 
 /// Prints a line. A reader that has stopped listening is no failure.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::compare::Comparison;
+use drypoint::settings::Output;
 use drypoint::{Result, Scene, Shot};
 
 use super::common::{self, Device};
@@ -28,6 +29,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
         let (output, _) = common::output(&self.output, &["png"], &mesh)?;
+        self.flags.explain(&settings, Output::Comparison)?;
         let (mut renderer, model) = self.device.renderer_and_model(&mesh, &settings)?;
         Shot::new(&model, &settings)?.require_model_in_view()?;
         let comparison = Comparison::new(&mut renderer, &model, &settings, self.fit)?;

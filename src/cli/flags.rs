@@ -5,8 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use drypoint::catalogue::ModelCache;
-use drypoint::settings::{Group, Kind, Setting, Value};
+use drypoint::settings::{Group, Kind, Output, Setting, Value};
 use drypoint::{Error, Family, Result, Scene, Settings};
+
+use super::common::say;
+
+/// The flags that place the eye.
+pub const PLACING: [&str; 4] = ["azimuth", "elevation", "frame", "camera"];
+
+/// Says why a flag does nothing.
+pub fn no_effect(flag: &str, why: &str) {
+    say(format_args!("--{flag} has no effect: {why}"));
+}
 
 /// The settings that give the view where there is no `--camera`.
 const IN_PLACE_OF_CAMERA: [&str; 3] = ["azimuth", "elevation", "frame"];
@@ -65,6 +75,32 @@ impl Flags {
         self.scene.as_deref()
     }
 
+    /// Says why any flag has no effect on this output. One that asks for paper where there is none is refused.
+    pub fn explain(&self, settings: &Settings, output: Output) -> Result<()> {
+        for setting in Setting::all().iter().filter(|setting| self.given.sets(&setting.name)) {
+            match setting.why_unused(settings, output) {
+                Some(why)
+                    if setting.group == Group::Printing
+                        && output == Output::Pixels
+                        && setting.get(settings) != setting.default_value() =>
+                {
+                    return Err(Error::Setting(format!(
+                        "--{}: {why}; write one of those, or leave it out",
+                        setting.name
+                    )));
+                }
+                Some(why) => no_effect(&setting.name, why),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Says why those of some flags that are given have no effect.
+    pub fn explain_overridden(&self, names: &[&str], why: &str) {
+        names.iter().filter(|name| self.given.sets(name)).for_each(|name| no_effect(name, why));
+    }
+
     /// Whether a flag gives the picture's size, even the default one.
     #[cfg(feature = "window")]
     pub fn sets_size(&self) -> bool {
@@ -114,6 +150,10 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         "camera",
         "as-is",
         "subdivide",
+        "plotter",
+        "paper",
+        "plate",
+        "units",
     ];
     let flag = |name: String| {
         Arg::new(&name)

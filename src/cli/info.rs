@@ -28,6 +28,7 @@ impl Arguments {
             return self.describe_driver();
         }
         let scene = self.flags.scene(self.mesh.as_deref())?;
+        self.flags.explain(&scene.settings, drypoint::settings::Output::Report)?;
         let model = Model::open(&scene.mesh, &scene.settings.preparation)?;
         if self.json { common::print_json(model.report()) } else { common::print(describe(model.report())) }
     }

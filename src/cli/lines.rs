@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use drypoint::settings::Method;
+use drypoint::settings::{Method, Output};
 use drypoint::{Result, Scene, Shot, lines};
 
 use super::common;
@@ -22,10 +22,14 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Scene { mesh, mut settings, .. } = self.flags.scene(self.mesh.as_deref())?;
+        self.flags.explain(&settings, Output::Segments)?;
         settings.drawing.method = Some(Method::Object);
         let (output, _) = common::output(&self.output, &["ply"], &mesh)?;
         let model = common::open_model(&mesh, &settings)?;
         let lines = Shot::new(&model, &settings)?.lines();
+        if lines.iter().all(|lines| lines.segments.is_empty()) {
+            common::say(format_args!("{}: these families have no segment in this view", self.output.display()));
+        }
         output.finish(|out| lines::write_ply(out, &lines, model.surface().placement()))
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::settings::{Printing, Settings};
 
-/// How a drawing is put on paper.
+/// How one page is drawn: the part of the [`Printing`] settings that a view and a plate share.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct VectorOptions {
     /// The paper's width and height in millimetres. By default it is the picture at 96 pixels to the inch, and A4
@@ -18,23 +19,21 @@ pub struct VectorOptions {
 
 impl Default for VectorOptions {
     fn default() -> Self {
-        Self { paper: None, tolerance: 0.1, pen: None }
+        Self::from(&Printing::default())
+    }
+}
+
+impl From<&Printing> for VectorOptions {
+    fn from(printing: &Printing) -> Self {
+        Self { paper: printing.paper, tolerance: printing.tolerance, pen: printing.plotter.then_some(printing.pen) }
     }
 }
 
 impl VectorOptions {
-    /// Fails on the first value that is out of range.
+    /// Fails on the first value that is out of its setting's range.
     pub fn check(&self) -> Result<()> {
-        // Readers of PDF stop at 200 inches.
-        self.paper.iter().flatten().try_for_each(|&side| require_within("paper", side, 10.0, 5000.0))?;
-        self.pen.iter().try_for_each(|&width| require_within("pen", width, 0.05, 10.0))?;
-        require_within("tolerance", self.tolerance, 0.001, 10.0)
-    }
-}
-
-pub(super) fn require_within(flag: &str, value: f64, least: f64, most: f64) -> Result<()> {
-    match (least..=most).contains(&value) {
-        true => Ok(()),
-        false => Err(Error::Setting(format!("--{flag}: {value} is out of range; give {least} to {most}"))),
+        let (Self { paper, tolerance, pen }, usual) = (*self, Printing::default());
+        let printing = Printing { paper, tolerance, pen: pen.unwrap_or(usual.pen), ..usual };
+        Settings { printing, ..Settings::default() }.check()
     }
 }

@@ -69,7 +69,7 @@ impl From<FamilyStrokes> for Layer {
 pub(crate) fn require_flat_tones(map: Map) -> Result<()> {
     match map {
         Map::None => Ok(()),
-        _ => Err(Error::Setting("`map`: SVG and PDF hold flat tones only; draw a PNG, or leave it out".into())),
+        _ => Err(Error::setting("map", "SVG and PDF hold flat tones only; draw a PNG, or leave it out")),
     }
 }
 

@@ -9,12 +9,12 @@
 use nalgebra::{Isometry3, Vector2, Vector3};
 
 use super::lettering;
-use super::options::{VectorOptions, require_within};
+use super::options::VectorOptions;
 use super::page::{Label, Layer, Marks, PIXEL_MM, Page};
 use super::stroke::{Nib, Place, Stroke};
 use crate::camera::{Camera, orbit};
 use crate::model::Model;
-use crate::settings::{Method, Settings};
+use crate::settings::{Method, Printing, Settings, Unit};
 use crate::shot::Shot;
 use crate::{Error, Result};
 
@@ -29,10 +29,6 @@ pub(crate) const SIDES: [(&str, f64, f64); 6] = [
 ];
 /// The column and row of each.
 const CELLS: [[usize; 2]; 6] = [[1, 1], [2, 1], [3, 1], [0, 1], [1, 0], [1, 2]];
-
-/// The units that a model can be in, each with its length in millimetres.
-pub const UNITS: [(&str, f64); 6] =
-    [("um", 0.001), ("mm", 1.0), ("cm", 10.0), ("m", 1000.0), ("in", 25.4), ("ft", 304.8)];
 
 const A4_MM: [f64; 2] = [297.0, 210.0];
 // The rest are in pixels, at 96 to the inch.
@@ -49,7 +45,7 @@ const PENS_AS_IN: [u32; 2] = [400, 400];
 /// What a plate needs to know.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plate {
-    /// The unit of the file's coordinates: one of [`UNITS`].
+    /// The unit of the file's coordinates: `um`, `mm`, `cm`, `m`, `in` or `ft`.
     pub units: String,
     /// Length on paper over true length. By default, the largest of 1:1, 1:2, 1:5, 2:1 and so on that fits.
     pub scale: Option<f64>,
@@ -57,15 +53,27 @@ pub struct Plate {
     pub caption: String,
 }
 
+fn no_units() -> Error {
+    Error::setting("units", "a plate needs the unit of the file's coordinates, such as mm")
+}
+
 impl Plate {
+    /// The plate that some settings ask for, if they do. `title` stands in for a caption that they lack.
+    pub fn of(printing: &Printing, title: &str) -> Result<Option<Self>> {
+        let plate = |units: Unit| Self {
+            units: units.name().into(),
+            scale: printing.scale,
+            caption: printing.caption.as_deref().unwrap_or(title).into(),
+        };
+        printing.plate.then(|| printing.units.map(plate).ok_or_else(no_units)).transpose()
+    }
+
     /// Lays out the six views. Of the camera's settings, only the axis that points up counts.
     pub fn page(&self, model: &Model, settings: &Settings, options: &VectorOptions) -> Result<Page> {
         options.check()?;
-        let unit_mm =
-            UNITS.iter().find(|(name, _)| *name == self.units).map(|unit| unit.1).ok_or_else(|| {
-                Error::Setting(format!("--units: give one of {}", UNITS.map(|unit| unit.0).join(", ")))
-            })?;
-        let mut settings = settings.clone();
+        let mut settings = settings.clone().with("units", &self.units)?;
+        let unit_mm = settings.printing.units.ok_or_else(no_units)?.millimetres();
+        settings.printing.scale = self.scale;
         settings.drawing.method = Some(Method::Object);
         let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
         let paper = Vector2::from(options.paper.unwrap_or(A4_MM)) / PIXEL_MM;
@@ -107,13 +115,12 @@ impl Plate {
 
     fn scale_within(&self, largest: f64) -> Result<f64> {
         if !(largest > 0.0 && largest.is_finite()) {
-            return Err(Error::Setting("--paper: there is no room for six views; give at least 70x70".into()));
+            return Err(Error::setting("paper", "there is no room for six views; give at least 70x70"));
         }
         let scale = self.scale.unwrap_or(round_down(largest));
-        require_within("scale", scale, 1e-12, 1e12)?;
         if scale > largest {
             let (asked, fitting) = (ratio(scale), ratio(round_down(largest)));
-            return Err(Error::Setting(format!("--scale: {asked} does not fit; give {fitting}, or larger --paper")));
+            return Err(Error::setting("scale", format!("{asked} does not fit; give {fitting}, or larger paper")));
         }
         Ok(scale)
     }

@@ -1,7 +1,7 @@
 //! Which method draws which families.
 
 use crate::family::Family::{self, *};
-use crate::settings::{Drawing, HighlightTest, Method, Style};
+use crate::settings::{Drawing, Method, Need, Settings, Style};
 use crate::{Error, Result};
 
 impl Method {
@@ -26,22 +26,21 @@ impl Drawing {
         let mut families = self.lines.clone().unwrap_or_else(|| self.default_families(as_is));
         families.sort();
         families.dedup();
-        let only_object = [
-            (self.hidden > 0.0, "hidden lines"),
-            (!self.untrimmed.is_empty(), "untrimmed lines"),
-            (self.hermite, "by Hermite interpolation"),
-            (self.highlight_test != HighlightTest::Practical, "with another highlight test"),
-        ];
-        let only_object = only_object.into_iter().find_map(|(asked, what)| asked.then_some(what));
         let method = self.method.unwrap_or(Method::Object);
         if let Some(&family) = families.iter().find(|&&family| !method.draws(family)) {
             let able: Vec<_> =
                 Method::ALL.iter().filter(|other| other.draws(family)).map(|other| other.name()).collect();
             let (method, family, able) = (method.name(), family.name(), able.join(" or "));
-            return Err(Error::Setting(format!("--method {method} cannot draw {family}; --method {able} can")));
+            return Err(Error::setting("method", format!("{method} cannot draw {family}; {able} can")));
         }
-        if let Some(what) = only_object.filter(|_| method != Method::Object) {
-            return Err(Error::Setting(format!("--method {} cannot draw {what}; --method object can", method.name())));
+        if method != Method::Object {
+            let settings = Settings { drawing: self.clone(), ..Settings::default() };
+            if let Some((setting, _)) = settings.changed().find(|(setting, _)| setting.needs.contains(&Need::Object)) {
+                return Err(Error::setting(
+                    &setting.name,
+                    format!("only the object method has it, and not {}", method.name()),
+                ));
+            }
         }
         Ok((method, families))
     }

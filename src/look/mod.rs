@@ -1,5 +1,6 @@
 //! Settings resolved against a model: plain numbers in model space, with nothing left to choose.
 
+mod effects;
 mod methods;
 mod style;
 
@@ -82,7 +83,7 @@ pub struct Filter {
 impl Filter {
     /// A good first guess, from a feature size in the file's units.
     pub(crate) fn likely_tau(feature_size: f64) -> f64 {
-        feature_size.log2() - 1.0
+        libm::log2(feature_size) - 1.0
     }
 }
 
@@ -184,6 +185,9 @@ impl Look {
             || draws(Family::Boundaries)
             || (self.criteria.exact_contours && draws(Family::Contours));
         surface.meshlets();
+        if self.method == Method::Object {
+            surface.bvh();
+        }
         if self.method == Method::Refined {
             surface.complete();
         }

@@ -134,7 +134,7 @@ impl Mesh {
                 point * 0.75 + (self.point(ring.along_sharp[0]) + self.point(ring.along_sharp[1])) / 8.0
             } else {
                 let valence = f64::from(ring.valence);
-                let pull = 5.0 / 8.0 - (3.0 / 8.0 + (TAU / valence).cos() / 4.0).powi(2);
+                let pull = 5.0 / 8.0 - (3.0 / 8.0 + libm::cos(TAU / valence) / 4.0).powi(2);
                 point.lerp(&(ring.sum / valence), pull)
             }
         });

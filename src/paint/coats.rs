@@ -24,8 +24,13 @@ pub(super) struct Coat {
 pub(super) fn coats(nib: &Nib, strokes: &[Stroke]) -> Vec<Coat> {
     let mut coats = BTreeMap::<_, Vec<_>>::new();
     for stroke in strokes {
-        let parts = stroke.cut_at_levels(|point| point.opacity.min(1.0) * OPACITIES as f32);
-        let is_whole = parts.len() == 1;
+        let mut parts = stroke.cut_at_levels(|point| point.opacity.min(1.0) * OPACITIES as f32);
+        let (is_whole, last) = (parts.len() == 1, parts.len() - 1);
+        for (index, end) in [(0, 0), (last, 1)] {
+            if !is_whole && !stroke.is_closed() && parts[index].0 < NEARLY_OPAQUE {
+                square_off(&mut parts[index].1, end);
+            }
+        }
         for (opacity, part) in parts.into_iter().filter(|(opacity, _)| *opacity > 0) {
             for (width, part) in part.cut_at_levels(|point| point.width / nib.width * WIDTHS) {
                 coats.entry((opacity, width, is_whole || opacity >= NEARLY_OPAQUE)).or_default().push(part);
@@ -39,4 +44,12 @@ pub(super) fn coats(nib: &Nib, strokes: &[Stroke]) -> Vec<Coat> {
         paths,
     };
     coats.into_iter().map(coat).collect()
+}
+
+/// Lengthens a path at its start (0) or its finish (1), by as much ink as a round cap would have.
+fn square_off(path: &mut Stroke, end: usize) {
+    let (tip, next) = if end == 0 { (0, 1) } else { (path.points.len() - 1, path.points.len() - 2) };
+    let heading = (path.points[tip].place - path.points[next].place).try_normalize(0.0).unwrap_or_default();
+    let tip = &mut path.points[tip];
+    tip.place += heading * (std::f32::consts::FRAC_PI_8 * tip.width);
 }

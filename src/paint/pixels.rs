@@ -24,7 +24,7 @@ impl Shot<'_> {
         if self.look.method != Method::Object {
             return Err(Error::Graphics(format!("the {} method needs a renderer", self.look.method.name())));
         }
-        let mut picture = Picture::blank(self.size)?;
+        let mut picture = Picture::transparent(self.size)?;
         let finish = Finish { tolerance: TOLERANCE, plotter_pen: None, pens_as_in: self.size };
         rayon::scope(|_| paint(&Drawing::new(self, finish), picture.pixels_mut()));
         Ok(picture)

@@ -27,7 +27,7 @@ macro_rules! choices {
 choices! {
     /// How lines are found.
     Method {
-        Object "object" "On the mesh, by the CPU, as in rtsc",
+        Object "object" "On the mesh, by the CPU, as in rtsc; the default, which needs no OpenGL",
         Hybrid "hybrid" "Jardim and de Figueiredo's two shaders, as published",
         Refined "refined" "On the GPU, from curvature at each pixel",
         Image "image" "Ridges and valleys of the shaded picture",
@@ -87,9 +87,25 @@ choices! {
         Perspective "perspective" "Towards the eye",
         Orthographic "orthographic" "In parallel",
     }
+    /// A unit of length.
+    Unit {
+        Micrometre "um" "Micrometres",
+        Millimetre "mm" "Millimetres",
+        Centimetre "cm" "Centimetres",
+        Metre "m" "Metres",
+        Inch "in" "Inches",
+        Foot "ft" "Feet",
+    }
     /// What fills the picture.
     Frame {
         Tight "tight" "The model as seen in this view",
         Sphere "sphere" "The bounding sphere, so that all views have one scale",
+    }
+}
+
+impl Unit {
+    /// Its length in millimetres.
+    pub fn millimetres(self) -> f64 {
+        [0.001, 1.0, 10.0, 1000.0, 25.4, 304.8][self as usize]
     }
 }

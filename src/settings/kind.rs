@@ -28,6 +28,12 @@ pub enum Kind {
     Colour(Option<Paint>),
     /// A width and a height in pixels.
     Size,
+    /// A width and a height in millimetres.
+    Paper,
+    /// A number that is written as a ratio, such as 1:2.
+    Ratio,
+    /// Any text.
+    Text,
     /// An `.xf` matrix.
     Matrix,
 }
@@ -45,7 +51,9 @@ impl Kind {
             Self::Families => "A,B",
             Self::PerFamily(..) => "[FAMILY=]VALUE,...",
             Self::Colour(_) => "COLOR",
-            Self::Size => "WxH",
+            Self::Size | Self::Paper => "WxH",
+            Self::Ratio => "A:B",
+            Self::Text => "TEXT",
             Self::Matrix => "FILE.xf",
         }
     }
@@ -54,11 +62,12 @@ impl Kind {
     pub fn text(self, value: &Value) -> String {
         match value {
             Value::String(word) => word.clone(),
+            Value::Float(number) if matches!(self, Self::Ratio) => format!("{number}:1"),
             Value::Float(number) => number.to_string(),
             Value::Array(items) if items.is_empty() => "none".into(),
             Value::Array(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.text(item)).collect();
-                items.join(if matches!(self, Self::Size) { "x" } else { "," })
+                items.join(if matches!(self, Self::Size | Self::Paper) { "x" } else { "," })
             }
             Value::Table(entries) => {
                 entries.iter().map(|(key, entry)| format!("{key}={}", self.text(entry))).collect::<Vec<_>>().join(",")
@@ -69,13 +78,19 @@ impl Kind {
 
     /// Only the syntax; `check` judges the value.
     pub(super) fn parse(self, text: &str) -> Outcome<Value> {
-        let text = text.trim();
+        let text = if matches!(self, Self::Text) { text } else { text.trim() };
         let refuse = || self.refusal(text);
+        let pair = |between: &[char]| {
+            let (first, second) = text.split_once(between)?;
+            Some([first.trim().parse::<f64>().ok()?, second.trim().parse().ok()?])
+        };
         Ok(match self {
             Self::Switch => Value::Boolean(text.parse().map_err(|_| refuse())?),
             Self::Number(..) | Self::Scale(..) => Value::Float(text.parse().map_err(|_| refuse())?),
             Self::Count(..) => Value::Integer(text.parse().map_err(|_| refuse())?),
-            Self::Choice(_) | Self::Colour(_) | Self::Matrix => text.into(),
+            Self::Choice(_) | Self::Colour(_) | Self::Matrix | Self::Text => text.into(),
+            Self::Paper => pair(&['x', 'X', '×']).ok_or_else(refuse)?.to_vec().into(),
+            Self::Ratio => pair(&[':']).map(|[drawn, real]| drawn / real).ok_or_else(refuse)?.into(),
             Self::Families => {
                 let mut names = Vec::new();
                 for name in text.split([',', '+']).filter(|&name| name != "none") {
@@ -114,6 +129,12 @@ impl Kind {
             (Self::Switch, Value::Boolean(_)) => true,
             (Self::Number(least, most) | Self::Scale(least, most), _) => {
                 value.clone().try_into().is_ok_and(|number: f64| (least..=most).contains(&number))
+            }
+            (Self::Text, Value::String(_)) => true,
+            (Self::Ratio, _) => Self::Scale(1e-12, 1e12).check(value).is_ok(),
+            // Readers of PDF stop at 200 inches.
+            (Self::Paper, Value::Array(sides)) => {
+                sides.len() == 2 && sides.iter().all(|side| Self::Number(10.0, 5000.0).check(side).is_ok())
             }
             (Self::Count(least, most), _) => whole_in(value, least, most),
             (Self::Choice(words), Value::String(word)) => words.iter().any(|(choice, _)| choice == word),
@@ -155,6 +176,9 @@ impl Kind {
             Self::PerFamily(..) => "a table of families and values".into(),
             Self::Colour(_) => "a colour that fits here; write #RRGGBB".into(),
             Self::Size => format!("a size such as 800x600, with sides from 1 to {PICTURE_SIDE}"),
+            Self::Paper => "a size in millimetres such as 210x297, with sides from 10 to 5000".into(),
+            Self::Ratio => "a ratio such as 1:2 or 5:1".into(),
+            Self::Text => "text".into(),
             Self::Matrix => "four rows of four numbers".into(),
         };
         format!("'{text}' is not {wanted}")

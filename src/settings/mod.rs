@@ -2,6 +2,7 @@
 
 mod choices;
 mod kind;
+mod needs;
 mod paint;
 mod sections;
 pub mod xf;
@@ -10,8 +11,9 @@ use std::sync::LazyLock;
 
 pub use choices::*;
 pub use kind::Kind;
+pub use needs::{Need, Output};
 pub use paint::{Paint, Rgb};
-pub use sections::{Drawing, Framing, Preparation};
+pub use sections::{Drawing, Framing, Preparation, Printing};
 pub use toml::Value;
 
 use crate::{Error, Result};
@@ -25,6 +27,8 @@ pub struct Settings {
     pub framing: Framing,
     /// The lines and their look.
     pub drawing: Drawing,
+    /// The paper, for SVG and PDF.
+    pub printing: Printing,
 }
 
 /// The heading under which a setting is listed.
@@ -37,15 +41,17 @@ pub enum Group {
     Mesh,
     Hybrid,
     Image,
+    Printing,
 }
 
 impl Group {
     /// In the order of the help.
-    pub const ALL: [Self; 6] = [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Hybrid, Self::Image];
+    pub const ALL: [Self; 7] =
+        [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Hybrid, Self::Image, Self::Printing];
 
     /// The heading.
     pub fn title(self) -> &'static str {
-        ["Lines", "Style", "Camera", "Mesh", "Hybrid method", "Image method"][self as usize]
+        ["Lines", "Style", "Camera", "Mesh", "Hybrid method", "Image method", "SVG and PDF"][self as usize]
     }
 }
 
@@ -59,6 +65,8 @@ pub struct Setting {
     pub help: &'static str,
     /// The values that it takes.
     pub kind: Kind,
+    /// Where it applies.
+    pub needs: &'static [Need],
     read: fn(&Settings) -> Option<Value>,
     write: fn(&mut Settings, Option<Value>) -> std::result::Result<(), toml::de::Error>,
 }
@@ -67,8 +75,10 @@ impl Setting {
     /// Every setting.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Setting>> = LazyLock::new(|| {
-            let mut all: Vec<_> =
-                [Drawing::table(), Framing::table(), Preparation::table()].into_iter().flatten().collect();
+            let mut all: Vec<_> = [Drawing::table(), Framing::table(), Preparation::table(), Printing::table()]
+                .into_iter()
+                .flatten()
+                .collect();
             all.sort_by_key(|setting| setting.group as usize);
             all
         });
@@ -78,9 +88,7 @@ impl Setting {
     /// The setting with this name.
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = Self::all().iter().find(|setting| setting.name == name);
-        found.ok_or_else(|| {
-            Error::Setting(format!("there is no setting named '{name}'; `drypoint render --help` lists them"))
-        })
+        found.ok_or_else(|| Error::UnknownSetting(name.into()))
     }
 
     /// Its value, or `None` where it is left to be chosen automatically.
@@ -99,9 +107,10 @@ impl Setting {
         (self.write)(settings, value).map_err(|error| self.blame(error.message()))
     }
 
-    /// Stores a value that is written as on the command line. `auto` restores the default.
+    /// Stores a value that is written as on the command line. `auto` restores the default, except of a text.
     pub fn set_text(&self, settings: &mut Settings, text: &str) -> Result<()> {
         let value = match (text, self.kind) {
+            (_, Kind::Text) => Some(text.into()),
             ("auto", _) => None,
             (_, Kind::Matrix) => Some(xf::parse_argument(text, |cause| self.blame(cause))?),
             _ => Some(self.kind.parse(text).map_err(|cause| self.blame(cause))?),
@@ -117,7 +126,7 @@ impl Setting {
     }
 
     fn blame(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Setting(format!("--{}: {cause}", self.name))
+        Error::setting(&self.name, cause)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The settings themselves: each one's name, help, type, default, heading and range.
+//! The settings themselves: each one's name, help, type, default, heading and range, and where it applies.
 //!
 //! A setting that is `None` follows from the mesh, the style or the other settings.
 
@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 
 use toml::Value;
 
-use super::Kind::{Choice, Colour, Count, Families, Matrix, Number, PerFamily, Scale, Size, Switch};
+use super::Kind::{
+    Choice, Colour, Count, Families, Matrix, Number, Paper, PerFamily, Ratio, Scale, Size, Switch, Text,
+};
+use super::Need::*;
 use super::choices::*;
 use super::xf::Xf;
 use super::{Group, Paint, Setting};
@@ -15,7 +18,7 @@ use crate::limits::SUBDIVISIONS;
 
 macro_rules! section {
     ($(#[$about:meta])* $section:ident in $member:ident {
-        $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr, $group:ident, $kind:expr;)*
+        $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr, $group:ident, $kind:expr, $needs:expr;)*
     }) => {
         $(#[$about])*
         #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +39,7 @@ macro_rules! section {
                     group: Group::$group,
                     help: concat!($($help),+).trim_ascii(),
                     kind: $kind,
+                    needs: &$needs,
                     read: |settings| Value::try_from(&settings.$member.$field).ok(),
                     write: |settings, value| {
                         settings.$member.$field = value.map_or(Ok($default), Value::try_into)?;
@@ -52,27 +56,27 @@ section! {
     Preparation in preparation {
         /// Take the mesh as the file has it, with rtsc's thresholds: no repair, creases, smoothing or subdivision
         /// unless asked for.
-        as_is: bool = false, Mesh, Switch;
+        as_is: bool = false, Mesh, Switch, [];
         /// Weld, drop duplicate and degenerate faces, and wind faces outward.
-        repair: Option<bool> = None, Mesh, Switch;
+        repair: Option<bool> = None, Mesh, Switch, [];
         /// Join vertices that have exactly the same position, even with no other repair.
-        weld: bool = false, Mesh, Switch;
+        weld: bool = false, Mesh, Switch, [NoRepair];
         /// Draw back faces too. By default, open and non-orientable surfaces are.
-        two_sided: Option<bool> = None, Mesh, Switch;
+        two_sided: Option<bool> = None, Mesh, Switch, [];
         /// Edges that bend by more than this many degrees are creases; 180 gives none.
-        crease_angle: Option<f64> = None, Mesh, Number(0.0, 180.0);
+        crease_angle: Option<f64> = None, Mesh, Number(0.0, 180.0), [];
         /// Steps of Loop subdivision.
-        subdivide: Option<u32> = None, Mesh, Count(0, SUBDIVISIONS);
+        subdivide: Option<u32> = None, Mesh, Count(0, SUBDIVISIONS), [];
         /// Blur away detail finer than this many pixels of an 800-pixel picture.
-        denoise: Option<f64> = None, Mesh, Number(0.0, 20.0);
+        denoise: Option<f64> = None, Mesh, Number(0.0, 20.0), [];
         /// Smooth positions over this many edge lengths; rtsc's first step is 0.5.
-        smooth_positions: Option<f64> = None, Mesh, Number(0.0, 8.0);
+        smooth_positions: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth normals over this many edge lengths.
-        smooth_normals: Option<f64> = None, Mesh, Number(0.0, 8.0);
+        smooth_normals: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth curvature over this many edge lengths.
-        smooth_curvature: Option<f64> = None, Mesh, Number(0.0, 8.0);
+        smooth_curvature: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth the derivative of curvature over this many edge lengths.
-        smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0);
+        smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
     }
 }
 
@@ -80,25 +84,25 @@ section! {
     /// The camera and the picture's size.
     Framing in framing {
         /// The picture's size in pixels.
-        size: [u32; 2] = [800, 800], Camera, Size;
+        size: [u32; 2] = [800, 800], Camera, Size, [View, NoPlate];
         /// Degrees to the right of the front view.
-        azimuth: f64 = 30.0, Camera, Number(-360.0, 360.0);
+        azimuth: f64 = 30.0, Camera, Number(-360.0, 360.0), [View, NoPlate, Orbit];
         /// Degrees above the horizon.
-        elevation: f64 = 15.0, Camera, Number(-90.0, 90.0);
+        elevation: f64 = 15.0, Camera, Number(-90.0, 90.0), [View, NoPlate, Orbit];
         /// The file's axis that points up.
-        up: Axis = Axis::Y, Camera, Choice(Axis::WORDS);
+        up: Axis = Axis::Y, Camera, Choice(Axis::WORDS), [View];
         /// A matrix from the file's coordinates to the eye's, in place of azimuth, elevation and framing.
-        camera: Option<Xf> = None, Camera, Matrix;
+        camera: Option<Xf> = None, Camera, Matrix, [View, NoPlate];
         /// The projection.
-        projection: Projection = Projection::Perspective, Camera, Choice(Projection::WORDS);
+        projection: Projection = Projection::Perspective, Camera, Choice(Projection::WORDS), [View, NoPlate];
         /// The angle across the picture's diagonal in degrees; rtsc's 38.58 by default.
-        fov: Option<f64> = None, Camera, Number(1.0, 150.0);
+        fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens];
         /// What fills the picture.
-        frame: Frame = Frame::Tight, Camera, Choice(Frame::WORDS);
+        frame: Frame = Frame::Tight, Camera, Choice(Frame::WORDS), [View, NoPlate, Orbit];
         /// Magnify the middle of the picture.
-        zoom: f64 = 1.0, Camera, Scale(0.01, 1000.0);
+        zoom: f64 = 1.0, Camera, Scale(0.01, 1000.0), [Painted, NoPlate];
         /// Find the lines for this camera, and look at them from the other.
-        lines_camera: Option<Xf> = None, Camera, Matrix;
+        lines_camera: Option<Xf> = None, Camera, Matrix, [View, NoPlate];
     }
 }
 
@@ -106,69 +110,95 @@ section! {
     /// The lines and their look.
     Drawing in drawing {
         /// How lines are found.
-        method: Option<Method> = None, Lines, Choice(Method::WORDS);
+        method: Option<Method> = None, Lines, Choice(Method::WORDS), [View, Pixels];
         /// The families to draw, or none. By default, the style's.
-        lines: Option<Vec<Family>> = None, Lines, Families;
+        lines: Option<Vec<Family>> = None, Lines, Families, [View];
         /// Below 1 for fewer lines, above 1 for more.
-        detail: f64 = 1.0, Lines, Scale(0.1, 10.0);
+        detail: f64 = 1.0, Lines, Scale(0.1, 10.0), [View, FeatureSize];
         /// A family's dimensionless threshold; higher gives fewer lines.
-        threshold: BTreeMap<Family, f64> = BTreeMap::new(), Lines, PerFamily(&Scale(0.0, 100.0), |f| f.threshold().is_some());
+        threshold: BTreeMap<Family, f64> = BTreeMap::new(), Lines, PerFamily(&Scale(0.0, 100.0), |f| f.threshold().is_some()),
+            [View, ByFamily, NamedFamily];
         /// The length that makes thresholds dimensionless, in the file's units.
-        feature_size: Option<f64> = None, Lines, Scale(1e-300, 1e300);
+        feature_size: Option<f64> = None, Lines, Scale(1e-300, 1e300), [View, FeatureSize];
         /// Let lines fade as they near their threshold.
-        fade: bool = true, Lines, Switch;
+        fade: bool = true, Lines, Switch, [View, Lines];
         /// Families to draw whole, without the test that trims them.
-        untrimmed: Vec<Family> = Vec::new(), Lines, Families;
+        untrimmed: Vec<Family> = Vec::new(), Lines, Families, [View, Object, NamedFamily];
         /// Draw hidden lines too, with this opacity.
-        hidden: f64 = 0.0, Lines, Number(0.0, 1.0);
+        hidden: f64 = 0.0, Lines, Number(0.0, 1.0), [View, Object, Lines];
         /// Place suggestive lines by Hermite interpolation, which is smoother on a coarse mesh.
-        hermite: bool = false, Lines, Switch;
-        /// Run contours along the mesh's edges, which leaves no gap. On, except with --as-is.
-        exact_contours: Option<bool> = None, Lines, Switch;
+        hermite: bool = false, Lines, Switch, [View, Object, Suggestive];
+        /// Run contours along the mesh's edges, which leaves no gap. On, unless the mesh is taken as it is.
+        exact_contours: Option<bool> = None, Lines, Switch, [View, ByFamily, Contours];
         /// The test that trims principal highlights.
-        highlight_test: HighlightTest = HighlightTest::Practical, Lines, Choice(HighlightTest::WORDS);
+        highlight_test: HighlightTest = HighlightTest::Practical, Lines, Choice(HighlightTest::WORDS),
+            [View, Object, Principal];
         /// Define suggestive lines and highlights by the light in place of the eye.
-        from_light: bool = false, Lines, Switch;
+        from_light: bool = false, Lines, Switch, [View, ByFamily, Radial];
         /// The number of isophotes and of topographic lines.
-        levels: u32 = 20, Lines, Count(1, 200);
+        levels: u32 = 20, Lines, Count(1, 200), [View, Levels];
 
         /// Lines, tones and light that go together.
-        style: Style = Style::Ink, Style, Choice(Style::WORDS);
+        style: Style = Style::Ink, Style, Choice(Style::WORDS), [View];
         /// Multiplies every line's width.
-        weight: f64 = 1.0, Style, Scale(0.1, 10.0);
+        weight: f64 = 1.0, Style, Scale(0.1, 10.0), [Painted, NoPlotter, Widths, Lines];
         /// A family's width, in pixels of an 800-pixel picture. Widths scale with the picture.
-        width: BTreeMap<Family, f64> = BTreeMap::new(), Style, PerFamily(&Scale(0.1, 50.0), |_| true);
+        width: BTreeMap<Family, f64> = BTreeMap::new(), Style, PerFamily(&Scale(0.1, 50.0), |_| true),
+            [Painted, NoPlotter, Widths, NamedFamily];
         /// A family's colour: #RRGGBB, a name, or inverse.
-        color: BTreeMap<Family, Paint> = BTreeMap::new(), Style, PerFamily(&Colour(Some(Paint::Inverse)), |_| true);
+        color: BTreeMap<Family, Paint> = BTreeMap::new(), Style, PerFamily(&Colour(Some(Paint::Inverse)), |_| true),
+            [Painted, NamedFamily];
         /// Give each family a colour of its own.
-        color_by_family: bool = false, Style, Switch;
+        color_by_family: bool = false, Style, Switch, [Painted, Lines];
         /// How the surface is lit.
-        shading: Option<Shading> = None, Style, Choice(Shading::WORDS);
+        shading: Option<Shading> = None, Style, Choice(Shading::WORDS), [Painted, NoPlotter];
         /// What colours the surface.
-        map: Map = Map::None, Style, Choice(Map::WORDS);
+        map: Map = Map::None, Style, Choice(Map::WORDS), [Painted];
         /// The surface's colour.
-        surface: Option<Paint> = None, Style, Colour(None);
+        surface: Option<Paint> = None, Style, Colour(None), [Painted, NoPlotter];
         /// The background's colour, or transparent.
-        background: Option<Paint> = None, Style, Colour(Some(Paint::Transparent));
+        background: Option<Paint> = None, Style, Colour(Some(Paint::Transparent)), [Painted, NoPlotter];
         /// Degrees by which the light stands to the right.
-        light_azimuth: Option<f64> = None, Style, Number(-180.0, 180.0);
+        light_azimuth: Option<f64> = None, Style, Number(-180.0, 180.0), [View, Light];
         /// Degrees by which the light stands higher.
-        light_elevation: Option<f64> = None, Style, Number(-90.0, 90.0);
+        light_elevation: Option<f64> = None, Style, Number(-90.0, 90.0), [View, Light];
         /// What the light is fixed to.
-        light_frame: LightFrame = LightFrame::Camera, Style, Choice(LightFrame::WORDS);
+        light_frame: LightFrame = LightFrame::Camera, Style, Choice(LightFrame::WORDS), [View, Light];
 
         /// Curvature, in the file's units, is scaled by 2^τ. By default log₂(feature size) − 1.
-        tau: Option<f64> = None, Hybrid, Number(-1000.0, 1000.0);
+        tau: Option<f64> = None, Hybrid, Number(-1000.0, 1000.0), [Painted, Hybrid];
         /// The filter's extra weight along t1; 0 gives the Laplacian.
-        lambda: f64 = 2.5, Hybrid, Number(0.0, 20.0);
+        lambda: f64 = 2.5, Hybrid, Number(0.0, 20.0), [Painted, Hybrid];
         /// Responses under this are dropped. Without fading, those above it are black.
-        clamp: f64 = 0.05, Hybrid, Number(0.0, 1.0);
+        clamp: f64 = 0.05, Hybrid, Number(0.0, 1.0), [Painted, Hybrid];
         /// The stage of the pipeline to show.
-        stage: Stage = Stage::Drawing, Hybrid, Choice(Stage::WORDS);
+        stage: Stage = Stage::Drawing, Hybrid, Choice(Stage::WORDS), [Painted, Hybrid];
 
         /// The neighbourhood's radius, in pixels of an 800-pixel picture.
-        radius: f64 = 4.0, Image, Number(1.0, 12.0);
+        radius: f64 = 4.0, Image, Number(1.0, 12.0), [Painted, Image];
         /// How far the neighbourhood's intensity must differ, for each pixel of its radius.
-        contrast: f64 = 0.002, Image, Scale(0.0, 0.2);
+        contrast: f64 = 0.002, Image, Scale(0.0, 0.2), [Painted, Image];
+    }
+}
+
+section! {
+    /// How a drawing is put on paper, as SVG or PDF.
+    Printing in printing {
+        /// Plain strokes of one width and no fills, ordered for a pen plotter.
+        plotter: bool = false, Printing, Switch, [Vectors];
+        /// The width of the plotter's pen, in millimetres.
+        pen: f64 = 0.5, Printing, Scale(0.05, 10.0), [Vectors, Plotter];
+        /// The paper's size in millimetres. By default, the picture's at 96 pixels an inch, or 297x210 for a plate.
+        paper: Option<[f64; 2]> = None, Printing, Paper, [Vectors];
+        /// How far simplification may move a line, in pixels.
+        tolerance: f64 = 0.1, Printing, Scale(0.001, 10.0), [Vectors];
+        /// Draw the six orthographic views on one page, at a true scale.
+        plate: bool = false, Printing, Switch, [Vectors];
+        /// The unit of the mesh file's coordinates, for a plate.
+        units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [Vectors, Plate];
+        /// A plate's scale, such as 1:2. By default, the largest round one that fits.
+        scale: Option<f64> = None, Printing, Ratio, [Vectors, Plate];
+        /// The document's title, which a plate shows. By default, the mesh's name.
+        caption: Option<String> = None, Printing, Text, [Vectors];
     }
 }

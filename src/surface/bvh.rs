@@ -36,6 +36,8 @@ pub(crate) struct Node {
     pub middles: [[f32; WIDTH]; 3],
     /// Half its length along each. It is negative in a lane with no child.
     pub halves: [[f32; WIDTH]; 3],
+    /// The sine of the widest angle between the last axis and a triangle's normal, or 2 if that is not acute or not known.
+    pub spreads: [f32; WIDTH],
     /// A child's index among the nodes, or a leaf's first triangle.
     firsts: [u32; WIDTH],
     /// A leaf's number of triangles, or 0.
@@ -56,6 +58,10 @@ pub(crate) enum Contents {
 impl Child {
     pub const ROOT: Self = Self { first: 0, count: 0 };
 
+    pub fn leaf(triangles: Range<usize>) -> Self {
+        Self { first: triangles.start as u32, count: triangles.len() as u8 }
+    }
+
     #[inline(always)]
     pub fn contents(self) -> Contents {
         match (self.first as usize, usize::from(self.count)) {
@@ -70,6 +76,7 @@ struct OrientedBox {
     axes: [Vector3<f32>; 3],
     middles: [f32; 3],
     halves: [f32; 3],
+    spread: f32,
 }
 
 impl OrientedBox {
@@ -77,7 +84,7 @@ impl OrientedBox {
     fn spanning(axes: [Vector3<f32>; 3], spans: [[f32; 2]; 3]) -> Self {
         let (middles, halves) =
             (spans.map(|[low, high]| 0.5 * (low + high)), spans.map(|[low, high]| 0.5 * (high - low)));
-        Self { axes, middles, halves }
+        Self { axes, middles, halves, spread: 2.0 }
     }
 
     fn centre(&self) -> Vector3<f32> {
@@ -114,7 +121,7 @@ impl Node {
     fn of(children: &[(OrientedBox, Child)]) -> Self {
         let mut node = Self { halves: [[-1e9; WIDTH]; 3], ..bytemuck::Zeroable::zeroed() };
         for (lane, (bounds, child)) in children.iter().enumerate() {
-            (node.firsts[lane], node.counts[lane]) = (child.first, child.count);
+            (node.firsts[lane], node.counts[lane], node.spreads[lane]) = (child.first, child.count, bounds.spread);
             for k in 0..3 {
                 (node.middles[k][lane], node.halves[k][lane]) = (bounds.middles[k], bounds.halves[k]);
                 (0..3).for_each(|coordinate| node.axes[k][coordinate][lane] = bounds.axes[k][coordinate]);
@@ -251,7 +258,12 @@ fn leaves<S: Simd>(
                 (own.select(a.min(b).min(c), zero + f32::MAX), own.select(a.max(b).max(c), zero + f32::MIN));
             *span = [low.reduce_min(), high.reduce_max()];
         }
-        leaves.push((OrientedBox::spanning(axes, spans), Child { first: (first + start) as u32, count: count as u8 }));
+        let least_cos = own.select(normals.dot(&axes[2]) / (areas.sqrt() + 1e-30), zero + 1.0).reduce_min();
+        let spread = if least_cos > 0.0 { (1.0 - least_cos * least_cos).max(0.0).sqrt() } else { 2.0 };
+        leaves.push((
+            OrientedBox { spread, ..OrientedBox::spanning(axes, spans) },
+            Child::leaf(first + start..first + start + count),
+        ));
         start += count;
     }
     leaves
@@ -265,8 +277,7 @@ fn unit(vector: Vector3<f32>) -> Option<Vector3<f32>> {
 /// Axes at right angles: near `along`, across it, and `normal`.
 #[inline(always)]
 fn frame(normal: Vector3<f32>, along: Vector3<f32>) -> Option<[Vector3<f32>; 3]> {
-    let along = unit(along)?;
-    let across = unit(normal)?.cross(&along).try_normalize(0.1)?;
-    let normal = along.cross(&across);
+    let normal = unit(normal)?;
+    let across = normal.cross(&unit(along)?).try_normalize(0.1)?;
     Some([across.cross(&normal), across, normal])
 }

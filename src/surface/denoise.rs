@@ -5,7 +5,6 @@
 
 use std::f32::consts::PI;
 
-use multiversion::multiversion;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
@@ -13,6 +12,7 @@ use super::rings::Chain;
 use super::tensor::{Frame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, Rings, Surface};
+use crate::simd::vectorised;
 
 /// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
 const OWN_BLUR: f32 = 0.5;
@@ -84,7 +84,9 @@ impl Surface {
             self.normals.par_chunks_mut(BLOCK_VERTICES),
             self.curvatures.par_chunks_mut(BLOCK_VERTICES),
         );
-        blocks.into_par_iter().for_each(|(fields, normals, curvatures)| onto_surface(fields, normals, curvatures));
+        blocks
+            .into_par_iter()
+            .for_each(|(fields, normals, curvatures)| vectorised!(onto_surface(fields, normals, curvatures)));
         fields
     }
 }
@@ -94,7 +96,7 @@ const WITH_POSITION: usize = 12;
 const WITHOUT_POSITION: usize = 9;
 
 /// Projects each tensor onto the plane of its normal. A normal that has cancelled out stays as it was.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn onto_surface<const N: usize>(fields: &[[f32; N]], normals: &mut [Vector3<f32>], curvatures: &mut [Curvature]) {
     for (fields, normal) in fields.iter().zip(&mut *normals) {
         *normal = Vector3::new(fields[6], fields[7], fields[8]).try_normalize(1e-6).unwrap_or(*normal);
@@ -126,12 +128,12 @@ impl Diffusion {
         let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
         let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, MOST_CYCLES);
         let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
-        let step = |j: usize| 0.5 / (PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).cos().powi(2);
+        let step = |j: usize| 0.5 / libm::cosf(PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).powi(2);
         // A long step magnifies rounding errors, and a short one after it damps them.
         let alternating = |j: usize| if j.is_multiple_of(2) { count - 1 - j / 2 } else { j / 2 };
         let mut rates = vec![[0.0; 2]; positions.len()];
         rates.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, rates)| {
-            sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates);
+            vectorised!(sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
             for [rate, total] in rates {
                 let share = time(*rate / *total) / (cycle_time(count) * cycles as f32);
                 *rate = if (share > 0.0) & (*total > 0.0) { share.min(1.0) / *total } else { 0.0 };
@@ -144,7 +146,7 @@ impl Diffusion {
         let mut next = vec![[0.0; N]; fields.len()];
         for &step in &self.steps {
             next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
-                advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next);
+                vectorised!(advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next));
             });
             std::mem::swap(&mut fields, &mut next);
         }
@@ -175,7 +177,7 @@ fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], valu
 }
 
 /// For each vertex from `first` on, the weighted sum of its edges' squares, and the total weight.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn sum_squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, sums: &mut [[f32; 2]]) {
     for (vertex, [sum, total]) in (first..).zip(sums) {
         let own = positions[vertex];
@@ -189,7 +191,7 @@ fn sum_squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, su
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn advance<const N: usize>(
     rings: &Rings,
     fields: &[[f32; N]],

@@ -3,9 +3,10 @@
 //! Vertices fall into fixed blocks, and each block visits every triangle that touches it. The few triangles on a
 //! block's border are visited twice, which costs less than storing or locking anything.
 
-use multiversion::multiversion;
 use nalgebra::{SVector, Vector3};
 use rayon::prelude::*;
+
+use crate::simd::vectorised;
 
 pub(super) const BLOCK_VERTICES: usize = 4096;
 
@@ -62,7 +63,7 @@ impl VertexSums {
                             }
                         }
                     }
-                    across_lanes(&gathered, &mut values, &corners);
+                    vectorised!(across_lanes(&gathered, &mut values, &corners));
                     for (lane, &index) in batch.iter().enumerate().take(LANES) {
                         for (values, &vertex) in values.iter().zip(&triangles[index as usize]) {
                             let sum = &mut sums[(vertex as usize).wrapping_sub(first).min(BLOCK_VERTICES)].data.0[0];
@@ -79,7 +80,7 @@ impl VertexSums {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "plain counted loops are what the compiler unrolls and vectorises")]
 fn across_lanes<const IN: usize, const SUM: usize, Corners>(
     gathered: &[[[Lanes; 3]; 3]; IN],

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use drypoint::batch::Format;
 use drypoint::camera::Size;
 use drypoint::output::Pending;
-use drypoint::settings::{Framing, xf};
+use drypoint::settings::{Framing, Method, xf};
 use drypoint::sheet::{self, Panel};
-use drypoint::strokes::VectorOptions;
 use drypoint::{Error, Model, Renderer, Result, Scene, Settings, Shot};
 
 use super::document::Document;
@@ -39,7 +38,7 @@ pub fn save_camera(path: &Path, camera: &xf::Xf) -> Result<()> {
 }
 
 /// Starts to write the selected pane, or a sheet of all, in the format that the path's extension names.
-/// Pixels are drawn now, since the context belongs to this thread; vectors are drawn in the job.
+/// What needs OpenGL is drawn now, since the context belongs to this thread; all else is drawn in the job.
 pub fn export(
     renderer: &mut Renderer,
     model: &Arc<Model>,
@@ -52,14 +51,16 @@ pub fn export(
         settings.framing.size = size;
         settings
     };
-    let vectors = [Format::Svg, Format::Pdf].map(|format| format(VectorOptions::default()));
-    if let Some(format) = vectors.into_iter().find(|format| has_extension(&path, format.extension())) {
-        if all_panes {
-            return Err(Error::file(path, "a sheet of all panes is made of pixels; end the name in .png"));
-        }
-        let (model, settings) = (Arc::clone(model), format.adapt(sized(document.scene.settings.clone()))?);
+    let settings = sized(document.scene.settings.clone());
+    let format = Format::of(&path.extension().unwrap_or_default().to_string_lossy(), &settings);
+    if all_panes && format != Format::Png {
+        return Err(Error::file(path, "a sheet of all panes is made of pixels; end the name in .png"));
+    }
+    let settings = format.adapt(settings)?;
+    if !all_panes && settings.drawing.method.is_none_or(|method| method == Method::Object) {
+        let model = Arc::clone(model);
         return Ok(Job::start(step, move |_| {
-            let artwork = format.draw(&Shot::new(&model, &settings)?, &title, None)?;
+            let artwork = format.export(&model, &settings, &title, None)?;
             output.finish(|out| artwork.write(out)).map(|()| path)
         }));
     }
@@ -69,7 +70,7 @@ pub fn export(
     };
     let picture = match all_panes {
         true => sheet::compose(&document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title),
-        false => panel(document.scene.settings.clone())?.picture,
+        false => panel(settings)?.picture,
     };
     Ok(Job::start(step, move |_| output.finish(|out| picture.write_png(out)).map(|()| path)))
 }

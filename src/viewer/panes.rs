@@ -6,7 +6,7 @@ use std::time::Instant;
 use drypoint::camera::Size;
 use drypoint::compare::{self, Ink};
 use drypoint::gl::GlWindow;
-use drypoint::settings::Framing;
+use drypoint::settings::{Framing, Method};
 use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, bench};
 
 use super::document::Document;
@@ -31,6 +31,10 @@ pub struct Pane {
     /// The ink of what was drawn, once it has been needed.
     ink: Option<Ink>,
     measured: bool,
+    /// Whether the picture is by a faster method than its settings give.
+    draft: bool,
+    /// The time for the full model while things change.
+    moving_ms: f64,
     /// Whether the picture is of a level of detail.
     pub coarse: bool,
     /// The triangles of the surface that was drawn.
@@ -60,21 +64,35 @@ fn shot<'a>(subject: &'a Subject, settings: &Settings, coarse: bool) -> Result<S
     Ok(shot)
 }
 
+/// The method to draw with while things change, where the settings leave that open and there is a GPU to use.
+fn faster_method(settings: &Settings, software: bool) -> Option<Method> {
+    let (drawing, as_is) = (&settings.drawing, settings.preparation.as_is);
+    let on_gpu = drypoint::settings::Drawing { method: Some(Method::Refined), ..drawing.clone() };
+    (!software && drawing.method.is_none() && on_gpu.method_and_families(as_is).is_ok()).then_some(Method::Refined)
+}
+
 impl Pane {
     /// Says whether there was anything to do.
     fn draw(&mut self, subject: &Subject, settings: &Settings, coarse: bool, at_rest: bool) -> Result<bool> {
-        if self.drawn.as_ref() == Some(settings) && !(self.coarse && at_rest) {
+        if self.drawn.as_ref() == Some(settings) && !((self.coarse || self.draft) && at_rest) {
             return Ok(false);
         }
         (self.drawn, self.coarse, self.measured, self.ink) = (Some(settings.clone()), coarse, false, None);
-        let (start, shot) = (Instant::now(), shot(subject, settings, coarse)?);
+        let (start, mut shot) = (Instant::now(), shot(subject, settings, coarse)?);
+        let faster = faster_method(settings, self.renderer.gpu().driver().software);
+        (self.title, self.draft) = (describe(&shot.look), faster.is_some() && !at_rest);
+        shot.look.method = faster.filter(|_| self.draft).unwrap_or(shot.look.method);
         let renderer = if coarse { &mut self.coarse_renderer } else { &mut self.renderer };
         renderer.draw(&shot)?;
         renderer.gpu().finish();
-        if !coarse {
-            self.frame_ms = 1e3 * start.elapsed().as_secs_f64();
+        let elapsed_ms = 1e3 * start.elapsed().as_secs_f64();
+        if !coarse && !self.draft {
+            self.frame_ms = elapsed_ms;
         }
-        (self.title, self.triangles) = (describe(&shot.look), shot.surface.triangles().len());
+        if !coarse && self.draft == faster.is_some() {
+            self.moving_ms = elapsed_ms;
+        }
+        self.triangles = shot.surface.triangles().len();
         let level = subject.level_for(&shot.camera, shot.size).filter(|_| coarse);
         self.error = level.map_or(0.0, |level| f64::from(level.error) / pixel(&shot.camera, shot.size));
         Ok(true)
@@ -107,6 +125,8 @@ impl Panes {
             drawn: None,
             ink: None,
             measured: false,
+            draft: false,
+            moving_ms: 0.0,
             coarse: false,
             triangles: 0,
             error: 0.0,
@@ -141,7 +161,7 @@ impl Panes {
             self.slots.iter_mut().for_each(|pane| pane.drawn = None);
         }
         let wanted = wanted(document, tiles);
-        let slow = wanted.iter().map(|(slot, _)| self.slots[*slot].frame_ms).sum::<f64>() > SLOW_MS;
+        let slow = wanted.iter().map(|(slot, _)| self.slots[*slot].moving_ms).sum::<f64>() > SLOW_MS;
         let coarse = slow && !at_rest && !subject.levels.is_empty();
         let mut drew = false;
         for (slot, settings) in &wanted {
@@ -207,4 +227,15 @@ fn wanted(document: &Document, tiles: &[Tile]) -> Vec<(usize, Settings)> {
         }
     };
     tiles.iter().flat_map(needs).collect()
+}
+
+#[test]
+fn only_a_gpu_moves_with_another_method_and_only_one_that_draws_the_same_lines() {
+    let faster = |name, text, software| faster_method(&Settings::default().with(name, text).unwrap(), software);
+    assert_eq!(faster("style", "gray", false), Some(Method::Refined));
+    for (name, text, software) in
+        [("style", "gray", true), ("method", "object", false), ("lines", "ridges", false), ("hidden", "1", false)]
+    {
+        assert_eq!(faster(name, text, software), None, "{name} {text}");
+    }
 }

@@ -40,7 +40,9 @@ impl Subject {
         // Fill the surface's lazy caches here, so that they do not stall a frame.
         progress("Finding lines");
         model.surface().complete();
-        Shot::new(&model, &scene.settings)?.lines();
+        let shot = Shot::new(&model, &scene.settings)?;
+        shot.look.precompute(shot.surface);
+        shot.lines();
         Ok(Self { mesh, preparation, model: Arc::new(model), levels: Vec::new() })
     }
 

@@ -29,9 +29,10 @@ impl Hit {
             slack: 1e-5,
             normal: Vector3::zeros(),
             beyond: [-1.0; 2],
+            least_facing: f32::MIN,
         };
         let (mut traversal, mut nearest) = (Traversal::default(), None);
-        traversal.start();
+        traversal.start(None);
         while let Some(triangles) = dispatch!(Level::new(), simd => traversal.next_leaf(simd, bvh, &beam)) {
             for triangle in triangles {
                 let (weights, steps, side) = meeting(surface, sight, triangle as u32);

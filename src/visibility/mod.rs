@@ -6,6 +6,8 @@ mod lanes;
 mod occlusion;
 mod projector;
 pub(crate) mod raster;
+#[cfg(test)]
+mod tests;
 mod traversal;
 
 pub(crate) use hit::Hit;

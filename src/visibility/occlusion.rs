@@ -7,6 +7,8 @@
 //! A line is hidden only where the surface covers both its sides. So an outline that runs exactly behind another, as
 //! they do in an orthographic view, is seen whichever way the rounding falls.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Vector3;
@@ -17,6 +19,7 @@ use super::projector::Projector;
 use super::traversal::{Beam, Traversal};
 use crate::lines::Segment;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
+use crate::surface::bvh::Child;
 use crate::surface::{Surface, at_corners};
 
 /// Points this near in model space are at one place: a file's six digits and single precision move them as much.
@@ -99,6 +102,30 @@ struct Scratch {
     /// What that leaves open.
     open: Vec<Interval>,
     seen: Vec<Interval>,
+    /// The last leaf that covered anything of the last part. It is likely to cover the next one too.
+    occluder: Option<Child>,
+    leaves: LeafCache,
+}
+
+/// The corners of recent leaves, under their first triangles. Neighbouring segments meet the same few.
+#[derive(Default)]
+struct LeafCache([Option<(usize, LeafCorners)>; 32]);
+
+type LeafCorners = [[[f32; 16]; 3]; 3];
+
+impl LeafCache {
+    #[inline(always)]
+    fn corners<S: Simd>(&mut self, simd: S, surface: &Surface, triangles: Range<usize>) -> [Vectors<S>; 3] {
+        let slot = &mut self.0[(triangles.start as u32).wrapping_mul(0x9e37_79b9) as usize >> 27];
+        if let Some((first, [a, b, c])) = slot
+            && *first == triangles.start
+        {
+            return [Vectors::load(simd, a), Vectors::load(simd, b), Vectors::load(simd, c)];
+        }
+        let [a, b, c] = Vectors::corners(simd, surface.positions(), &surface.triangles()[triangles.clone()]);
+        *slot = Some((triangles.start, [a.to_arrays(), b.to_arrays(), c.to_arrays()]));
+        [a, b, c]
+    }
 }
 
 /// The plane through a segment and the eye, with coordinates in it.
@@ -215,6 +242,12 @@ impl Search<'_> {
             slack: plane.slack,
             normal: plane.gradients[0],
             beyond: [0.5 * plane.slack; 2],
+            // The direction to the eye turns along the segment.
+            least_facing: if self.surface.two_sided() {
+                f32::MIN
+            } else {
+                -0.01 - 2.0 * eye.w * half.norm() / distance
+            },
         }
     }
 
@@ -222,17 +255,18 @@ impl Search<'_> {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, plane: &SightPlane, part: Interval) {
         let (bvh, mut beam, mut leaves) = (self.surface.bvh(), self.beam(plane, part), 0);
-        let Scratch { traversal, covered, open, .. } = &mut self.scratch;
-        traversal.start();
+        let Scratch { traversal, covered, open, occluder, .. } = &mut self.scratch;
+        traversal.start(occluder.take());
         covered.iter_mut().for_each(Vec::clear);
         open.clear();
         open.push(part);
         while let Some(triangles) = self.scratch.traversal.next_leaf(simd, bvh, &beam) {
             leaves += 1;
-            if !self.cover_by_leaf(simd, plane, triangles) {
+            if !self.cover_by_leaf(simd, plane, triangles.clone()) {
                 continue;
             }
-            let Scratch { covered, open, pending, .. } = &mut self.scratch;
+            let Scratch { covered, open, pending, occluder, .. } = &mut self.scratch;
+            *occluder = Some(Child::leaf(triangles));
             let mut wanted = [false; 2];
             open.clear();
             for (covered, wanted) in covered.iter_mut().zip(&mut wanted) {
@@ -256,8 +290,8 @@ impl Search<'_> {
 
     /// Adds what some triangles cover, and says whether they cover anything.
     #[inline(always)]
-    fn cover_by_leaf<S: Simd>(&mut self, simd: S, plane: &SightPlane, triangles: std::ops::Range<usize>) -> bool {
-        let corners = Vectors::corners(simd, self.surface.positions(), &self.surface.triangles()[triangles.clone()]);
+    fn cover_by_leaf<S: Simd>(&mut self, simd: S, plane: &SightPlane, triangles: Range<usize>) -> bool {
+        let corners = self.scratch.leaves.corners(simd, self.surface, triangles.clone());
         let (zero, origin, shortest) = (f32x16::splat(simd, 0.0), plane.ends[0].cast(), plane.shortest as f32);
         let lowest = if self.rule == OcclusionRule::Background { -1e9 } else { plane.slack };
         // For each corner: its distance from the plane, its weights on the segment's start and end, and its height.

@@ -26,6 +26,8 @@ pub(super) struct Beam {
     /// A box counts only if it reaches farther than the first from that plane along the normal, or farther than the
     /// second the other way.
     pub beyond: [f32; 2],
+    /// A leaf is passed over if the cosine from the direction to each of its normals is below this.
+    pub least_facing: f32,
 }
 
 /// The children that are still to be visited. It can serve beam after beam.
@@ -33,10 +35,12 @@ pub(super) struct Beam {
 pub(super) struct Traversal(Vec<(f32, Child)>);
 
 impl Traversal {
+    /// A leaf that is `likely` to matter is given first.
     #[inline(always)]
-    pub fn start(&mut self) {
+    pub fn start(&mut self, likely: Option<Child>) {
         self.0.clear();
         self.0.push((f32::MIN, Child::ROOT));
+        self.0.extend(likely.map(|leaf| (f32::MIN, leaf)));
     }
 
     /// The triangles of the next leaf. The beam may shrink from call to call.
@@ -63,8 +67,12 @@ impl Traversal {
                 (aside, spread) = (aside + offset * lean, spread + half * lean.abs());
             }
             let sticks_out = (aside + spread).simd_gt(beam.beyond[0]) | (spread - aside).simd_gt(beam.beyond[1]);
+            let facing = Vectors::load(simd, &node.axes[2]).dot(&beam.direction);
+            let may_face = (facing + f32x16::load_array_ref(simd, &node.spreads)).simd_ge(beam.least_facing);
             let first = self.0.len();
-            for lane in lanes_of(enters.simd_le(leaves) & aside.abs().simd_le(spread + beam.slack) & sticks_out) {
+            for lane in
+                lanes_of(enters.simd_le(leaves) & aside.abs().simd_le(spread + beam.slack) & sticks_out & may_face)
+            {
                 self.0.push((enters[lane], node.child(lane)));
                 let mut place = self.0.len() - 1;
                 while place > first && self.0[place - 1].0 < self.0[place].0 {

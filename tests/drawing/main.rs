@@ -3,8 +3,11 @@
 mod command_line;
 mod curvature;
 mod defaults;
+mod golden;
 mod highlights;
 mod invariance;
 mod pebble;
 mod pictures;
+mod pipeline;
 mod support;
+mod surprises;

@@ -64,7 +64,7 @@ fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
         settings.preparation.subdivide = steps.or(settings.preparation.subdivide);
         for method in ridge_methods() {
             settings.drawing.method = Some(method);
-            let timings = bench::measure(&mut context.renderer, &mesh, &settings, timing.frames)?;
+            let timings = bench::measure(Some(&mut context.renderer), &mesh, &settings, timing.frames)?;
             let filter_ms = timings.passes_ms.get("HybridRidges").copied().filter(|_| method == Method::Hybrid);
             records.push(Record {
                 series,

@@ -51,7 +51,7 @@ impl Moments {
     }
 
     fn has_an_outside(&self) -> bool {
-        self.volume().abs() > LEAST_ENCLOSURE * self.area.powf(1.5)
+        self.volume().abs() > LEAST_ENCLOSURE * libm::pow(self.area, 1.5)
     }
 }
 

@@ -31,7 +31,7 @@ fn turn(step: u32, steps: u32) -> f64 {
 }
 
 fn around_y(radius: f64, angle: f64, y: f64) -> Point {
-    Point::new(radius * angle.sin(), y, radius * angle.cos())
+    Point::new(radius * libm::sin(angle), y, radius * libm::cos(angle))
 }
 
 /// Closes both ends of an upright tube with a fan.
@@ -57,7 +57,7 @@ fn cap_top(points: &mut Vec<Point>, triangles: &mut Vec<[u32; 3]>, end: u32, aro
 /// If a count is 0, or the radii are both 0 or not finite.
 pub fn torus(major: f64, minor: f64, around: u32, across: u32) -> Mesh {
     let points = grid_points(around, across, |i, j| {
-        let (sin, cos) = turn(j, across).sin_cos();
+        let (sin, cos) = libm::sincos(turn(j, across));
         around_y(major + minor * cos, turn(i, around), minor * sin)
     });
     finish(points, grid_triangles(around, across, |i, j| j % across * around + i % around))
@@ -110,9 +110,9 @@ pub(super) fn klein_bottle() -> Mesh {
     ];
     let points = grid_points(AROUND, RINGS, |i, j| {
         let phase = turn(j, RINGS);
-        let (centre, tangent) = bezier(SPINE, (1.0 - (phase / 2.0).cos()) / 2.0);
-        let radius = 0.42 + 1.35 * (1.7 * ((phase - 1.1).cos() - 1.0)).exp();
-        let (sin, cos) = turn(i, AROUND).sin_cos();
+        let (centre, tangent) = bezier(SPINE, (1.0 - libm::cos(phase / 2.0)) / 2.0);
+        let radius = 0.42 + 1.35 * libm::exp(1.7 * (libm::cos(phase - 1.1) - 1.0));
+        let (sin, cos) = libm::sincos(turn(i, AROUND));
         Point::new(centre.x + radius * sin * tangent.y, centre.y - radius * sin * tangent.x, radius * cos)
     });
     let vertex = |i, j| if j == RINGS { (AROUND - i) % AROUND } else { j * AROUND + i % AROUND };
@@ -128,10 +128,10 @@ pub(super) fn tablecloth() -> Mesh {
     let mut points = grid_points(AROUND, RINGS, |i, j| {
         let (distance, angle) = (2.0 * f64::from(RINGS - j) / f64::from(RINGS), turn(i, AROUND));
         let hang = soft_ramp(distance - 1.0 + RIM / 2.0, RIM);
-        let phase = 12.0 * angle + 0.9 * (3.0 * angle + 1.0).sin() + 0.5 * (5.0 * angle).sin();
-        let depth = 0.19 * soft_ramp(hang, 0.3) * (1.0 + 0.25 * (2.0 * angle + 0.5).sin());
-        let radius = distance - 0.85 * hang + depth * phase.cos();
-        around_y(radius, angle + 0.1 * depth * (2.0 * phase).sin(), -0.95 * hang)
+        let phase = 12.0 * angle + 0.9 * libm::sin(3.0 * angle + 1.0) + 0.5 * libm::sin(5.0 * angle);
+        let depth = 0.19 * soft_ramp(hang, 0.3) * (1.0 + 0.25 * libm::sin(2.0 * angle + 0.5));
+        let radius = distance - 0.85 * hang + depth * libm::cos(phase);
+        around_y(radius, angle + 0.1 * depth * libm::sin(2.0 * phase), -0.95 * hang)
     });
     let mut triangles = tube_triangles(AROUND, RINGS);
     cap_top(&mut points, &mut triangles, AROUND * RINGS, AROUND);
@@ -143,7 +143,7 @@ pub(super) fn lobes() -> Mesh {
     const AROUND: u32 = 360;
     let points = grid_points(AROUND, 41, |i, j| {
         let angle = turn(i, AROUND);
-        around_y(1.0 - 0.13 * (5.0 * angle).cos(), angle, 2.6 * (f64::from(j) / 40.0 - 0.5))
+        around_y(1.0 - 0.13 * libm::cos(5.0 * angle), angle, 2.6 * (f64::from(j) / 40.0 - 0.5))
     });
     capped_tube(points, AROUND)
 }
@@ -160,7 +160,7 @@ fn column_profile(rings: usize) -> Vec<Level> {
     // A half-round moulding from height `y` to `y + 2 size`, which bulges by `bulge`.
     let moulding = |radius: f64, y: f64, size: f64, bulge: f64| {
         let angles = (0..=12).map(|step| PI * f64::from(step) / 12.0 - FRAC_PI_2);
-        angles.map(move |angle| round(radius + bulge * angle.cos(), y + size * (1.0 + angle.sin())))
+        angles.map(move |angle| round(radius + bulge * libm::cos(angle), y + size * (1.0 + libm::sin(angle))))
     };
     knots.extend(moulding(1.24, 0.38, 0.17, 0.17));
     knots.extend(moulding(1.22, 0.76, 0.1, -0.1));
@@ -174,7 +174,9 @@ fn column_profile(rings: usize) -> Vec<Level> {
     knots.extend([round(1.2, 7.94), square(1.36, 7.94), square(1.36, 8.28), round(1.0, 8.28), round(0.1, 8.28)]);
 
     let mut reach = vec![0.0];
-    knots.windows(2).for_each(|pair| reach.push(reach[reach.len() - 1] + (pair[1] - pair[0]).xy().norm().powf(0.6)));
+    knots
+        .windows(2)
+        .for_each(|pair| reach.push(reach[reach.len() - 1] + libm::pow((pair[1] - pair[0]).xy().norm(), 0.6)));
     let level = |ring: usize| {
         let at = reach[reach.len() - 1] * ring as f64 / (rings - 1) as f64;
         let k = reach.partition_point(|&start| start <= at).min(reach.len() - 1);
@@ -196,7 +198,8 @@ pub(super) fn column() -> Mesh {
     let levels = column_profile(RINGS as usize);
     let section = |i| {
         let (angle, across_flute) = (turn(i, AROUND), 2.0 * f64::from(i * FLUTES % AROUND) / f64::from(AROUND) - 1.0);
-        let to_square = (angle.sin().powi(40) + angle.cos().powi(40)).powf(-1.0 / 40.0) - 1.0;
+        let to_square =
+            libm::pow(libm::pow(libm::sin(angle), 40.0) + libm::pow(libm::cos(angle), 40.0), -1.0 / 40.0) - 1.0;
         (around_y(1.0, angle, 0.0), 0.1 * soft_ramp(1.0 - across_flute.powi(2), 0.5), to_square)
     };
     let sections: Vec<_> = (0..AROUND).map(section).collect();

@@ -14,7 +14,7 @@ pub(super) const COPLANAR: f32 = 1e-3;
 
 /// Bends are measured as the distance between unit normals, which is the angle in radians where that is small.
 pub(super) fn chord(degrees: f32) -> f32 {
-    2.0 * (degrees.to_radians() / 2.0).sin()
+    2.0 * libm::sinf(degrees.to_radians() / 2.0)
 }
 
 pub(super) struct Bends<'a> {

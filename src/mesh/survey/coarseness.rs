@@ -28,9 +28,9 @@ pub(super) fn steps(bends: &Bends, is_sharp: &[bool], machined: bool) -> u32 {
     if bends.mean(|t| is_curved(t).then(|| f32::from(is_uneven(t)))).is_none_or(|share| share > tolerated) {
         return 0;
     }
-    let log_area = bends.mean(|t| (!machined || is_curved(t)).then(|| bends.areas[t].max(1e-30).ln()));
+    let log_area = bends.mean(|t| (!machined || is_curved(t)).then(|| libm::logf(bends.areas[t].max(1e-30))));
     // The edge of an equilateral triangle of the typical area.
-    let edge = log_area.map_or(0.0, |log_area| (log_area.exp() * 4.0 / 3f32.sqrt()).sqrt());
+    let edge = log_area.map_or(0.0, |log_area| (libm::expf(log_area) * 4.0 / 3f32.sqrt()).sqrt());
     let affordable = (MOST_TRIANGLES / count).ilog2() / 2;
-    ((edge / FINE_EDGE).log2().ceil() as u32).min(affordable)
+    (libm::log2f(edge / FINE_EDGE).ceil() as u32).min(affordable)
 }

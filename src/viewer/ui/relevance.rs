@@ -1,11 +1,11 @@
 //! When a setting applies, what it comes to when it is automatic, and the part of its range that a slider covers.
 //!
-//! A setting that is not named here always shows, with all of its range.
+//! A setting that is not named here shows with all of its range.
 
-use drypoint::Family::{self, *};
+use drypoint::Family;
 use drypoint::look::Look;
 use drypoint::model::Report;
-use drypoint::settings::{Group, Kind, Method, Paint, Rgb, Setting, Settings, Shading, Value};
+use drypoint::settings::{Kind, Output, Paint, Rgb, Setting, Settings, Value};
 
 use crate::viewer::navigate;
 
@@ -29,30 +29,7 @@ impl Situation<'_> {
     }
 
     pub fn applies(&self, setting: &Setting) -> bool {
-        let (look, drawing) = (self.look, &self.settings.drawing);
-        let by_family = !matches!(look.method, Method::Hybrid | Method::Image);
-        let any = |test: &dyn Fn(Family) -> bool| look.pens.iter().any(|pen| test(pen.family));
-        let radial = by_family && any(&|family| family == SuggestiveContours || family.is_highlight());
-        let lit = look.shading != Shading::None || (radial && drawing.from_light) || self.draws(Isophotes);
-        let may_be_object = drawing.method.is_none_or(|method| method == Method::Object);
-        match (setting.group, setting.name.as_str()) {
-            (Group::Hybrid, _) => look.method == Method::Hybrid,
-            (Group::Image, _) => look.method == Method::Image,
-            (_, "hidden" | "untrimmed" | "hermite" | "highlight-test") if !may_be_object => false,
-            (_, "threshold") => by_family,
-            (_, "weight" | "width") => look.method != Method::Hybrid && any(&|_| true),
-            (_, "detail" | "feature-size") if look.method == Method::Hybrid => drawing.tau.is_none(),
-            (_, "feature-size") => by_family && any(&|_| true),
-            (_, "detail" | "fade" | "color-by-family") => any(&|_| true),
-            (_, "hermite" | "from-light") => radial,
-            (_, "exact-contours") => by_family && self.draws(Contours),
-            (_, "highlight-test") => self.draws(PrincipalRidges) || self.draws(PrincipalValleys),
-            (_, "levels") => self.draws(Isophotes) || self.draws(Topographic),
-            (_, "light-azimuth" | "light-elevation" | "light-frame") => lit,
-            (_, "frame") => self.settings.framing.camera.is_none(),
-            (_, "weld") => self.report.repairs.is_none(),
-            _ => true,
-        }
+        setting.why_unused(self.settings, Output::Pixels).is_none()
     }
 
     /// The value in force, whether it was set or chosen.
@@ -107,7 +84,7 @@ impl Situation<'_> {
 fn no_row_offers_what_the_method_cannot_draw() {
     let model = drypoint::Model::open("sphere", &Settings::default().preparation).unwrap();
     for (method, offered) in [("auto", true), ("object", true), ("refined", false)] {
-        let settings = Settings::default().with("style", "gray").unwrap().with("method", method).unwrap();
+        let settings = Settings::default().with("lines", "sc,ph").unwrap().with("method", method).unwrap();
         let look = Look::new(&settings, &model).unwrap();
         let situation = Situation { settings: &settings, look: &look, report: model.report() };
         for name in ["hidden", "untrimmed", "hermite", "highlight-test"] {

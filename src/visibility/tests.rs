@@ -1,0 +1,97 @@
+//! The exact queries and the rasteriser, against trying every triangle.
+
+use nalgebra::{Vector2, Vector3};
+
+use super::raster::{Band, NOTHING, Rasteriser, TriangleIndex};
+use super::*;
+use crate::{Mesh, Model, Settings, Shot};
+
+/// Triangles of all sizes and shapes that pass through each other.
+fn soup(seed: u64) -> Model {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut point = |size: f64| Vector3::from_fn(|_, _| size * (random.f64() - 0.5));
+    let triangle = |index: usize| {
+        let (centre, [length, width]) = (point(2.0), [[0.1, 0.1], [2.0, 0.02], [0.5, 0.5]][index % 3]);
+        [centre, centre + point(length), centre + point(width)].map(Into::into)
+    };
+    let positions = (0..600).flat_map(triangle).collect();
+    let mesh = Mesh::new(positions, (0..600).map(|index| [0, 1, 2].map(|k| 3 * index + k)).collect()).unwrap();
+    let settings =
+        Settings::default().with("as-is", "true").unwrap().with("two-sided", ["true", "false"][seed as usize % 2]);
+    Model::new(mesh, &settings.unwrap().preparation).unwrap()
+}
+
+/// From outside, in parallel, and from among the triangles.
+fn shots(model: &Model) -> [Shot<'_>; 3] {
+    [("fov", "40"), ("projection", "orthographic"), ("camera", "1,0,0,0.1,0,1,0,0,0,0,1,-0.3,0,0,0,1")].map(
+        |(name, text)| {
+            let flags = [("size", "150x110"), ("lines", "boundaries"), ("fov", "110"), (name, text)];
+            let settings =
+                flags.iter().fold(Settings::default(), |settings, (name, text)| settings.with(name, text).unwrap());
+            Shot::new(model, &settings).unwrap()
+        },
+    )
+}
+
+/// The depth of the nearest triangle that is drawn at a place.
+fn nearest_depth(shot: &Shot, projector: &Projector, place: Vector2<f64>) -> Option<f64> {
+    let [start, direction] = projector.line_of_sight(place);
+    let depth = |&triangle: &[u32; 3]| {
+        let [a, b, c] = shot.surface.corners(triangle).map(|corner| corner.cast::<f64>());
+        let [u, v, t] =
+            (nalgebra::Matrix3::from_columns(&[b - a, c - a, -direction]).try_inverse()? * (start - a)).into();
+        let is_drawn = shot.surface.two_sided() || (b - a).cross(&(c - a)).dot(&direction) < 0.0;
+        (is_drawn && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t > 0.0).then(|| projector.depth(start + direction * t))
+    };
+    shot.surface.triangles().iter().filter_map(depth).reduce(f64::min)
+}
+
+#[test]
+fn a_span_is_hidden_just_where_a_triangle_lies_before_it() {
+    for seed in 0..2 {
+        for shot in shots(&soup(seed)) {
+            let (projector, lines) = (Projector::new(&shot.camera, shot.size), shot.lines());
+            let samples = |Span { segment, part: [from, to], hidden }: Span| {
+                let [start, end] = segment.ends.map(|end| end.position.cast::<f64>());
+                let points = [0.1, 0.5, 0.9].map(|t| start.lerp(&end, from + t * (to - from)));
+                let is_long = (projector.project(points[0]) - projector.project(points[2])).norm() > 0.5;
+                is_long.then_some((points, hidden))
+            };
+            let spans = spans(shot.surface, &projector, 0.1, OcclusionRule::Edges, &lines[0].segments, samples);
+            assert!(
+                spans.iter().filter(|span| span.1).count() > 50 && spans.iter().filter(|span| !span.1).count() > 50
+            );
+            let is_wrong = |point: &&Vector3<f64>, hidden: bool| {
+                let nearest = nearest_depth(&shot, &projector, projector.project(**point));
+                nearest.is_some_and(|nearest| nearest < projector.depth(**point) - 1e-5) != hidden
+            };
+            let wrong =
+                spans.iter().flat_map(|(points, hidden)| points.iter().filter(|point| is_wrong(point, *hidden)));
+            // A sample can fall in a chink that is too narrow to be a span.
+            assert!(wrong.count() <= spans.len() / 1000, "seed {seed}, {:?}", shot.camera);
+        }
+    }
+}
+
+#[test]
+fn the_rasteriser_and_a_ray_find_the_nearest_triangle() {
+    for seed in 2..4 {
+        for shot in shots(&soup(seed)) {
+            let (projector, mut band) = (Projector::new(&shot.camera, shot.size), Band::default());
+            Rasteriser::new(shot.surface, projector).draw(20..90, &TriangleIndex, &mut band);
+            let (mut covered, mut wrong) = (0, 0);
+            for (row, column) in (0..70).step_by(3).flat_map(|row| (0..150).map(move |column| (row, column))) {
+                let place = Vector2::new(column as f64 + 0.5, row as f64 + 20.5);
+                let expected = nearest_depth(&shot, &projector, place);
+                let agrees =
+                    |hit: Option<Hit>| (hit.map_or(9.0, |hit| hit.depth) - expected.unwrap_or(9.0)).abs() < 1e-4;
+                assert!(agrees(Hit::at(shot.surface, &projector, place)), "seed {seed} at {place}");
+                let drawn = (band.nearness(row)[column] != NOTHING).then(|| band.values(row)[column]);
+                wrong += usize::from(!agrees(drawn.map(|triangle| Hit::on(shot.surface, &projector, place, triangle))));
+                covered += usize::from(expected.is_some());
+            }
+            // The rasteriser moves each edge out by a 256th of a pixel.
+            assert!(covered > 300 && wrong * 50 < covered, "seed {seed}: {wrong} of {covered}");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The one drawing that pixels and vectors are painted from.
+
+use drypoint::mesh::shapes;
+use drypoint::strokes::{Marks, Page, Stroke, VectorOptions};
+use drypoint::{Error, Mesh, Model, Picture, Shot, ViewError};
+use nalgebra::Rotation3;
+
+use crate::support::{Point, model, moved, settings};
+
+fn picture(model: &Model, words: &str) -> Picture {
+    Shot::new(model, &settings(words)).unwrap().picture().unwrap()
+}
+
+fn page(model: &Model, words: &str) -> Page {
+    Page::of(&Shot::new(model, &settings(words)).unwrap(), &VectorOptions::default()).unwrap()
+}
+
+fn length(page: &Page) -> f32 {
+    page.layers.iter().flat_map(|layer| page.strokes(&layer.name)).map(Stroke::length).sum()
+}
+
+fn joined(parts: &[Mesh]) -> Mesh {
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for part in parts {
+        triangles.extend(part.triangles().iter().map(|triangle| triangle.map(|v| v + positions.len() as u32)));
+        positions.extend(part.positions().iter().map(|&point| <[f64; 3]>::from(part.placement().to_file(point))));
+    }
+    Mesh::new(positions, triangles).unwrap()
+}
+
+/// A cube from −`half` to `half`.
+fn cube(half: f64) -> Mesh {
+    moved(&shapes::cube(), |point| point.map(|coordinate| half.copysign(coordinate)))
+}
+
+#[test]
+fn no_line_shows_through_a_wall_however_thin() {
+    for gap in [1e-2, 1e-3, 3e-5] {
+        let nested = model(
+            &joined(&[cube(1.0), cube(1.0 - gap), moved(&cube(0.3), |p| p + Point::z() * (0.7 - 2.0 * gap))]),
+            "",
+        );
+        for view in ["", "azimuth=80 elevation=5", "projection=orthographic azimuth=-50 elevation=40"] {
+            let words = format!("lines=creases {view}");
+            let [alone, full] = [&model(&cube(1.0), ""), &nested].map(|model| length(&page(model, &words)));
+            assert!((alone - full).abs() < 1.0, "{gap} {view}: {full} against {alone}");
+        }
+    }
+}
+
+#[test]
+fn each_stretch_of_line_is_drawn_once() {
+    // In an elevation, a cylinder is a rectangle. Each of its rims runs along a side twice, as a crease and a contour.
+    let cylinder = Model::open("cylinder", &settings("").preparation).unwrap();
+    let page = page(&cylinder, "projection=orthographic azimuth=0 elevation=0 hidden=1");
+    let places = || page.layers.iter().flat_map(|layer| page.strokes(&layer.name)).flat_map(|stroke| &stroke.points);
+    let side = |axis: usize| {
+        let along = || places().map(|point| point.place[axis]);
+        along().fold(0.0, f32::max) - along().fold(800.0, f32::min)
+    };
+    assert!((length(&page) / (2.0 * (side(0) + side(1))) - 1.0).abs() < 0.005, "{}", length(&page));
+    assert!(page.layers.iter().all(|layer| !matches!(&layer.marks, Marks::Strokes(_, strokes) if strokes.is_empty())));
+}
+
+#[test]
+fn a_silhouette_is_made_of_closed_paths() {
+    for shape in shapes::BUILT_IN {
+        let model = Model::open(shape.name, &settings("").preparation).unwrap();
+        for view in ["", "azimuth=100 elevation=50", "projection=orthographic azimuth=0 elevation=0"] {
+            let page = page(&model, &format!("lines=silhouette {view}"));
+            let strokes = page.strokes("silhouette");
+            assert!(!strokes.is_empty() && strokes.iter().all(Stroke::is_closed), "{} {view}", shape.name);
+        }
+    }
+}
+
+#[test]
+fn a_turned_stack_of_sheets_shows_only_its_near_edges() {
+    let (count, turn) = (4000, Rotation3::from_euler_angles(0.3, 0.5, 0.2));
+    let corners = |sheet: u32| {
+        [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+            .map(|[x, y]| (turn * Point::new(x, y, f64::from(sheet) / 4e3)).into())
+    };
+    let triangles = (0..count).flat_map(|sheet| [[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|k| 4 * sheet + k)));
+    let stack = model(&Mesh::new((0..count).flat_map(corners).collect(), triangles.collect()).unwrap(), "");
+    // The edges fill two sides of a cube, and the nearest sheet leaves the third blank.
+    let (drawn, solid) = (picture(&stack, "size=200"), picture(&stack, "size=200 surface=black"));
+    let [ink, whole] =
+        [drawn, solid].map(|picture| picture.pixels().iter().filter(|pixel| pixel[0] < 128).count() as f32);
+    assert!((0.2..0.7).contains(&(ink / whole)), "{ink} of {whole}");
+}
+
+#[test]
+fn strokes_carry_depth_strength_and_width() {
+    let ball = model(&shapes::sphere(4), "as-is");
+    let outline = page(&ball, "lines=c width=4 camera=1,0,0,0,0,1,0,0,0,0,1,-5,0,0,0,1");
+    // From five radii away, a unit sphere's contour lies at a depth of 5 − 1/5.
+    let points = &outline.strokes("contours")[0].points;
+    assert!(points.iter().all(|point| (point.depth - 4.8).abs() < 0.02 && point.width == 4.0));
+    assert_eq!(outline.layers[1].family, Some(drypoint::Family::Contours));
+
+    let ridges = page(&Model::open("golfball", &settings("").preparation).unwrap(), "lines=ar threshold=0.2");
+    let mut errors: Vec<_> = (ridges.strokes("apparent-ridges").iter().flat_map(|stroke| &stroke.points))
+        .map(|point| (point.opacity - (1.0 - 0.2 / point.strength).max(0.0)).abs())
+        .collect();
+    errors.sort_by(f32::total_cmp);
+    assert!(errors[errors.len() * 9 / 10] < 1e-3);
+}
+
+#[test]
+fn hidden_lines_are_dashed_in_pixels() {
+    let cube = model(&cube(1.0), "");
+    let [plain, hidden] = ["", "hidden=1"].map(|words| picture(&cube, words));
+    let ink = |picture: &Picture| picture.pixels().iter().map(|pixel| f32::from(255 - pixel[0]) / 255.0).sum::<f32>();
+    let page = page(&cube, "hidden=1");
+    let dashed: f32 = page
+        .layers
+        .iter()
+        .filter(|layer| layer.name.starts_with("hidden"))
+        .flat_map(|layer| page.strokes(&layer.name))
+        .map(Stroke::length)
+        .sum();
+    // Lines are 1.5 pixels wide, and dashes take three fifths of their length.
+    let share = (ink(&hidden) - ink(&plain)) / (1.5 * dashed);
+    assert!(dashed > 900.0 && (0.55..0.65).contains(&share), "{share}");
+}
+
+#[test]
+fn pixels_do_not_depend_on_the_number_of_threads() {
+    let by = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            picture(&Model::open("tablecloth", &settings("").preparation).unwrap(), "style=gray-toon hidden=0.4")
+        })
+    };
+    assert!(by(1) == by(7));
+}
+
+#[test]
+fn a_camera_too_far_away_is_refused() {
+    let ball = model(&shapes::sphere(2), "");
+    for setting in ["camera", "lines-camera"] {
+        let from =
+            |distance| Shot::new(&ball, &settings(&format!("{setting}=1,0,0,0,0,1,0,0,0,0,1,-{distance},0,0,0,1")));
+        assert!(matches!(from("1e17"), Err(Error::View(ViewError::TooFar(_)))));
+        assert_eq!(from("1e9").unwrap().picture().unwrap().size(), [800; 2]);
+    }
+}
