@@ -184,6 +184,7 @@ impl Shell {
         if self.log_frames {
             let line = serde_json::json!({
                 "title": self.title,
+                "focused": self.window.window().has_focus(),
                 "drew": drew,
                 "triangles": self.state.panes.pane(0).triangles,
                 "error_px": self.state.panes.pane(0).error,

@@ -26,8 +26,8 @@ pub struct Viewer {
     /// The X11 window that takes the input: the viewer's, or Weston's.
     window: String,
     lines: Receiver<String>,
-    /// From the log, since Weston does not tell it.
-    title: Arc<Mutex<Value>>,
+    /// The newest frame of the log.
+    latest: Arc<Mutex<Value>>,
     folder: TempDir,
 }
 
@@ -96,20 +96,22 @@ impl Viewer {
         program.arg("--log-frames").args(arguments).stderr(File::create(folder.path().join("errors.txt")).unwrap());
         let mut program = Process(program.stdout(Stdio::piped()).spawn().unwrap());
         let (output, (sender, lines)) = (BufReader::new(program.0.stdout.take().unwrap()), channel());
-        let title = Arc::new(Mutex::new(Value::Null));
-        let mut viewer = Self { program, weston, server, window: String::new(), lines, title: title.clone(), folder };
+        let latest = Arc::new(Mutex::new(Value::Null));
+        let mut viewer = Self { program, weston, server, window: String::new(), lines, latest: latest.clone(), folder };
         std::thread::spawn(move || {
             output.lines().map_while(Result::ok).try_for_each(|line| {
-                if let Ok(mut frame) = serde_json::from_str::<Value>(&line) {
-                    *title.lock().unwrap() = frame["title"].take();
+                if let Ok(frame) = serde_json::from_str::<Value>(&line) {
+                    *latest.lock().unwrap() = frame;
                 }
                 sender.send(line)
             })
         });
-        viewer.wait_for("the window", |viewer| viewer.title.lock().unwrap().is_string());
+        viewer.wait_for("the window", |viewer| viewer.latest.lock().unwrap().is_object());
         viewer.window =
             viewer.xdotool(&if wayland { ["search", "--class", "Weston"] } else { ["search", "--name", "drypoint$"] });
         viewer.xdotool(&["windowfocus", "--sync", &viewer.window]);
+        // Wayland drops the input that comes before the window is mapped and has the keyboard.
+        viewer.wait_for("the focus", |viewer| viewer.latest.lock().unwrap()["focused"] == true);
         viewer
     }
 
@@ -191,7 +193,7 @@ impl Viewer {
     pub fn wait_for_title(&self, title: &str) {
         let title = format!("{title} - drypoint");
         self.wait_for(&title, |viewer| match viewer.weston {
-            Some(_) => *viewer.title.lock().unwrap() == title,
+            Some(_) => viewer.latest.lock().unwrap()["title"] == title,
             None => viewer.xdotool(&["getwindowname", &viewer.window]) == title,
         });
     }
