@@ -26,7 +26,7 @@ pub struct Viewer {
     /// The X11 window that takes the input: the viewer's, or Weston's.
     window: String,
     lines: Receiver<String>,
-    /// The newest frame of the log.
+    /// The newest frame of the log after the first, which on Wayland is drawn before the window shows.
     latest: Arc<Mutex<Value>>,
     folder: TempDir,
 }
@@ -99,8 +99,8 @@ impl Viewer {
         let latest = Arc::new(Mutex::new(Value::Null));
         let mut viewer = Self { program, weston, server, window: String::new(), lines, latest: latest.clone(), folder };
         std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|line| {
-                if let Ok(frame) = serde_json::from_str::<Value>(&line) {
+            output.lines().map_while(Result::ok).enumerate().try_for_each(|(index, line)| {
+                if let (1.., Ok(frame)) = (index, serde_json::from_str::<Value>(&line)) {
                     *latest.lock().unwrap() = frame;
                 }
                 sender.send(line)
