@@ -166,7 +166,8 @@ impl Inked {
         for index in first..=self.overlaps.len() {
             let Overlap { from: stop, to: next, parallel } =
                 self.overlaps.get(index).copied().unwrap_or(Overlap { from: length, to: length, parallel: false });
-            if stop - start > 0.01 * reach {
+            // A scrap beside an overlap is about to be dropped with it.
+            if stop - start > reach || self.overlaps.len() == first {
                 let (place, opacity) = (from.place + direction * start, from.opacity + fading * start);
                 self.cells.insert([place, from.place + direction * stop], self.most_reach, self.steps.len() as u32);
                 let width = from.width.min(to.width);

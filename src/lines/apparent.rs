@@ -38,7 +38,7 @@ impl Fields {
         self.samples.resize(count, [0.0; 4]);
         self.frames.resize(count, [0.0; 4]);
         self.marks.resize(count, 0);
-        let most_gain = sweep.criteria.most_gain;
+        let (most_gain, least_width) = (sweep.criteria.most_gain, sweep.criteria.least_width);
         let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
         let jobs = (
             self.samples.par_chunks_mut(JOB_VERTICES),
@@ -70,6 +70,9 @@ impl Fields {
             }
             for &place in crossed.items() {
                 let (triangle, slots) = (sweep.triangle(strong[place as usize]), slots[place as usize]);
+                if least_width > 0.0 && triangle.is_sliver(least_width) {
+                    continue;
+                }
                 let (uphill, [a, b, c]) = (uphill(slots), at_corners(&rises, slots));
                 let extremum = Extremum {
                     crossed: opposed(uphill),

@@ -51,6 +51,8 @@ pub struct Criteria {
     /// Foreshortening may raise the strength of an apparent ridge to this many times the curvature. A low limit keeps
     /// faint bumps from crowding the outline, and leaves that to the contours.
     pub most_gain: f32,
+    /// No apparent ridge is traced in a sliver narrower than this, in model space.
+    pub least_width: f32,
     /// The test that trims principal highlights.
     pub highlight_test: HighlightTest,
     /// Suggestive lines and highlights are defined by the light in place of the eye.
@@ -71,6 +73,7 @@ impl Criteria {
             hermite: false,
             exact_contours: false,
             most_gain: 1.0 / super::GRAZING,
+            least_width: 0.0,
             highlight_test: HighlightTest::Practical,
             from_light: false,
             levels: 20,

@@ -12,6 +12,33 @@ pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
     half_edges.iter().map(|&half_edge| segment(surface, half_edge)).collect()
 }
 
+/// Whether a crease whose line of sight runs into the surface is sure to be hidden: the surface is closed, and the eye
+/// is outside it.
+pub(super) fn hides_creases(sweep: &Sweep) -> bool {
+    let eye = &sweep.sight.eye;
+    sweep.skips_hidden() && sweep.surface.edges().rims.is_empty() && (eye.w == 0.0 || eye.place.norm() > 1.0)
+}
+
+/// The other creases.
+pub(super) fn exposed_creases(sweep: &Sweep) -> Vec<Segment> {
+    let (surface, eye) = (sweep.surface, &sweep.sight.eye);
+    let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
+    let is_exposed = |&&half_edge: &&u32| {
+        let Across::One(other) = adjacency.across(half_edge) else { return true };
+        let apex = |half_edge: u32| triangles[half_edge as usize / 3][(half_edge as usize + 2) % 3];
+        let [from, to] = Edges::ends(triangles, half_edge);
+        let ([start, end, own], across) =
+            (surface.corners([from, to, apex(half_edge)]), surface.positions()[apex(other) as usize]);
+        let (normals, view) =
+            ([(end - start).cross(&(own - start)), (across - start).cross(&(end - start))], eye.from(start));
+        let [first, second] = normals.map(|normal| normal.dot(&view) < -1e-4 * normal.norm() * view.norm());
+        let is_convex = normals[0].dot(&(across - start)) <= 0.0;
+        !if is_convex { first && second } else { first || second }
+    };
+    let creases = surface.edges().creases.par_iter().with_min_len(1024);
+    creases.filter(is_exposed).map(|&half_edge| segment(surface, half_edge)).collect()
+}
+
 pub(super) fn wireframe(surface: &Surface) -> Vec<Segment> {
     let adjacency = surface.adjacency();
     (0..3 * surface.triangles().len() as u32)

@@ -111,6 +111,7 @@ impl Extractor {
             Family::Topographic => levels::topographic(sweep),
             Family::Parabolic => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 * k.k2)),
             Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
+            Family::Creases if edges::hides_creases(sweep) => edges::exposed_creases(sweep),
             Family::Creases => return once(family, &|| edges::along(surface, &surface.edges().creases)),
             Family::Boundaries => return once(family, &|| edges::along(surface, &surface.edges().rims)),
             Family::Wireframe => return once(family, &|| edges::wireframe(surface)),

@@ -102,6 +102,14 @@ impl Triangle<'_> {
         self.surface.corners(self.vertices)
     }
 
+    /// Whether it is narrower than `width`, and over a hundred times as long as that.
+    #[inline(always)]
+    pub fn is_sliver(&self, width: f32) -> bool {
+        let [a, b, c] = self.corners();
+        let (longest, squared) = ((b - a).norm_squared().max((c - a).norm_squared()), width * width);
+        longest > 1e4 * squared && (b - a).cross(&(c - a)).norm_squared() < squared * longest
+    }
+
     /// The point at `fraction` of the way along an edge.
     #[inline(always)]
     pub fn on_edge(&self, edge: usize, fraction: f32) -> End {

@@ -18,6 +18,9 @@ pub use style::Ramp;
 /// See [`Criteria::most_gain`].
 const MOST_GAIN: f32 = 1.8;
 
+/// Single precision moves a vertex by 6 · 10⁻⁸. Across less than this, that alone is a curvature above any threshold.
+const LEAST_WIDTH: f32 = 1.5e-4;
+
 /// How a model is drawn, whatever the view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
@@ -129,6 +132,7 @@ impl Look {
             hermite: drawing.hermite,
             exact_contours: drawing.exact_contours.unwrap_or(!choices.as_is),
             most_gain: if choices.as_is || !outlined { 1.0 / GRAZING } else { MOST_GAIN },
+            least_width: if choices.as_is { 0.0 } else { LEAST_WIDTH },
             highlight_test: drawing.highlight_test,
             from_light: drawing.from_light,
             levels: drawing.levels,

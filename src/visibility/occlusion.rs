@@ -6,6 +6,10 @@
 //!
 //! A line is hidden only where the surface covers both its sides. So an outline that runs exactly behind another, as
 //! they do in an orthographic view, is seen whichever way the rounding falls.
+//!
+//! Slivers far thinner than a pixel would make the time quadratic, so among those two things are judged to a pixel.
+//! The last pixel before their hub goes with the rest of the line, and a pixel of line that they hide at both its ends
+//! is hidden between.
 
 use std::ops::Range;
 
@@ -33,6 +37,9 @@ const SMOOTH_LEEWAY: f64 = 2.0;
 
 /// A segment that is still seen in several places after so many leaves is searched for again, one place at a time.
 const PATIENCE: usize = 24;
+
+/// A segment that meets so many leaves may end at the hub of a fan, where the boxes of all its slivers overlap.
+const HUB: usize = 128;
 
 const JOB_SEGMENTS: usize = 256;
 
@@ -96,7 +103,7 @@ struct Search<'a> {
 struct Scratch {
     traversal: Traversal,
     /// The parts that are still to be searched.
-    pending: Vec<Interval>,
+    pending: Vec<(Interval, Care)>,
     /// What is covered of the current part, to its left and to its right.
     covered: [Vec<Interval>; 2],
     /// What that leaves open.
@@ -128,6 +135,26 @@ impl LeafCache {
     }
 }
 
+/// How a part of a segment is searched.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    /// With an eye out for crowds of slivers.
+    Wary,
+    /// To the end, whatever it meets.
+    Thorough,
+}
+
+/// Why the search of a part has stopped.
+enum Outcome {
+    Done,
+    /// It is open in several places, which are better searched apart.
+    Split,
+    /// Each leaf hides less than a pixel of it.
+    Crowded,
+    /// It has met as many leaves as it may.
+    Spent,
+}
+
 /// The plane through a segment and the eye, with coordinates in it.
 struct SightPlane {
     ends: [Vector3<f64>; 2],
@@ -144,6 +171,8 @@ struct SightPlane {
     slack: f32,
     /// The shortest span, as a fraction of the segment.
     shortest: f64,
+    /// A pixel, likewise.
+    step: f64,
     /// The triangle that the segment lies in.
     triangle: u32,
 }
@@ -158,20 +187,18 @@ impl Search<'_> {
             let ends = [start.lerp(&end, framed[0]), start.lerp(&end, framed[1])];
             let Some(plane) = self.sight_plane(ends, segment.triangle) else { continue };
             self.scratch.seen.clear();
-            self.scratch.pending.push([0.0, 1.0]);
-            while let Some(part) = self.scratch.pending.pop() {
-                self.search(simd, &plane, part);
-            }
+            let searched = self.find_seen(simd, &plane);
+            unite(&mut self.scratch.seen, plane.shortest);
             let mut add = |[from, to]: Interval, hidden| {
                 if from < to {
                     spans.push(Span { segment, part: [between(framed, from), between(framed, to)], hidden });
                 }
             };
-            let mut reached = 0.0;
+            let mut reached = 0f64;
             for &[from, to] in &self.scratch.seen {
-                let from = if from - reached < plane.shortest { reached } else { from };
+                let from = if from - reached.max(searched[0]) < plane.shortest { reached } else { from };
                 add([reached, from], true);
-                reached = if 1.0 - to < plane.shortest { 1.0 } else { to };
+                reached = if searched[1] - to < plane.shortest { 1.0 } else { to };
                 add([from, reached], false);
             }
             add([reached, 1.0], true);
@@ -218,6 +245,7 @@ impl Search<'_> {
             pixel,
             slack: slack as f32,
             shortest: (SHORTEST * pixel * over_length).min(0.25),
+            step: pixel * over_length,
             triangle,
         })
     }
@@ -251,10 +279,67 @@ impl Search<'_> {
         }
     }
 
-    /// Adds what is seen of a part to `seen`, or else smaller parts to `pending`.
+    /// Fills `seen`, in order. Returns the part of the segment that was searched.
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, plane: &SightPlane, part: Interval) {
-        let (bvh, mut beam, mut leaves) = (self.surface.bvh(), self.beam(plane, part), 0);
+    fn find_seen<S: Simd>(&mut self, simd: S, plane: &SightPlane) -> Interval {
+        let mut searched = [0.0, 1.0];
+        self.scratch.pending.push((searched, Care::Wary));
+        while let Some((part, care)) = self.scratch.pending.pop() {
+            let may_trim = part == [0.0, 1.0] && care == Care::Wary && plane.step < 0.01;
+            let outcome = self.search(simd, plane, part, care, if may_trim { HUB } else { usize::MAX });
+            let Scratch { open, pending, seen, .. } = &mut self.scratch;
+            match outcome {
+                Outcome::Done => seen.extend_from_slice(open),
+                Outcome::Split => pending.extend(open.iter().rev().map(|&part| (part, care))),
+                Outcome::Spent => {
+                    // A short part has a narrow beam, which fewer of the boxes around a hub can meet.
+                    let [a, b, c] = [1.0, 4.0, 24.0].map(|pixels| pixels * plane.step);
+                    let stops = [a, b, c, 1.0 - c, 1.0 - b, 1.0 - a];
+                    pending.extend(stops.windows(2).rev().map(|part| ([part[0], part[1]], care)));
+                    searched = [a, 1.0 - a];
+                }
+                Outcome::Crowded => {
+                    for part in std::mem::take(open).into_iter().rev() {
+                        self.skip_hidden_pixels(plane, part);
+                    }
+                }
+            }
+        }
+        searched
+    }
+
+    /// Leaves pending the runs of a part's pixels that are not hidden at both ends.
+    #[cold]
+    fn skip_hidden_pixels(&mut self, plane: &SightPlane, part: Interval) {
+        let (count, first) = (((part[1] - part[0]) / plane.step).ceil(), self.scratch.pending.len());
+        let (mut later, mut later_is_hidden) = (part[1], false);
+        for index in (0..count as usize).rev() {
+            let t = between(part, index as f64 / count);
+            let is_hidden = index > 0 && {
+                let point = [t - plane.shortest, t + plane.shortest];
+                dispatch!(Level::new(), simd => self.search(simd, plane, point, Care::Thorough, usize::MAX));
+                self.scratch.open.is_empty()
+            };
+            match self.scratch.pending[first..].last_mut() {
+                _ if is_hidden && later_is_hidden => {}
+                Some((run, _)) if run[0] == later => run[0] = t,
+                _ => self.scratch.pending.push(([t, later], Care::Thorough)),
+            }
+            (later, later_is_hidden) = (t, is_hidden);
+        }
+    }
+
+    /// Leaves in `open` what is not yet known to be hidden of a part, after at most `most_leaves`.
+    #[inline(always)]
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        plane: &SightPlane,
+        part: Interval,
+        care: Care,
+        most_leaves: usize,
+    ) -> Outcome {
+        let (bvh, mut beam, mut leaves, mut covering) = (self.surface.bvh(), self.beam(plane, part), 0, 0);
         let Scratch { traversal, covered, open, occluder, .. } = &mut self.scratch;
         traversal.start(occluder.take());
         covered.iter_mut().for_each(Vec::clear);
@@ -262,30 +347,37 @@ impl Search<'_> {
         open.push(part);
         while let Some(triangles) = self.scratch.traversal.next_leaf(simd, bvh, &beam) {
             leaves += 1;
-            if !self.cover_by_leaf(simd, plane, triangles.clone()) {
+            if leaves > most_leaves {
+                return Outcome::Spent;
+            } else if !self.cover_by_leaf(simd, plane, triangles.clone()) {
                 continue;
             }
-            let Scratch { covered, open, pending, occluder, .. } = &mut self.scratch;
-            *occluder = Some(Child::leaf(triangles));
-            let mut wanted = [false; 2];
+            let Scratch { covered, open, occluder, .. } = &mut self.scratch;
+            (*occluder, covering) = (Some(Child::leaf(triangles)), covering + 1);
+            let mut beyond = [f32::MAX; 2];
             open.clear();
-            for (covered, wanted) in covered.iter_mut().zip(&mut wanted) {
-                let before = open.len();
+            for (covered, beyond) in covered.iter_mut().zip(&mut beyond) {
                 unite(covered, plane.shortest);
-                open.extend(gaps(covered, part, plane.shortest));
-                *wanted = open.len() > before;
+                for gap in gaps(covered, part, plane.shortest) {
+                    // Only what reaches a side that is still open can matter.
+                    *beyond = 0.5 * plane.slack;
+                    open.push(gap);
+                }
             }
             unite(open, 0.0);
-            let (Some(&[from, _]), Some(&[_, to])) = (open.first(), open.last()) else { return };
-            if open.len() > 1 && leaves > PATIENCE {
-                return pending.extend(open.iter().rev());
+            let (Some(&[from, _]), Some(&[_, to])) = (open.first(), open.last()) else { break };
+            if covering >= PATIENCE {
+                let left: f64 = open.iter().map(|[from, to]| to - from).sum();
+                let is_slow = part[1] - part[0] - left < covering as f64 * plane.step && left > 4.0 * plane.step;
+                if is_slow && care == Care::Wary {
+                    return Outcome::Crowded;
+                } else if open.len() > 1 {
+                    return Outcome::Split;
+                }
             }
-            beam = Beam {
-                beyond: wanted.map(|wanted| if wanted { 0.5 * plane.slack } else { f32::MAX }),
-                ..self.beam(plane, [from, to])
-            };
+            beam = Beam { beyond, ..self.beam(plane, [from, to]) };
         }
-        self.scratch.seen.extend_from_slice(&self.scratch.open);
+        Outcome::Done
     }
 
     /// Adds what some triangles cover, and says whether they cover anything.

@@ -30,7 +30,7 @@ pub(super) struct Beam {
     pub least_facing: f32,
 }
 
-/// The children that are still to be visited. It can serve beam after beam.
+/// The children that are still to be visited, with the nearest last. It can serve beam after beam.
 #[derive(Default)]
 pub(super) struct Traversal(Vec<(f32, Child)>);
 
@@ -69,13 +69,12 @@ impl Traversal {
             let sticks_out = (aside + spread).simd_gt(beam.beyond[0]) | (spread - aside).simd_gt(beam.beyond[1]);
             let facing = Vectors::load(simd, &node.axes[2]).dot(&beam.direction);
             let may_face = (facing + f32x16::load_array_ref(simd, &node.spreads)).simd_ge(beam.least_facing);
-            let first = self.0.len();
             for lane in
                 lanes_of(enters.simd_le(leaves) & aside.abs().simd_le(spread + beam.slack) & sticks_out & may_face)
             {
                 self.0.push((enters[lane], node.child(lane)));
                 let mut place = self.0.len() - 1;
-                while place > first && self.0[place - 1].0 < self.0[place].0 {
+                while place > 0 && self.0[place - 1].0 < self.0[place].0 {
                     self.0.swap(place - 1, place);
                     place -= 1;
                 }

@@ -146,3 +146,19 @@ fn a_camera_too_far_away_is_refused() {
         assert_eq!(from("1e9").unwrap().picture().unwrap().size(), [800; 2]);
     }
 }
+
+/// A closed cone of so many slivers, with a fan for its base.
+fn cone(count: u32) -> Mesh {
+    let rim = (0..count).map(|k| (std::f64::consts::TAU * f64::from(k) / f64::from(count)).sin_cos());
+    let positions = rim.map(|(sin, cos)| [sin, 0.0, cos]).chain([[0.0, 1.5, 0.0], [0.0; 3]]);
+    let sides = |k: u32| [[k, (k + 1) % count, count], [(k + 1) % count, k, count + 1]];
+    Mesh::new(positions.collect(), (0..count).flat_map(sides).collect()).unwrap()
+}
+
+#[test]
+fn a_crowd_of_slivers_hides_what_a_few_do_and_has_no_lines_of_its_own() {
+    let rod = moved(&cube(1.0), |point| point.component_mul(&Point::new(2.0, 0.02, 0.02)) + Point::new(0.0, 0.5, -1.5));
+    let [few, crowd] = [500, 100_000].map(|count| page(&model(&joined(&[cone(count), rod.clone()]), ""), "azimuth=5"));
+    assert!(crowd.strokes("apparent-ridges").is_empty());
+    assert!((length(&few) - length(&crowd)).abs() < 4.0, "{} against {}", length(&crowd), length(&few));
+}
