@@ -41,7 +41,8 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
         layer.strokes = match layer.family {
             // The surface covers half of it, so it covers no other line.
             _ if layer.rule == OcclusionRule::Background => {
-                bridge(Inked::new(size, reach).add(strokes, reach, 0.0), Gaps::any(fine))
+                let reach = 0.5 * reach;
+                closed(Inked::new(size, reach).add(strokes, reach, 0.0), fine)
             }
             _ if layer.hidden => {
                 let mut strokes = bridge(inked.add(strokes, reach, 0.0), Gaps::within(1.2 * fine, 2.0 * fine));
@@ -54,6 +55,14 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
             _ => inked.add(strokes, reach, 0.0),
         };
     }
+}
+
+/// Joins the parts of an outline, which meet where they pass behind each other, or stop short at the tip of a narrow
+/// notch. What stays open is a spur, such as a sheet seen edge-on.
+fn closed(strokes: Vec<Stroke>, width: f32) -> Vec<Stroke> {
+    let mut strokes = [0.4, 1.0, 2.0, 4.0].into_iter().fold(strokes, |strokes, gap| bridge(strokes, Gaps::any(gap * width)));
+    strokes.retain(|stroke| stroke.is_closed() || stroke.length() > 4.0 * width);
+    strokes
 }
 
 impl FamilyStrokes {

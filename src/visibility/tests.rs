@@ -33,17 +33,17 @@ fn shots(model: &Model) -> [Shot<'_>; 3] {
     )
 }
 
-/// The depth of the nearest triangle that is drawn at a place.
-fn nearest_depth(shot: &Shot, projector: &Projector, place: Vector2<f64>) -> Option<f64> {
+/// The nearest triangle that is drawn at a place, after its depth.
+fn nearest(shot: &Shot, projector: &Projector, place: Vector2<f64>) -> Option<(f64, u32)> {
     let [start, direction] = projector.line_of_sight(place);
-    let depth = |&triangle: &[u32; 3]| {
+    let depth = |(index, &triangle): (u32, &[u32; 3])| {
         let [a, b, c] = shot.surface.corners(triangle).map(|corner| corner.cast::<f64>());
         let [u, v, t] =
             (nalgebra::Matrix3::from_columns(&[b - a, c - a, -direction]).try_inverse()? * (start - a)).into();
         let is_drawn = shot.surface.two_sided() || (b - a).cross(&(c - a)).dot(&direction) < 0.0;
-        (is_drawn && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t > 0.0).then(|| projector.depth(start + direction * t))
+        (is_drawn && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t > 0.0).then(|| (projector.depth(start + direction * t), index))
     };
-    shot.surface.triangles().iter().filter_map(depth).reduce(f64::min)
+    (0..).zip(shot.surface.triangles()).filter_map(depth).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 #[test]
@@ -62,8 +62,8 @@ fn a_span_is_hidden_just_where_a_triangle_lies_before_it() {
                 spans.iter().filter(|span| span.1).count() > 50 && spans.iter().filter(|span| !span.1).count() > 50
             );
             let is_wrong = |point: &&Vector3<f64>, hidden: bool| {
-                let nearest = nearest_depth(&shot, &projector, projector.project(**point));
-                nearest.is_some_and(|nearest| nearest < projector.depth(**point) - 1e-5) != hidden
+                let nearest = nearest(&shot, &projector, projector.project(**point));
+                nearest.is_some_and(|nearest| nearest.0 < projector.depth(**point) - 1e-5) != hidden
             };
             let wrong =
                 spans.iter().flat_map(|(points, hidden)| points.iter().filter(|point| is_wrong(point, *hidden)));
@@ -82,16 +82,17 @@ fn the_rasteriser_and_a_ray_find_the_nearest_triangle() {
             let (mut covered, mut wrong) = (0, 0);
             for (row, column) in (0..70).step_by(3).flat_map(|row| (0..150).map(move |column| (row, column))) {
                 let place = Vector2::new(column as f64 + 0.5, row as f64 + 20.5);
-                let expected = nearest_depth(&shot, &projector, place);
-                let agrees =
-                    |hit: Option<Hit>| (hit.map_or(9.0, |hit| hit.depth) - expected.unwrap_or(9.0)).abs() < 1e-4;
-                assert!(agrees(Hit::at(shot.surface, &projector, place)), "seed {seed} at {place}");
+                let expected = nearest(&shot, &projector, place);
+                let depth = Hit::at(shot.surface, &projector, place).map_or(9.0, |hit| hit.depth);
+                assert!((depth - expected.map_or(9.0, |nearest| nearest.0)).abs() < 1e-4, "seed {seed} at {place}");
+                // The rasteriser moves each edge out by a 256th of a pixel, along each axis.
                 let drawn = (band.nearness(row)[column] != NOTHING).then(|| band.values(row)[column]);
-                wrong += usize::from(!agrees(drawn.map(|triangle| Hit::on(shot.surface, &projector, place, triangle))));
+                let mut near = [0, 1, -1].into_iter().flat_map(|x| [0, 1, -1].map(|y| place + Vector2::new(x, y).cast() / 200.0));
+                wrong += usize::from(!near.any(|place| nearest(&shot, &projector, place).map(|nearest| nearest.1) == drawn));
                 covered += usize::from(expected.is_some());
             }
-            // The rasteriser moves each edge out by a 256th of a pixel.
-            assert!(covered > 300 && wrong * 50 < covered, "seed {seed}: {wrong} of {covered}");
+            // It can still miss a sliver that is narrower than that.
+            assert!(covered > 300 && wrong * 200 < covered, "seed {seed}: {wrong} of {covered}");
         }
     }
 }
