@@ -7,17 +7,22 @@ use crate::{Error, Result};
 /// No process runs with less than this, so the system is not asked about smaller jobs.
 const ALWAYS_FITS: u64 = 32 << 20;
 
+/// The address space of the program itself: its libraries, and its threads' stacks and heaps.
+const PROGRAM_SPACE: u64 = 192 << 20;
+
 /// Refuses `job`, a phrase such as "a picture of 9000 × 9000 pixels", if it needs more `bytes` than the process may have.
 pub(crate) fn require(bytes: u64, job: &str) -> Result<()> {
-    match (bytes > ALWAYS_FITS).then(ceiling) {
-        Some(allowed) if bytes > allowed => Err(Error::Memory { job: job.into(), needed: bytes, allowed }),
-        _ => Ok(()),
+    if bytes <= ALWAYS_FITS {
+        return Ok(());
     }
-}
-
-/// The lowest limit that applies, in bytes.
-fn ceiling() -> u64 {
-    [machine(), resource_limit(), control_group()].into_iter().flatten().fold(usize::MAX as u64, u64::min)
+    let resident = [machine(), control_group()].into_iter().flatten().min().unwrap_or(u64::MAX);
+    let space = resource_limit().unwrap_or(u64::MAX).min(usize::MAX as u64);
+    // A limit on address space also counts what the allocator has reserved and not touched: up to a third more.
+    let mapped = bytes.saturating_add(bytes / 3 + PROGRAM_SPACE);
+    match [(bytes, resident), (mapped, space)].into_iter().filter(|pair| pair.0 > pair.1).min_by_key(|pair| pair.1) {
+        Some((needed, allowed)) => Err(Error::Memory { job: job.into(), needed, allowed }),
+        None => Ok(()),
+    }
 }
 
 /// Physical memory and swap, where the system tells.
@@ -68,8 +73,10 @@ mod tests {
     fn a_refusal_gives_both_figures() {
         require(2 * ALWAYS_FITS, "a small job").unwrap();
         let error = require(5_000_000_000_000_000, "a vast job").unwrap_err();
-        assert!(error.to_string().starts_with("a vast job needs about 5000000.0 GB of memory"), "{error}");
-        assert!(matches!(error, Error::Memory { needed, allowed, .. } if allowed == ceiling() && allowed < needed));
+        assert!(error.to_string().starts_with("a vast job needs about "), "{error}");
+        assert!(
+            matches!(error, Error::Memory { needed, allowed, .. } if needed >= 5_000_000_000_000_000 && allowed <= machine().unwrap())
+        );
     }
 
     #[test]

@@ -93,7 +93,7 @@ impl Scene {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes =
-            std::fs::read(path).map_err(|error| Error::file(path, format!("cannot read the scene: {error}")))?;
+            std::fs::read(path).map_err(|error| Error::file(path, Error::failed("cannot read the scene", error)))?;
         let mut scene = Self::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| Error::file(path, cause))?;
         let beside = path.with_file_name("").join(&scene.mesh);
         if beside.is_file() || scene.mesh.extension().is_some() {

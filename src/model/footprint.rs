@@ -1,6 +1,6 @@
 //! The memory that preparing a mesh takes at its peak, with what a first drawing adds to the surface.
 //!
-//! The figures are fitted to the peak resident size of the program, on tori, soups and Klein bottles of 1 to 16 million
+//! The figures are fitted to the peak resident size of the program, on tori, soups and Klein bottles of 1 to 10 million
 //! triangles.
 
 use crate::mesh::Mesh;
