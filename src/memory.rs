@@ -10,7 +10,8 @@ const ALWAYS_FITS: u64 = 32 << 20;
 /// The address space of the program itself: its libraries, and its threads' stacks and heaps.
 const PROGRAM_SPACE: u64 = 192 << 20;
 
-/// Refuses `job`, a phrase such as "a picture of 9000 × 9000 pixels", if it needs more `bytes` than the process may have.
+/// Refuses `job`, a phrase such as "a picture of 9000 × 9000 pixels", if it needs more `bytes` than the process may
+/// have.
 pub(crate) fn require(bytes: u64, job: &str) -> Result<()> {
     if bytes <= ALWAYS_FITS {
         return Ok(());

@@ -55,10 +55,10 @@ pub(super) fn parse(bytes: Cow<[u8]>) -> Result<Geometry> {
         MANY_FACES.. => (MOST_PARSERS, 2),
         _ => (rayon::current_num_threads().min(MOST_PARSERS), 1),
     };
-    // obj-rs holds its script, 80 bytes a face, and 24 a vertex in each parser.
+    // obj-rs holds its script, 80 bytes a face in a buffer that doubles, and 24 a vertex in each parser.
     let script: usize = pieces.iter().flat_map(|piece| &piece.groups).map(|group| group.1.len()).sum();
     let holds = script as u64
-        + (2 * script as u64 + 80 * face_count as u64 + 24 * (parsers * vertex_count) as u64) / in_turn as u64;
+        + (2 * script as u64 + 160 * face_count as u64 + 24 * (parsers * vertex_count) as u64) / in_turn as u64;
     check_room(vertex_count as u64, face_count as u64, holds)?;
     let shares = pieces.par_chunks(pieces.len().div_ceil(parsers).max(1)).with_min_len(in_turn);
     let parts = shares.map(|share| parse_faces(share, vertex_count)).collect();

@@ -45,7 +45,8 @@ fn parse_binary(declared: usize, body: &[u8]) -> Result<Geometry> {
     let Some(beyond) = facets.get(declared..) else {
         return Err(cut_off(format!("or its header is wrong: it holds {} of {declared} facets", facets.len())));
     };
-    // A program that streams or appends facets may not go back to correct their count. Then the file's size counts them.
+    // A program that streams or appends facets may not go back to correct their count. Then the file's size counts
+    // them.
     let is_low = declared == 0 || (!zeros::is_padding(beyond.as_flattened()) && beyond.iter().any(is_facet));
     let facets = if is_low { facets } else { &facets[..declared] };
     if is_low && !zeros::is_padding(spare) {

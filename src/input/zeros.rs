@@ -90,7 +90,7 @@ impl Reach {
     }
 }
 
-/// Checks vertices that reach into a tail of zeros. Damage shrinks a triangle to the origin, or draws a spike to it.
+/// Checks vertices that reach into a tail of zeros. Damage shrinks an edge to the origin, or draws a spike to it.
 pub(super) fn check_positions(positions: &[[f64; 3]], triangles: &[[u32; 3]], reach: Reach) -> Result<()> {
     if reach.touched == 0 {
         return Ok(());
@@ -99,7 +99,7 @@ pub(super) fn check_positions(positions: &[[f64; 3]], triangles: &[[u32; 3]], re
     // The longest edge of the intact triangles and of the others, and how many there are of each.
     let (mut longest, mut counts) = ([0.0_f64; 2], [0_usize; 2]);
     for triangle in triangles {
-        if triangle.iter().all(|&v| v >= first_wiped) {
+        if (0..3).any(|k| triangle[k] >= first_wiped && triangle[(k + 1) % 3] > triangle[k]) {
             return Err(zeroed());
         }
         let [a, b, c] = triangle.map(|v| Vector3::from(positions[v as usize]));

@@ -1,7 +1,8 @@
 //! Cutting a mesh so that every vertex has one normal.
 //!
-//! A component whose winding is inconsistent has no continuous normal, but its *orientation double cover* has. The cover
-//! holds each triangle twice, once for each side, and where two neighbours clash each joins the other's reversed twin.
+//! A component whose winding is inconsistent has no continuous normal, but its *orientation double cover* has. The
+//! cover holds each triangle twice, once for each side, and where two neighbours clash each joins the other's reversed
+//! twin.
 
 use super::groups::{Components, split_into_fans};
 use super::indexed::Mesh;

@@ -79,7 +79,8 @@ impl Components {
     /// Connects `triangles` across `pairs` of half-edges.
     pub fn new(triangles: &[[u32; 3]], pairs: impl Iterator<Item = [u32; 2]>) -> Self {
         let (mut sets, mut clashes) = (Sets::new(triangles.len()), Vec::new());
-        // Edges where the winding flips are joined last, so a non-orientable surface keeps its seam where the file has it.
+        // Edges where the winding flips are joined last, so a non-orientable surface keeps its seam where the file has
+        // it.
         pairs.for_each(
             |pair| {
                 if clash(triangles, pair) { clashes.push(pair) } else { sets.join(pair[0] / 3, pair[1] / 3) }

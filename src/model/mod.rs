@@ -1,4 +1,5 @@
-//! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was done.
+//! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was
+//! done.
 
 mod footprint;
 mod tuning;

@@ -46,6 +46,16 @@ impl Shape {
         [header.as_bytes(), &parts[order[0]], &parts[order[1]]].concat()
     }
 
+    /// With each triangle a strip of its own.
+    fn strips(&self) -> Vec<u8> {
+        let strips: Vec<_> = self.triangles.iter().flat_map(|&[a, b, c]| [a, b, c, u32::MAX]).collect();
+        let faces = format!("face {}\nproperty list uchar", self.triangles.len());
+        let header =
+            self.ply_header("binary_little_endian", [0, 1], "").replace(&faces, "tristrips 1\nproperty list int");
+        [header.into_bytes(), floats(self.points.as_flattened()), integers(&[strips.len() as u32]), integers(&strips)]
+            .concat()
+    }
+
     fn binary_stl(&self, normal_scale: f32) -> Vec<u8> {
         let mut bytes = [vec![b' '; 80], integers(&[self.triangles.len() as u32])].concat();
         for triangle in &self.triangles {
@@ -76,6 +86,7 @@ impl Shape {
             (MeshFormat::Ply, self.binary_ply(true, [0, 1], &[])),
             (MeshFormat::Ply, self.binary_ply(false, [0, 1], &[9, 9, 9])),
             (MeshFormat::Ply, self.binary_ply(false, [1, 0], &[])),
+            (MeshFormat::Ply, self.strips()),
             (MeshFormat::Stl, self.binary_stl(1.0)),
             (MeshFormat::Stl, self.binary_stl(0.0)),
             (MeshFormat::Gltf, self.glb(false)),
@@ -154,7 +165,7 @@ fn sound_data_may_end_in_zeros() {
     for triangles in [vec![[1, 2, 0]], vec![[1, 2, 3], [3, 1, 0]], vec![[1, 2, 0], [1, 0, 0], [2, 3, 0], [2, 0, 0]]] {
         let shape = Shape { points: square.clone(), triangles };
         for (format, bytes) in shape.binary_files() {
-            assert_eq!(Mesh::from_bytes(bytes, format).unwrap().triangles().len(), shape.triangles.len());
+            assert_near(Mesh::from_bytes(bytes, format).unwrap().area(), shape.triangles.len().min(2) as f64 / 2.0);
         }
     }
 }

@@ -22,7 +22,8 @@ const SUPPORTED: &[&str] = &[
     "KHR_node_visibility",
 ];
 
-/// An extension is named `VENDOR_scope_feature`. Those whose scope starts like one of these leave the shape at rest alone.
+/// An extension is named `VENDOR_scope_feature`. Those whose scope starts like one of these leave the shape at rest
+/// alone.
 const HARMLESS: &[&str] = &[
     "material",
     "texture",

@@ -43,7 +43,8 @@ pub(super) fn declared_size(document: &Document, mesh: &Mesh) -> Result<[u64; 2]
     Ok([vertices, triangles])
 }
 
-/// Reads a mesh under these morph `weights`. `joints` holds the matrix of each joint of its skin, or nothing if it has none.
+/// Reads a mesh under these morph `weights`. `joints` holds the matrix of each joint of its skin, or nothing if it has
+/// none.
 pub(super) fn read(asset: &Asset, mesh: &Mesh, weights: &[f64], joints: &[Matrix4<f64>]) -> Result<Geometry> {
     let mut geometry = Geometry::default();
     // Primitives that differ only in material often share all their vertices.

@@ -107,6 +107,14 @@ impl Body {
             Role::Polygon if self.last_face == Some(0) && has_spare_bytes => Err(zeroed()),
             Role::GridCell | Role::Strips if zeros > 0 && has_spare_bytes && self.list.is_empty() => Err(zeroed()),
             Role::Strips if zeros >= 2 * width => Err(zeroed()),
+            Role::Strips if zeros > 0 && self.list.last() == triangles.last().map(|last| &last[2]) => {
+                // What is left of a final −1 reads as one more corner.
+                let is_remnant = matches!(self.list.last(), Some(0 | 0xff | 0xffff | 0xff_ffff));
+                match is_remnant && zeros::is_torn(triangles, self.vertex_count, 2, |_| true) {
+                    true => Err(zeroed()),
+                    false => zeros::check_indices(triangles, self.vertex_count, zeros.min(width), width, big_endian),
+                }
+            }
             _ => Ok(()),
         }
     }

@@ -92,7 +92,8 @@ impl UnderRepair {
             return false;
         }
         if self.is_flat(twin / 3) {
-            // Flipping a base that two caps share shortens it. Otherwise the other cap is flipped first, and requeues this.
+            // Flipping a base that two caps share shortens it. Otherwise the other cap is flipped first, and requeues
+            // this.
             return self.base(twin / 3) == twin;
         }
         let faces_its_way =

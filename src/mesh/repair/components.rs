@@ -128,8 +128,8 @@ impl UnderRepair {
 
     /// A closed shell faces outward, unless it lies inside another: then it turns with that one, so cavities remain.
     ///
-    /// An open component may well be hollow, like the wall of a bore. It keeps the winding that the file gives most of it,
-    /// unless the file is inside out as a whole.
+    /// An open component may well be hollow, like the wall of a bore. It keeps the winding that the file gives most of
+    /// it, unless the file is inside out as a whole.
     fn wind(&mut self, components: &Components, summaries: &[Summary]) {
         let mut whole = Moments::default();
         summaries.iter().for_each(|summary| whole.add(&summary.moments, summary.majority()));

@@ -23,7 +23,8 @@ impl UnderRepair {
         self.repairs.duplicate_triangles += self.keep_triangles(&keep);
     }
 
-    /// A component that holds just two half-edges of a non-manifold edge passes through it, and gets an edge of its own.
+    /// A component that holds just two half-edges of a non-manifold edge passes through it, and gets an edge of its
+    /// own.
     ///
     /// This parts solids that touch along an edge, and frees a surface of the fins that stand on it.
     pub(super) fn part_touching_surfaces(&mut self) {
