@@ -7,12 +7,11 @@ layout(triangle_strip, max_vertices = 9) out;
 
 #include "emit_stroke.glsl"
 
-// See pens.glsl.
-uniform vec3 pen;
-
+// See emit_stroke.
+uniform vec2 nib;
 uniform bool two_sided;
 uniform vec4 eye;
-in vec3 place[];
+in vec4 place[];
 
 bool folds(vec3 from, vec3 across, vec3 to, vec3 own) {
     // The nudge puts a triangle that is exactly edge-on, as in a plan or an elevation, on one side or the other.
@@ -24,12 +23,12 @@ bool folds(vec3 from, vec3 across, vec3 to, vec3 own) {
 
 void main() {
     bvec3 left = bvec3(
-        folds(place[0], place[1], place[2], place[4]),
-        folds(place[2], place[3], place[4], place[0]),
-        folds(place[4], place[5], place[0], place[2]));
+        folds(place[0].xyz, place[1].xyz, place[2].xyz, place[4].xyz),
+        folds(place[2].xyz, place[3].xyz, place[4].xyz, place[0].xyz),
+        folds(place[4].xyz, place[5].xyz, place[0].xyz, place[2].xyz));
     vec4 a = gl_in[0].gl_Position, b = gl_in[2].gl_Position, c = gl_in[4].gl_Position;
     while (any(left)) {
-        emit_stroke(left.x ? a : left.y ? b : c, left.x ? b : left.y ? c : a, vec2(1.0), pen.xz);
+        emit_stroke(left.x ? a : left.y ? b : c, left.x ? b : left.y ? c : a, vec2(1.0), nib, vec2(0.0));
         left = bvec3(false, left.x && left.y, (left.x || left.y) && left.z);
     }
 }

@@ -1,9 +1,9 @@
 #version 330 core
 // One colour.
 
-uniform vec4 ground;
+uniform vec4 surface_colour;
 out vec4 colour;
 
 void main() {
-    colour = ground;
+    colour = surface_colour;
 }

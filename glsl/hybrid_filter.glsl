@@ -6,6 +6,8 @@
 
 uniform sampler2D packed_buffer;
 uniform float lambda;
+// From one of the filter's taps to the next, in texture coordinates. As published, that is one pixel.
+uniform vec2 tap;
 
 // Of four values for 0°, 45°, 90° and 135°, the one nearest to t1.
 float by_direction(vec4 texel, vec4 values) {
@@ -15,7 +17,7 @@ float by_direction(vec4 texel, vec4 values) {
 }
 
 vec4 packed_at(vec2 offset) {
-    return textureLod(packed_buffer, here + offset * pixel, 0.0);
+    return textureLod(packed_buffer, here + offset * tap, 0.0);
 }
 
 float opposite_pair(vec2 offset) {

@@ -1,5 +1,5 @@
 #version 330 core
-// Lays the ink buffer over the ground. Each channel holds the coverage of one colour; later ones lie on top.
+// Lays the ink buffer over the surface. Each channel holds the coverage of one colour; later ones lie on top.
 
 #include "screen.glsl"
 
@@ -8,7 +8,6 @@ uniform sampler2D ink_buffer;
 uniform mat4 paints;
 out vec4 colour;
 
-// src/render/software/overlay.rs does the same.
 void main() {
     vec4 coverage = textureLod(ink_buffer, here, 0.0);
     colour = vec4(0.0);

@@ -1,40 +1,44 @@
 #version 330 core
-// Strokes the lines that cross one triangle, by the rules of src/lines/. A stroke is wider than such a triangle, and
-// half of a contour's lies off the mesh, so the mesh's own fragments could not draw it.
+// Strokes the lines that cross one triangle, by the rules of src/lines/.
+//
+// Points are barycentric, and a corner is the vector that is 1 there. For a corner, .zxy is the next and .yzx the last.
 
 layout(triangles) in;
-layout(triangle_strip, max_vertices = 12) out;
+layout(triangle_strip, max_vertices = 21) out;
 
 #include "emit_stroke.glsl"
+#include "equations.glsl"
 #include "pens.glsl"
 
 uniform bool two_sided;
 // Where cos θ is less than this, the surface is sure to be hidden.
 uniform float least_cos;
+uniform float highest_lift;
+uniform float feature_size;
 
-in vec3 place[];
+in vec4 place[];
 in vec2 facing[];
 in vec4 apparent[];
-in float radial_derivative[];
-#ifdef FROM_LIGHT
-in vec2 lighting[];
-#else
-#define lighting facing
-#endif
+in vec3 radial[];
 in vec4 principal[];
-in float along_e1[];
+in vec2 alignment[];
 
 #define CORNERS(field, part) vec3(field[0].part, field[1].part, field[2].part)
+#define COLUMNS(field) mat3(field[0].xyz, field[1].xyz, field[2].xyz)
 
-// The two zeros of a field, as barycentric columns. The corner that they cut off is 1 in `lone`.
-// False if the field keeps its sign.
-bool zeros(vec3 field, out mat2x3 ends, out vec3 lone) {
+// Where a field, whose sign at `corner` is opposite to that at the others, is zero on the edges into and out of it.
+mat2x3 around(vec3 corner, vec3 field) {
+    float own = dot(field, corner);
+    return mat2x3(
+        mix(corner, corner.yzx, own / (own - dot(field, corner.yzx))),
+        mix(corner, corner.zxy, own / (own - dot(field, corner.zxy))));
+}
+
+// The two zeros of a field. False if it keeps its sign; zero counts as negative.
+bool zeros(vec3 field, out mat2x3 ends) {
     vec3 positive = vec3(greaterThan(field, vec3(0.0)));
     float count = positive.x + positive.y + positive.z;
-    lone = count == 1.0 ? positive : 1.0 - positive;
-    float own = dot(field, lone);
-    ends[0] = mix(lone, lone.zxy, own / (own - dot(field, lone.zxy)));
-    ends[1] = mix(lone, lone.yzx, own / (own - dot(field, lone.yzx)));
+    ends = around(count == 1.0 ? positive : 1.0 - positive, field);
     return count == 1.0 || count == 2.0;
 }
 
@@ -47,13 +51,14 @@ bool trim(inout mat2x3 ends, vec2 margins) {
 
 struct Line {
     bool pending;
-    vec3 pen;
+    bool is_contour;
+    vec2 nib;
     mat2x3 ends;
     vec2 opacities;
 };
 
 Line found(bool passes, vec3 pen, mat2x3 ends, vec2 opacities) {
-    return Line(passes && pen.x > 0.0 && opacities.x + opacities.y > 0.0, pen, ends, opacities);
+    return Line(passes && pen.x > 0.0 && opacities.x + opacities.y > 0.0, false, pen.xz, ends, opacities);
 }
 
 // Makes `offered` the next line, unless there is one already. True if it must wait.
@@ -64,73 +69,127 @@ bool offer(inout Line next, inout Line offered) {
     return offered.pending;
 }
 
-void main() {
-    float most_cos = max(facing[0].x, max(facing[1].x, facing[2].x));
-    bool front = most_cos > 0.0;
-    mat2x3 ends;
-    vec3 lone;
 #ifdef APPARENT
-    // Two edges are crossed where one corner's uphill vector opposes both others.
-    mat3 uphill = mat3(apparent[0].xyz, apparent[1].xyz, apparent[2].xyz);
-    vec3 agreements = vec3(dot(uphill[1], uphill[2]), dot(uphill[2], uphill[0]), dot(uphill[0], uphill[1]));
-    vec3 slopes = vec3(length(uphill[0]), length(uphill[1]), length(uphill[2]));
-    bool opposed = zeros(mix(-slopes, slopes, greaterThan(agreements, vec3(0.0))), ends, lone) && dot(agreements, lone) > 0.0;
-    // It is a maximum if q1 rises towards the segment from both sides.
-    mat3 corners = mat3(place[0], place[1], place[2]);
-    vec3 plane = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    vec3 rises = (1.0 - 2.0 * lone) * (cross(plane, corners * (ends[1] - ends[0])) * uphill);
-    bool crest = all(greaterThan(rises, vec3(0.0)));
-    Line ridge = found(opposed && crest && most_cos > least_cos, apparent_pen, ends, above(CORNERS(apparent, w) * ends, apparent_pen.y));
+// A corner is flat if q1² is less than this.
+const float FLAT = 1e-10;
+
+// At a flat corner, as beside a bevel, q1 has a kink and no derivative. Its gradient over the triangle stands in.
+mat3 uphill_vectors() {
+    mat3 own = COLUMNS(apparent), corners = COLUMNS(place);
+    vec3 q1 = sqrt(CORNERS(apparent, w)), plane = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    vec3 gradient = cross(plane, corners * (q1.yzx - q1.zxy)) * (feature_size / (dot(plane, plane) + 1e-36));
+    vec3 cosines = abs(CORNERS(facing, x)), scales = cosines * cosines * cosines;
+    return mat3(
+        apparent[0].w < FLAT ? gradient * scales.x : own[0],
+        apparent[1].w < FLAT ? gradient * scales.y : own[1],
+        apparent[2].w < FLAT ? gradient * scales.z : own[2]);
+}
+
+// The segment that cuts off a corner: between its two edges, or from the first to the centroid if all three are crossed.
+Line apparent_ridge(bool passes, mat3 uphill, vec3 corner, bool forks) {
+    mat3 corners = COLUMNS(place);
+    mat2x3 ends = around(corner, (2.0 * corner - 1.0) * vec3(length(uphill[0]), length(uphill[1]), length(uphill[2])));
+    ends[1] = forks ? vec3(1.0 / 3.0) : ends[1];
+    passes = passes && is_maximum(corners, uphill, corner, corners * (ends[1] - ends[0]));
+    return found(passes, apparent_pen, ends, extremum_opacity(CORNERS(apparent, w) * ends, apparent_pen.y));
+}
+#endif
+
+#ifdef SUGGESTIVE
+// The part of a segment of R = 0 that passes one family's test. cos θ has the sign of `side` all along it.
+Line suggestive(bool passes, mat2x3 ends, float side, float family, vec3 pen) {
+    vec3 cosines = CORNERS(radial, x), derivatives = CORNERS(radial, z);
+    passes = trim(ends, side * suggestive_margin(family, derivatives * ends, cosines * ends, pen.y)) && passes;
+    vec2 margins = suggestive_margin(family, derivatives * ends, cosines * ends, pen.y);
+    return found(passes, pen, ends, suggestive_opacity(margins, cosines * ends));
+}
+#endif
+
+#ifdef PRINCIPAL
+Line principal_highlight(bool passes, bool front) {
+    // Each e1 flips to agree with that of the sharpest corner. Near an umbilic, e1 and e2 may swap within the triangle.
+    mat3 directions = COLUMNS(principal);
+    vec3 k1 = CORNERS(principal, w), sharpness = abs(k1);
+    vec3 sharpest = sharpness.x >= max(sharpness.y, sharpness.z) ? directions[0] : sharpness.y >= sharpness.z ? directions[1] : directions[2];
+    vec3 agreements = sharpest * directions;
+    mat2x3 ends;
+    passes = zeros(sign(agreements) * CORNERS(alignment, x), ends) && passes && all(greaterThanEqual(abs(agreements), vec3(sqrt(0.5))));
+    bool convex = all(greaterThanEqual(k1, vec3(0.0))), concave = all(lessThanEqual(k1, vec3(0.0)));
+    // Seen from behind, a valley is a ridge.
+    vec3 pen = convex == front ? principal_ridge_pen : principal_valley_pen;
+    return found(passes && (convex || concave), pen, ends, extremum_opacity(abs(CORNERS(alignment, y) * ends), pen.y));
+}
+#endif
+
+// Where the surface turns away, its smooth outline may lie on a facet that its neighbours hide. They stand in front of
+// it by up to twice the facet's extent across the line.
+float lift(mat2x3 ends) {
+    mat3 corners = COLUMNS(place);
+    vec3 start = corners * ends[0], run = corners * ends[1] - start;
+    mat3 areas = mat3(cross(corners[0] - start, run), cross(corners[1] - start, run), cross(corners[2] - start, run));
+    float most = max(dot(areas[0], areas[0]), max(dot(areas[1], areas[1]), dot(areas[2], areas[2])));
+    return min(2.0 * sqrt(most / (dot(run, run) + 1e-30)), highest_lift);
+}
+
+void main() {
+    vec3 cosines = CORNERS(facing, x);
+    float most_cos = max(cosines.x, max(cosines.y, cosines.z)), lowest_cos = min(cosines.x, min(cosines.y, cosines.z));
+    bool front = most_cos > 0.0, grazing = lowest_cos < EDGE_ON && most_cos > -EDGE_ON;
+    bool stroked = abs(dot(CORNERS(place, w), vec3(1.0))) < 2.5;
+    mat2x3 ends;
+#ifdef APPARENT
+    mat3 uphill = uphill_vectors();
+    vec3 crossed = vec3(opposed(uphill));
+    float crossings = stroked && most_cos > least_cos ? crossed.x + crossed.y + crossed.z : 0.0;
+    bool forks = crossings == 3.0;
+    vec3 corner = forks ? vec3(1.0, 0.0, 0.0) : crossed * crossed.zxy;
+    float ridges_left = forks ? 3.0 : float(crossings == 2.0);
 #endif
 #ifdef CONTOURS
-    bool turns = zeros(CORNERS(facing, x), ends, lone);
+    bool turns = zeros(cosines, ends);
     // From the back of a surface, its concave contours are the ones that show.
     turns = trim(ends, two_sided ? vec2(1.0) : CORNERS(facing, y) * ends) && turns;
     Line contour = found(turns, contour_pen, ends, vec2(1.0));
+    contour.is_contour = true;
 #endif
 #ifdef SUGGESTIVE
-    bool inflects = zeros(CORNERS(lighting, y), ends, lone) && (front || two_sided);
-    vec3 derivatives = vec3(radial_derivative[0], radial_derivative[1], radial_derivative[2]), cosines = CORNERS(lighting, x);
-    // The test is reversed on back faces; where the segment lies in both families, the stronger one has it.
-    vec2 sides = sign(cosines * ends);
-    float family = dot(derivatives * ends, sides) > 0.0 ? 1.0 : -1.0;
-    vec3 suggestive_pen = family > 0.0 ? suggestive_contour_pen : suggestive_highlight_pen;
-    vec3 margins = (family * derivatives - suggestive_pen.y * cosines) * (dot(cosines * ends, vec2(1.0)) < 0.0 ? -1.0 : 1.0);
-    inflects = trim(ends, margins * ends) && inflects;
-    Line inflection = found(inflects, suggestive_pen, ends, suggestive_opacity(margins * ends, cosines * ends));
+    bool inflects = zeros(CORNERS(radial, y), ends) && stroked && (front || two_sided);
+    // Of a segment that crosses the contour, only the part on the front is drawn.
+    vec2 at_ends = CORNERS(radial, x) * ends;
+    float side = max(at_ends.x, at_ends.y) > 0.0 ? 1.0 : -1.0;
+    trim(ends, side * at_ends);
+    Line suggestive_contour = suggestive(inflects, ends, side, 1.0, suggestive_contour_pen);
+    Line suggestive_highlight = suggestive(inflects, ends, side, -1.0, suggestive_highlight_pen);
 #endif
 #ifdef PRINCIPAL
-    vec3 strengths = CORNERS(principal, w), magnitudes = abs(strengths);
-    mat3 directions = mat3(principal[0].xyz, principal[1].xyz, principal[2].xyz);
-    vec3 strongest = magnitudes.x >= max(magnitudes.y, magnitudes.z) ? directions[0] : magnitudes.y >= magnitudes.z ? directions[1] : directions[2];
-    vec3 alignments = strongest * directions;
-    bool aligned = zeros(sign(alignments) * vec3(along_e1[0], along_e1[1], along_e1[2]), ends, lone);
-    // Near an umbilic, e1 and e2 may swap within the triangle.
-    aligned = aligned && all(greaterThan(abs(alignments), vec3(sqrt(0.5)))) && (front || two_sided);
-    bool convex = all(greaterThanEqual(strengths, vec3(0.0))), concave = all(lessThanEqual(strengths, vec3(0.0)));
-    // Seen from behind, a valley is a ridge.
-    vec3 principal_pen = convex == front ? principal_ridge_pen : principal_valley_pen;
-    Line highlight = found(aligned && (convex || concave), principal_pen, ends, above(magnitudes * ends, principal_pen.y));
+    Line highlight = principal_highlight(stroked && (front || two_sided), front);
 #endif
 
     // A software driver runs every branch, so one that emits is shared by all families.
     bool more;
     do {
-        Line next = Line(false, vec3(0.0), mat2x3(0.0), vec2(0.0));
+        Line next = Line(false, false, vec2(0.0), mat2x3(0.0), vec2(0.0));
         more = false;
 #ifdef APPARENT
-        more = offer(next, ridge) || more;
+        next = apparent_ridge(ridges_left > 0.0, uphill, corner, forks);
+        corner = corner.zxy;
+        more = --ridges_left > 0.0;
 #endif
 #ifdef CONTOURS
         more = offer(next, contour) || more;
 #endif
 #ifdef SUGGESTIVE
-        more = offer(next, inflection) || more;
+        more = offer(next, suggestive_contour) || more;
+        more = offer(next, suggestive_highlight) || more;
 #endif
 #ifdef PRINCIPAL
         more = offer(next, highlight) || more;
 #endif
-        mat3x4 clip = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position);
-        if (next.pending) emit_stroke(clip * next.ends[0], clip * next.ends[1], fade ? next.opacities : vec2(1.0), next.pen.xz);
+        if (next.pending) {
+            mat3x4 clip = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position);
+            vec2 opacities = fade ? next.opacities : vec2(1.0);
+            vec2 lifts = lift(next.ends) * vec2(next.is_contour, grazing && !next.is_contour);
+            emit_stroke(clip * next.ends[0], clip * next.ends[1], opacities, next.nib, lifts);
+        }
     } while (more);
 }

@@ -1,46 +1,44 @@
 #version 330 core
-// The fields at each vertex, for triangles that are about as small as a stroke is wide.
+// The fields at each vertex, for the geometry shader that strokes their zeros.
 
 #include "mesh.glsl"
-#include "fields.glsl"
-#include "lifted.glsl"
+#include "equations.glsl"
+#include "resolved.glsl"
 
 uniform float feature_size;
-uniform float squared_gain;
+uniform float most_gain;
 
-out vec3 place;
-// cos θ and R, for the eye.
+// A software driver pays for every four floats, so they are packed.
+
+// The position, and resolved_side.
+out vec4 place;
+// cos θ and R for the eye.
 out vec2 facing;
 // The uphill vector, and the strength.
 out vec4 apparent;
-// D, and then cos θ and R again if the light stands for the eye. A software driver pays for every four floats.
-out float radial_derivative;
-#ifdef FROM_LIGHT
-out vec2 lighting;
-#endif
-// e1, and the strength with k1's sign; then v · e1.
+// cos θ, R and D for the viewer, which is the light under FROM_LIGHT.
+out vec3 radial;
+// e1 and k1; then v · e1 and the strength.
 out vec4 principal;
-out float along_e1;
+out vec2 alignment;
 
 void main() {
-    gl_Position = lifted(position);
-    place = position;
+    gl_Position = model_to_clip * vec4(position, 1.0);
     mat3 frame = mat3(e1, cross(normal, e1), normal);
     vec2 scaled = clamp(feature_size * k, -1e3, 1e3);
     mat2 shape = mat2(scaled.x, 0.0, 0.0, scaled.y);
     vec4 derivative = feature_size * feature_size * c;
     vec3 v = towards(eye, position) * frame;
-    vec2 radial = radial_curvature(v, shape, derivative);
-    facing = vec2(v.z, radial.x);
+    place = vec4(position, resolved_side(v.z, gl_Position.w));
+    facing = vec2(v.z, radial_curvature(v, shape));
 
-    vec2 t, ridge = apparent_slope(v, shape, derivative, squared_gain, t);
-    apparent = vec4(frame * vec3(ridge.x * t, 0.0), ridge.y);
+    vec2 t;
+    float squared, slope = apparent_slope(v, shape, derivative, feature_size * parallax(eye, position), t, squared);
+    apparent = vec4(frame * vec3(slope * t, 0.0), apparent_strength(squared, shape, most_gain));
 #ifdef FROM_LIGHT
     v = towards(light, position) * frame;
-    radial = radial_curvature(v, shape, derivative);
-    lighting = vec2(v.z, radial.x);
 #endif
-    radial_derivative = radial.y;
-    principal = vec4(e1, sign(scaled.x) * (scaled.x * scaled.x - scaled.y * scaled.y) * abs(v.z));
-    along_e1 = v.x;
+    radial = vec3(v.z, radial_curvature(v, shape), radial_derivative(v, shape, derivative));
+    principal = vec4(e1, scaled.x);
+    alignment = vec2(v.x, practical_strength(scaled, v.z));
 }

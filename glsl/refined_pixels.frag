@@ -2,19 +2,20 @@
 // Lines from curvature evaluated at each pixel, for triangles that are much larger than a stroke is wide.
 // A field's value over its gradient on the screen is the distance to its zero in pixels.
 
-#include "fields.glsl"
+#include "equations.glsl"
 #include "coverage.glsl"
 #include "pens.glsl"
 
-uniform float squared_gain;
+uniform float most_gain;
 
-in vec3 view;
+in vec4 view;
+in float resolved;
 in vec3 curvature;
 in vec4 derivative;
 #ifdef FROM_LIGHT
 in vec3 to_light;
 #else
-#define to_light view
+#define to_light view.xyz
 #endif
 out vec4 coverage;
 
@@ -41,25 +42,27 @@ void main() {
     vec3 v = normalize(to_light);
     coverage = vec4(0.0);
 #ifdef APPARENT
-    vec2 t, ridge = apparent_slope(normalize(view), shape, derivative, squared_gain, t);
-    vec2 fall = signed_gradient(ridge.x, t);
+    vec2 t;
+    float squared, slope = apparent_slope(normalize(view.xyz), shape, derivative, view.w, t, squared);
+    vec2 fall = signed_gradient(slope, t), ridge_strength = vec2(apparent_strength(squared, shape, most_gain));
     // At a maximum the slope falls along t.
     float crest = clamp(-5.0 * dot(fall, t) * inversesqrt(dot(fall, fall) + 1e-30) - 1.0, 0.0, 1.0);
-    ink(apparent_pen, ridge.x, fall, steady(t) * crest * above(ridge.yy, apparent_pen.y).x);
+    ink(apparent_pen, slope, fall, steady(t) * crest * extremum_opacity(ridge_strength, apparent_pen.y).x);
 #endif
 #ifdef SUGGESTIVE
-    vec2 radial = radial_curvature(v, shape, derivative);
-    vec3 suggestive_pen = radial.y * v.z > 0.0 ? suggestive_contour_pen : suggestive_highlight_pen;
-    float opacity = suggestive_opacity(abs(radial.yy) - suggestive_pen.y * abs(v.z), v.zz).x;
-    ink(suggestive_pen, radial.x, vec2(dFdx(radial.x), dFdy(radial.x)), opacity);
+    float radial = radial_curvature(v, shape), change = radial_derivative(v, shape, derivative), family = sign(change * v.z);
+    vec3 suggestive_pen = family > 0.0 ? suggestive_contour_pen : suggestive_highlight_pen;
+    vec2 margin = suggestive_margin(family, vec2(change), v.zz, suggestive_pen.y);
+    float opacity = margin.x * v.z > 0.0 ? suggestive_opacity(margin, v.zz).x : 0.0;
+    ink(suggestive_pen, radial, vec2(dFdx(radial), dFdy(radial)), opacity);
 #endif
 #ifdef PRINCIPAL
     float sum = curvature.x + curvature.z;
     vec2 e1;
     float sharpest = greater_eigenpair(sum < 0.0 ? -curvature : curvature, e1);
-    float along = dot(v.xy, e1), strength = abs(sum) * (2.0 * sharpest - abs(sum)) * abs(v.z);
+    float along = dot(v.xy, e1), strength = abs(practical_strength(vec2(sharpest, abs(sum) - sharpest), v.z));
     vec3 principal_pen = sum < 0.0 ? principal_valley_pen : principal_ridge_pen;
-    ink(principal_pen, along, signed_gradient(along, e1), steady(e1) * above(vec2(strength), principal_pen.y).x);
+    ink(principal_pen, along, signed_gradient(along, e1), steady(e1) * extremum_opacity(vec2(strength), principal_pen.y).x);
 #endif
-    coverage = written(coverage);
+    coverage = written(resolved > 0.999 ? coverage : vec4(0.0));
 }

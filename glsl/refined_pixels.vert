@@ -6,6 +6,7 @@
 // direction of view-dependent curvature in it is also that direction on the screen.
 
 #include "mesh.glsl"
+#include "resolved.glsl"
 
 uniform float feature_size;
 // The screen's x in model space.
@@ -13,8 +14,10 @@ uniform vec3 rightwards;
 // 1 for front faces and −1 for back faces.
 uniform float side;
 
-// The unit view vector, with the normal as z.
-out vec3 view;
+// The unit view vector, with the normal as z; then the parallax.
+out vec4 view;
+// 1 all over the triangles that this pass draws.
+out float resolved;
 // Curvature (uu, uv, vv) and its derivative (uuu, uuv, uvv, vvv), made dimensionless by the feature size.
 out vec3 curvature;
 out vec4 derivative;
@@ -28,7 +31,8 @@ void main() {
     vec3 across = normalize(rightwards - v * dot(v, rightwards));
     vec3 u = across - (n + v) * (dot(across, n) / max(1.0 + dot(n, v), 1e-4));
     mat3 frame = mat3(u, cross(n, u), n);
-    view = v * frame;
+    view = vec4(v * frame, feature_size * parallax(eye, position));
+    resolved = float(resolved_side(dot(normal, v), gl_Position.w) == side);
 #ifdef FROM_LIGHT
     to_light = towards(light, position) * frame;
 #endif

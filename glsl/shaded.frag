@@ -1,7 +1,7 @@
 #version 330 core
-// The surface's colour, times a ramp of n·l. src/render/software/colours.rs does the same, but for the maps.
+// The surface's colour, times a ramp of n·l.
 
-uniform vec4 ground;
+uniform vec4 surface_colour;
 uniform vec3 ramp_slope;
 uniform vec3 ramp_offset;
 uniform float ramp_floor;
@@ -35,5 +35,5 @@ void main() {
 #ifdef MAP_VIEW_CURVATURE
     tone *= brightness;
 #endif
-    colour = ground * vec4(tone, 1.0);
+    colour = surface_colour * vec4(tone, 1.0);
 }

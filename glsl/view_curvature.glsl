@@ -1,5 +1,5 @@
 // View-dependent curvature: Judd, Durand and Adelson, "Apparent Ridges for Line Drawing" (2007).
-// src/lines/apparent.rs has the same functions.
+// src/lines/equations.rs has view_curvature too.
 
 // The greater eigenvalue of a symmetric 2×2 matrix (uu, uv, vv), and its unit eigenvector.
 float greater_eigenpair(vec3 m, out vec2 vector) {

@@ -56,7 +56,7 @@ impl Arguments {
     fn explain(&self, plan: &Plan) -> Result<()> {
         self.flags.explain(&plan.settings, plan.format.output())?;
         self.flags.explain_overridden(&["plate", "caption"], "each view is a page of its own, titled by its names");
-        self.device.is_needed(&plan.settings, plan.format.output());
+        self.device.explain_for_batch(&plan.settings, plan.format.output());
         let any = |test: fn(&Views) -> bool| plan.views.iter().any(test);
         if !any(|views| !matches!(views, Views::Cameras(_))) {
             self.flags.explain_overridden(&PLACING, "the cameras of --views give the views");

@@ -17,6 +17,9 @@ pub struct Device {
     /// Draw on this device, by its number in `drypoint info`
     #[arg(long, value_name = "N", hide_short_help = true)]
     gpu: Option<usize>,
+    /// Leave all drawing to the OpenGL driver, with no help from the CPU, as the papers did
+    #[arg(long, hide_short_help = true)]
+    driver_only: bool,
 }
 
 impl Device {
@@ -26,16 +29,29 @@ impl Device {
 
     /// Whether an output is drawn with OpenGL. If not, it says why these flags have no effect.
     pub fn is_needed(self, settings: &Settings, output: Output) -> bool {
-        let on_gpu = settings.drawing.method.is_some_and(|method| method != Method::Object);
+        let on_gpu = self.driver_only || settings.drawing.method.is_some_and(|method| method != Method::Object);
         let is_needed = output == Output::Pixels && on_gpu;
         if !is_needed && self.gpu.is_some() {
             say("--gpu has no effect: the object method needs no OpenGL");
         }
+        if !is_needed && self.driver_only {
+            say("--driver-only has no effect: vectors need no OpenGL");
+        }
         is_needed
     }
 
+    /// Says why they have none on a data set, whose pictures by the object method are always the CPU's.
+    pub fn explain_for_batch(self, settings: &Settings, output: Output) {
+        let on_gpu = Self { driver_only: false, ..self }.is_needed(settings, output);
+        if !on_gpu && self.driver_only {
+            say("--driver-only has no effect: a batch by the object method needs no OpenGL");
+        }
+    }
+
     pub fn renderer(self) -> Result<Renderer> {
-        Renderer::new(&self.open()?)
+        let mut renderer = Renderer::new(&self.open()?)?;
+        renderer.set_driver_only(self.driver_only);
+        Ok(renderer)
     }
 
     /// Starts OpenGL on this thread while another prepares the mesh.

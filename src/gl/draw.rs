@@ -11,10 +11,8 @@ use crate::Result;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
     Ignore,
-    /// Tested but not written.
-    Test,
-    /// Tested and written, with a polygon offset of this many pixels of the triangle's depth slope.
-    Write(f32),
+    /// Tested and written.
+    Write,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,18 +38,42 @@ pub(crate) enum Cull {
     Front,
 }
 
-/// Which vertices are drawn.
+/// Which primitives are drawn.
 #[derive(Clone)]
-pub(crate) enum Range<'a> {
-    /// A range of vertices, three to a triangle.
-    Vertices(std::ops::Range<usize>),
-    /// A range of an index buffer, counted in primitives.
-    Indexed(&'a Buffer, Primitive, std::ops::Range<usize>),
+pub(crate) struct Range<'a> {
+    /// With none, the vertices are taken in order.
+    pub indices: Option<&'a Buffer>,
+    pub primitive: Primitive,
+    /// Counted in primitives.
+    pub span: std::ops::Range<usize>,
+}
+
+impl Range<'_> {
+    fn submit(&self, gl: &glow::Context) {
+        let mode = match self.primitive {
+            Primitive::Point => glow::POINTS,
+            Primitive::Line => glow::LINES,
+            Primitive::Triangle => glow::TRIANGLES,
+            Primitive::TriangleWithNeighbours => glow::TRIANGLES_ADJACENCY,
+        };
+        let [first, count] = [self.span.start, self.span.len()].map(|items| (self.primitive as usize * items) as i32);
+        // SAFETY: every index that this crate stores lies within its vertex buffers.
+        unsafe {
+            match self.indices {
+                None => gl.draw_arrays(mode, first, count),
+                Some(indices) => {
+                    gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
+                    gl.draw_elements(mode, count, glow::UNSIGNED_INT, 4 * first);
+                }
+            }
+        }
+    }
 }
 
 /// The discriminant is the number of indices in one primitive.
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
+    Point = 1,
     Line = 2,
     Triangle = 3,
     TriangleWithNeighbours = 6,
@@ -85,7 +107,7 @@ impl Gpu {
     pub(crate) fn draw(&self, bindings: Bindings, draw: Draw) {
         bindings.bind();
         let gl = self.gl();
-        // SAFETY: every index that this crate stores lies within its vertex buffers.
+        // SAFETY: plain state.
         unsafe {
             let switch = |capability, on| if on { gl.enable(capability) } else { gl.disable(capability) };
             switch(glow::CULL_FACE, draw.cull != Cull::None);
@@ -94,10 +116,8 @@ impl Gpu {
 
             switch(glow::DEPTH_TEST, draw.depth != Depth::Ignore);
             gl.depth_func(glow::LEQUAL);
-            gl.depth_mask(matches!(draw.depth, Depth::Write(_)));
-            let offset = if let Depth::Write(pixels) = draw.depth { pixels } else { 0.0 };
-            switch(glow::POLYGON_OFFSET_FILL, offset > 0.0);
-            gl.polygon_offset(offset, 0.0);
+            gl.depth_mask(draw.depth == Depth::Write);
+            gl.disable(glow::POLYGON_OFFSET_FILL);
 
             let coloured = draw.blend != Blend::Keep;
             gl.color_mask(coloured, coloured, coloured, coloured);
@@ -109,34 +129,27 @@ impl Gpu {
             });
             let source = if draw.blend == Blend::Invert { glow::ONE_MINUS_DST_COLOR } else { glow::ONE };
             gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-
-            match draw.range {
-                Range::Vertices(range) => gl.draw_arrays(glow::TRIANGLES, range.start as i32, range.len() as i32),
-                Range::Indexed(indices, primitive, range) => {
-                    let mode = match primitive {
-                        Primitive::Line => glow::LINES,
-                        Primitive::Triangle => glow::TRIANGLES,
-                        Primitive::TriangleWithNeighbours => glow::TRIANGLES_ADJACENCY,
-                    };
-                    let (count, bytes) = (primitive as usize * range.len(), 4 * primitive as usize * range.start);
-                    gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
-                    gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, bytes as i32);
-                }
-            }
         }
+        draw.range.submit(gl);
     }
 
-    /// Runs only the vertex shader, on one vertex for each of `values`, and fills those with what the program captures.
-    pub(crate) fn capture(&self, bindings: Bindings, values: &mut [[f32; 3]]) -> Result<()> {
+    /// Runs the shaders up to the rasteriser, and fills `values` with what the program captures at each vertex. Those
+    /// are the range's points, or the corners of the triangles that a geometry shader makes of it.
+    pub(crate) fn capture(&self, bindings: Bindings, range: Range, values: &mut [impl bytemuck::Pod]) -> Result<()> {
         let (gl, buffer) = (self.gl(), Buffer::new(self)?);
         bindings.bind();
-        // SAFETY: the buffer has room for every vertex.
+        // SAFETY: the buffer is as large as the slice, and OpenGL drops what does not fit.
         unsafe {
             gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(buffer.name));
             gl.buffer_data_size(glow::TRANSFORM_FEEDBACK_BUFFER, size_of_val(values) as i32, glow::STREAM_READ);
+            let points = matches!(range.primitive, Primitive::Point);
+            if !points {
+                // Values past the last that is emitted stay as they were.
+                gl.buffer_sub_data_u8_slice(glow::TRANSFORM_FEEDBACK_BUFFER, 0, bytemuck::cast_slice(values));
+            }
             gl.enable(glow::RASTERIZER_DISCARD);
-            gl.begin_transform_feedback(glow::POINTS);
-            gl.draw_arrays(glow::POINTS, 0, values.len() as i32);
+            gl.begin_transform_feedback(if points { glow::POINTS } else { glow::TRIANGLES });
+            range.submit(gl);
             gl.end_transform_feedback();
             gl.disable(glow::RASTERIZER_DISCARD);
             gl.get_buffer_sub_data(glow::TRANSFORM_FEEDBACK_BUFFER, 0, bytemuck::cast_slice_mut(values));

@@ -22,7 +22,7 @@ pub(crate) use draw::{Bindings, Blend, Cull, Depth, Draw, Primitive, Range};
 pub use gpu::{Driver, Gpu};
 pub use headless::device_names;
 pub(crate) use program::{Program, Uniform};
-pub(crate) use target::{Format, Part, Target, Texture};
+pub(crate) use target::{Part, Target, Texture, TextureFormat};
 pub(crate) use timer::Timer;
 #[cfg(feature = "window")]
 pub use window::GlWindow;

@@ -24,11 +24,14 @@ pub(crate) enum Uniform<'a> {
     Vec3([f32; 3]),
     Vec4([f32; 4]),
     Mat4(Matrix4<f32>),
+    /// Sampled at the nearest texel.
     Texture(&'a Texture),
+    /// Sampled between texels.
+    Bilinear(&'a Texture),
 }
 
 impl Program {
-    /// Each source comes with its stage: `vert`, `geom` or `frag`. `captured` names the vertex shader's outputs for transform feedback.
+    /// Each source comes with its stage: `vert`, `geom` or `frag`. `captured` names the outputs for transform feedback.
     pub fn new(gpu: &Gpu, sources: &[(&str, String)], captured: &[&str]) -> Result<Self> {
         let gl = gpu.gl();
         // SAFETY: the context is current, and each name is used only while it lives.
@@ -62,7 +65,7 @@ impl Program {
         }
     }
 
-    /// Makes it current. Uniforms that this variant does not use are ignored.
+    /// Makes it current. Uniforms that this variant does not use are ignored, and of two with one name the later holds.
     pub(super) fn bind(&self, uniforms: &[(&'static str, Uniform)]) {
         let (gl, mut locations, mut unit) = (self.gpu.gl(), self.locations.borrow_mut(), 0);
         // SAFETY: each location belongs to this program, which is in use.
@@ -78,9 +81,13 @@ impl Program {
                     Uniform::Vec3(value) => gl.uniform_3_f32_slice(at, value),
                     Uniform::Vec4(value) => gl.uniform_4_f32_slice(at, value),
                     Uniform::Mat4(value) => gl.uniform_matrix_4_f32_slice(at, false, value.as_slice()),
-                    Uniform::Texture(texture) => {
+                    Uniform::Texture(texture) | Uniform::Bilinear(texture) => {
                         gl.active_texture(glow::TEXTURE0 + unit);
                         gl.bind_texture(glow::TEXTURE_2D, Some(texture.name));
+                        let filter = if matches!(value, Uniform::Bilinear(_)) { glow::LINEAR } else { glow::NEAREST };
+                        for parameter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                            gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, filter as i32);
+                        }
                         gl.bind_sampler(unit, None);
                         gl.uniform_1_i32(at, unit as i32);
                         unit += 1;

@@ -10,7 +10,7 @@ use crate::camera::Size;
 
 /// Formats that OpenGL 3.3 must be able to render to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum TextureFormat {
     Rgba8,
     Float,
     Depth,
@@ -18,7 +18,7 @@ pub(crate) enum Format {
     WholeDepth,
 }
 
-impl Format {
+impl TextureFormat {
     /// The internal format, then the format and type of a transfer.
     fn codes(self) -> (u32, u32, u32) {
         match self {
@@ -51,11 +51,11 @@ pub(crate) struct Texture {
     gpu: Gpu,
     pub(super) name: glow::Texture,
     size: Size,
-    format: Format,
+    format: TextureFormat,
 }
 
 impl Texture {
-    pub fn new(gpu: &Gpu, size: Size, format: Format) -> Result<Rc<Self>> {
+    pub fn new(gpu: &Gpu, size: Size, format: TextureFormat) -> Result<Rc<Self>> {
         let (gl, (internal, layout, kind)) = (gpu.gl(), format.codes());
         // SAFETY: no pixels are passed.
         let texture = unsafe {
@@ -90,23 +90,23 @@ impl Texture {
         self.name
     }
 
-    /// Replaces a part, from rows that start at the bottom and lie `stride` texels apart.
-    pub fn write(&self, part: Part, bytes: &[u8], stride: usize) {
+    /// Replaces a part, from rows that start at the bottom.
+    pub fn write(&self, part: Part, texels: &[impl bytemuck::Pod]) {
         let (gl, [left, bottom, width, height], (_, layout, kind)) =
             (self.gpu.gl(), part.signed(), self.format.codes());
-        assert!(stride >= width as usize && bytes.len() >= 4 * stride * height as usize);
-        let texels = glow::PixelUnpackData::Slice(bytes);
+        assert!(size_of_val(texels) >= 4 * width as usize * height as usize);
+        let texels = glow::PixelUnpackData::Slice(bytemuck::cast_slice(texels));
         // SAFETY: every format takes four bytes a texel, so with these rules the slice covers the part.
         unsafe {
             gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
-            for parameter in [glow::UNPACK_SWAP_BYTES, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS] {
+            for parameter in
+                [glow::UNPACK_SWAP_BYTES, glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS]
+            {
                 gl.pixel_store_i32(parameter, 0);
             }
-            gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, stride as i32);
             gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
             gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, left, bottom, width, height, layout, kind, texels);
-            gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, 0);
         }
     }
 }

@@ -15,7 +15,7 @@ use winit::window::{Window, WindowAttributes};
 
 use super::context::{Cause, choose_config, unavailable};
 use super::gpu::Gpu;
-use super::target::{Format, Part, Texture};
+use super::target::{Part, Texture, TextureFormat};
 use super::windowed::Windowed;
 use crate::Result;
 use crate::picture::Picture;
@@ -134,8 +134,8 @@ impl GlWindow {
     pub fn upload(&mut self, picture: &Picture) -> Result<glow::Texture> {
         let width = picture.size()[0] as usize;
         let rows: Vec<_> = picture.pixels().rchunks(width.max(1)).flatten().copied().collect();
-        let texture = self.uploaded.insert(Texture::new(&self.gpu, picture.size(), Format::Rgba8)?);
-        texture.write(Part::whole(picture.size()), rows.as_flattened(), width);
+        let texture = self.uploaded.insert(Texture::new(&self.gpu, picture.size(), TextureFormat::Rgba8)?);
+        texture.write(Part::whole(picture.size()), rows.as_flattened());
         Ok(texture.name())
     }
 

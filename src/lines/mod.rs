@@ -3,6 +3,7 @@
 //! Extraction runs on all cores, and its result does not depend on their number.
 
 mod apparent;
+mod candidates;
 mod criteria;
 mod edges;
 pub(crate) mod equations;
@@ -23,6 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::family::Family;
 use crate::surface::Surface;
+pub(crate) use candidates::LineCandidates;
 pub use criteria::{Criteria, Reach, Rule, Sight};
 pub use equations::{GRAZING, SUGGESTIVE_FADE, ViewCurvature, view_curvature};
 pub use ply::write_ply;

@@ -20,13 +20,7 @@ impl Joint {
         Self([a.min(b), a.max(b)])
     }
 
-    /// A number for a small hash table.
-    #[inline(always)]
-    pub(crate) fn scrambled(self) -> usize {
-        (self.0[0].wrapping_mul(0x9e37_79b9) ^ self.0[1].wrapping_mul(0x85eb_ca6b)) as usize >> 16
-    }
-
-    /// The same as one number, which is the greatest for [`Self::LOOSE`].
+    /// It as one number, which is the greatest for [`Self::LOOSE`].
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
         u64::from(self.0[0]) << 32 | u64::from(self.0[1])

@@ -81,6 +81,8 @@ pub struct Filter {
     pub clamp: f64,
     /// What is shown.
     pub stage: Stage,
+    /// Whether the filter widens with a picture of over 800 pixels. As published, it does not.
+    pub scales: bool,
 }
 
 impl Filter {
@@ -159,6 +161,7 @@ impl Look {
                 lambda: drawing.lambda,
                 clamp: drawing.clamp,
                 stage: drawing.stage,
+                scales: !choices.as_is,
             },
             radius: drawing.radius as f32,
             contrast: (drawing.contrast * drawing.radius / drawing.detail) as f32,

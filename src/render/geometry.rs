@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rayon::prelude::*;
 
+use super::canvas::made_once;
 use super::shaders::location;
 use crate::Result;
 use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
@@ -17,6 +18,8 @@ pub(super) enum Reads {
     Normals,
     Curvatures,
     Derivatives,
+    /// See [`narrowest`].
+    Widths,
 }
 
 pub(super) struct Geometry {
@@ -24,13 +27,13 @@ pub(super) struct Geometry {
     pub vertices: VertexArray,
     /// One for each level of [`Reads`] that a shader has needed so far.
     attributes: Vec<Buffer>,
-    /// Index buffers, each with its number of primitives, by [`Outline`].
+    /// Index buffers, each with its number of primitives, by [`Elements`].
     indices: [OnceCell<(Buffer, usize)>; 4],
 }
 
 /// What a geometry shader looks through for lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outline {
+pub(super) enum Elements {
     Triangles,
     /// The triangles, each with the vertices across its edges.
     Folds,
@@ -38,7 +41,7 @@ pub(super) enum Outline {
     Rims,
 }
 
-impl Outline {
+impl Elements {
     pub fn primitive(self) -> Primitive {
         match self {
             Self::Triangles => Primitive::Triangle,
@@ -48,7 +51,7 @@ impl Outline {
     }
 }
 
-/// A triangle of [`Outline::Folds`].
+/// A triangle of [`Elements::Folds`].
 #[inline(always)]
 pub(super) fn with_neighbours(triangles: &[[u32; 3]], adjacency: &Adjacency, index: usize) -> [u32; 6] {
     let meshlet = |half_edge: u32| half_edge as usize / 3 / MESHLET_TRIANGLES;
@@ -63,6 +66,18 @@ pub(super) fn with_neighbours(triangles: &[[u32; 3]], adjacency: &Adjacency, ind
     [a, across(first, a), b, across(first + 1, b), c, across(first + 2, c)]
 }
 
+/// For each vertex, the least height of a triangle that meets it.
+fn narrowest(surface: &Surface) -> Vec<f32> {
+    let mut least = vec![f32::MAX; surface.positions().len()];
+    for &triangle in surface.triangles() {
+        let [a, b, c] = surface.corners(triangle);
+        let longest = (b - a).norm_squared().max((c - b).norm_squared()).max((a - c).norm_squared());
+        let height = ((b - a).cross(&(c - a)).norm_squared() / (longest + 1e-30)).sqrt();
+        triangle.iter().for_each(|&vertex| least[vertex as usize] = height.min(least[vertex as usize]));
+    }
+    least
+}
+
 impl Geometry {
     pub fn new(gpu: &Gpu, surface: &Surface) -> Result<Self> {
         Ok(Self {
@@ -74,8 +89,9 @@ impl Geometry {
     }
 
     pub fn provide(&mut self, gpu: &Gpu, surface: &Surface, reads: Reads) -> Result<()> {
-        let levels = [Reads::Positions, Reads::Normals, Reads::Curvatures, Reads::Derivatives];
+        let levels = [Reads::Positions, Reads::Normals, Reads::Curvatures, Reads::Derivatives, Reads::Widths];
         for &level in levels.iter().take(reads as usize + 1).skip(self.attributes.len()) {
+            let widths;
             let (floats, inputs): (&[f32], &[(u32, i32)]) = match level {
                 Reads::Positions => (bytemuck::cast_slice(surface.positions()), &[(location::POSITION, 3)]),
                 Reads::Normals => (bytemuck::cast_slice(surface.normals()), &[(location::NORMAL, 3)]),
@@ -84,6 +100,10 @@ impl Geometry {
                     &[(location::FIRST_DIRECTION, 3), (location::CURVATURES, 2)],
                 ),
                 Reads::Derivatives => (surface.derivatives().as_flattened(), &[(location::DERIVATIVE, 4)]),
+                Reads::Widths => {
+                    widths = narrowest(surface);
+                    (&widths, &[(location::NARROWEST, 1)])
+                }
             };
             let buffer = Buffer::of(gpu, floats)?;
             self.vertices.attach(&buffer, inputs);
@@ -93,30 +113,28 @@ impl Geometry {
     }
 
     /// The indices for the whole surface, and the number of primitives that they make.
-    pub fn whole(&self, gpu: &Gpu, surface: &Surface, outline: Outline) -> Result<(&Buffer, usize)> {
-        let cell = &self.indices[outline as usize];
-        if let Some((buffer, count)) = cell.get() {
-            return Ok((buffer, *count));
-        }
+    pub fn whole(&self, gpu: &Gpu, surface: &Surface, elements: Elements) -> Result<(&Buffer, usize)> {
         let lines = |half_edges: &[u32]| {
             let ends: Vec<_> =
                 half_edges.iter().map(|&half_edge| Edges::ends(surface.triangles(), half_edge)).collect();
             Ok((Buffer::of(gpu, &ends)?, ends.len()))
         };
-        let made = match outline {
-            Outline::Triangles => (Buffer::of(gpu, surface.triangles())?, surface.triangles().len()),
-            Outline::Folds => {
-                let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
-                let all: Vec<_> = (0..triangles.len())
-                    .into_par_iter()
-                    .map(|index| with_neighbours(triangles, adjacency, index))
-                    .collect();
-                (Buffer::of(gpu, &all)?, all.len())
-            }
-            Outline::Creases => lines(&surface.edges().creases)?,
-            Outline::Rims => lines(&surface.edges().rims)?,
+        let make = || {
+            Ok(match elements {
+                Elements::Triangles => (Buffer::of(gpu, surface.triangles())?, surface.triangles().len()),
+                Elements::Folds => {
+                    let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
+                    let all: Vec<_> = (0..triangles.len())
+                        .into_par_iter()
+                        .map(|index| with_neighbours(triangles, adjacency, index))
+                        .collect();
+                    (Buffer::of(gpu, &all)?, all.len())
+                }
+                Elements::Creases => lines(&surface.edges().creases)?,
+                Elements::Rims => lines(&surface.edges().rims)?,
+            })
         };
-        let (buffer, count) = cell.get_or_init(|| made);
+        let (buffer, count) = made_once(&self.indices[elements as usize], make)?;
         Ok((buffer, *count))
     }
 }

@@ -1,14 +1,14 @@
-//! Lines first gather in the ink buffer, a channel for each colour, and are then laid over the ground in one step.
+//! Lines first gather in the ink buffer, a channel for each colour, and are then laid over the surface in one step.
 //! So strokes that overlap never darken each other. Black strokes on bare white paper need no such step: the darker one
 //! wins, in the picture itself.
 
 use nalgebra::{Matrix4, Vector3};
 
 use super::canvas::Layer;
-use super::cells::Cells;
-use super::frame::{Frame, Pass, Uniforms};
+use super::context::{DrawContext, Pass, Uniforms};
+use super::dirty_tiles::DirtyTiles;
 use super::shaders::Shader;
-use super::{ground, software};
+use super::software;
 use crate::Result;
 use crate::gl::{Blend, Uniform};
 use crate::look::Look;
@@ -39,16 +39,16 @@ impl Palette {
 
     /// The same, for lines that are drawn by [`Self::pass`].
     pub fn for_strokes(look: &Look) -> Vec<Self> {
-        let on_white = ground::is_unseen(look)
+        let on_white = look.surface_is_unseen()
             && look.surface == [1.0; 3]
             && look.pens.iter().all(|pen| pen.paint == Paint::BLACK);
         Self::covering(look).into_iter().map(|palette| Self { on_white, ..palette }).collect()
     }
 
     /// Starts with no ink.
-    pub fn begin(&self, frame: &Frame) -> Result<()> {
+    pub fn begin(&self, context: &DrawContext) -> Result<()> {
         if !self.on_white {
-            frame.canvas.layer(Layer::Ink)?.clear([0.0; 4]);
+            context.canvas.layer(Layer::Ink)?.clear([0.0; 4]);
         }
         Ok(())
     }
@@ -71,20 +71,21 @@ impl Palette {
         self.channel(paint).map(|channel| std::array::from_fn(|index| f32::from(index == channel)))
     }
 
-    pub fn lay_down(&self, frame: &Frame, inked: &Cells) -> Result<()> {
+    pub fn lay_down(&self, context: &DrawContext, inked: &DirtyTiles) -> Result<()> {
         if self.on_white {
             return Ok(());
         }
-        if frame.resources.gpu.driver().software {
-            let (ink, picture) = (frame.canvas.layer(Layer::Ink)?, frame.canvas.layer(Layer::Picture)?);
+        if context.assisted {
+            let (ink, picture) = (context.canvas.layer(Layer::Ink)?, context.canvas.layer(Layer::Picture)?);
             return software::lay_down(ink, &self.paints, inked, picture);
         }
         let mut paints = Matrix4::zeros();
         for (channel, &paint) in self.paints.iter().enumerate() {
             paints.set_column(channel, &Vector3::from(source_colour(paint)).push(1.0));
         }
-        let uniforms = [("ink_buffer", frame.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
-        frame.screen(Pass { blend: blend(self.paints[0]), ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) }, inked)
+        let uniforms = [("ink_buffer", context.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
+        context
+            .screen(Pass { blend: blend(self.paints[0]), ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) }, inked)
     }
 }
 

@@ -1,20 +1,22 @@
 //! Draws a [`Shot`] with OpenGL, by any method, into an off-screen buffer or a [`Picture`].
+//!
+//! The papers' GPU methods are the shaders in `glsl/`. The object method needs none: its picture is [`Shot::picture`].
 
 mod canvas;
-mod cells;
-mod frame;
+mod context;
+mod dirty_tiles;
+
 mod geometry;
-mod ground;
 mod hybrid;
 mod image;
 mod ink;
-mod merge;
-mod mesh;
+mod mesh_pass;
 mod object;
 mod refined;
 mod shaders;
 mod software;
 mod strokes;
+mod surface_pass;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -24,14 +26,14 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::camera::Size;
-use crate::gl::{Gpu, Target, Timer};
-use crate::picture::{Picture, Pixel};
+use crate::gl::{Gpu, Part, Target, Timer};
+use crate::lines::Lines;
+use crate::picture::{Picture, Pixel, unpremultiply};
 use crate::settings::Method;
 use crate::shot::Shot;
 use crate::{Error, Result};
 use canvas::{Canvas, Layer};
-use frame::{Frame, Resources};
-use object::Extraction;
+use context::{DrawContext, Resources};
 use shaders::Shader;
 pub use shaders::shader_sources;
 use tile::Tile;
@@ -48,8 +50,10 @@ const SOFTWARE_TILE_SIDE: u32 = 2048;
 pub struct Renderer {
     resources: Rc<Resources>,
     canvas: Option<Canvas>,
-    extraction: Extraction,
+    /// The object-space lines of the picture that is being drawn, which all its tiles share.
+    lines: Option<Vec<Lines>>,
     tile_side: u32,
+    driver_only: bool,
 }
 
 impl Renderer {
@@ -66,13 +70,13 @@ impl Renderer {
 
     /// Another renderer with its own picture, which shares this one's shaders and surface.
     pub fn sibling(&self) -> Self {
-        Self::with(Rc::clone(&self.resources))
+        Self { driver_only: self.driver_only, ..Self::with(Rc::clone(&self.resources)) }
     }
 
     fn with(resources: Rc<Resources>) -> Self {
         let driver = resources.gpu.driver();
         let tile_side = driver.largest_side.min(if driver.software { SOFTWARE_TILE_SIDE } else { TILE_SIDE });
-        Self { resources, canvas: None, extraction: Extraction::default(), tile_side }
+        Self { resources, canvas: None, driver_only: false, lines: None, tile_side }
     }
 
     /// Its context.
@@ -83,6 +87,12 @@ impl Renderer {
     /// Draws pictures with a side longer than this in tiles.
     pub fn set_tile_side(&mut self, side: u32) {
         self.tile_side = side.clamp(16, self.gpu().driver().largest_side);
+    }
+
+    /// Leaves all drawing to the driver, as the papers did. A software driver then gets no help, and the object
+    /// method's segments are stroked and hidden by shaders, where they would otherwise be [`Shot::picture`]'s.
+    pub fn set_driver_only(&mut self, driver_only: bool) {
+        self.driver_only = driver_only;
     }
 
     /// Draws a shot into the renderer's own buffer, without waiting for the GPU.
@@ -113,7 +123,12 @@ impl Renderer {
 
     /// Draws a shot of any size, in tiles if need be, and reads it back.
     pub fn picture(&mut self, shot: &Shot) -> Result<Picture> {
-        let mut picture = if shot.size.iter().all(|&side| side <= self.tile_side) {
+        let fits = shot.size.iter().all(|&side| side <= self.tile_side);
+        if let Some(picture) = self.by_cpu(shot)? {
+            return if fits { self.upload(&picture).map(|()| picture) } else { Ok(picture) };
+        }
+        let mut picture = if fits {
+            Picture::require_memory(shot.size, 1)?;
             self.draw(shot)?;
             Picture::from_bottom_up(shot.size, self.drawn()?.read()?)
         } else {
@@ -125,15 +140,37 @@ impl Renderer {
         Ok(picture)
     }
 
+    /// The picture, if it is not one for the driver to draw.
+    fn by_cpu(&self, shot: &Shot) -> Result<Option<Picture>> {
+        if self.driver_only || method(shot) != Method::Object {
+            return Ok(None);
+        }
+        let mut shot = shot.clone();
+        shot.look.method = Method::Object;
+        shot.picture().map(Some)
+    }
+
+    /// Makes a picture the one that was last drawn.
+    fn upload(&mut self, picture: &Picture) -> Result<()> {
+        let size = picture.size();
+        let mut texels = picture.pixels().rchunks(size[0] as usize).collect::<Vec<_>>().concat();
+        if texels.iter().fold(255, |least, texel| least & u32::from_le_bytes(*texel) >> 24) < 255 {
+            texels.iter_mut().for_each(premultiply);
+        }
+        let canvas = sized(&mut self.canvas, &self.resources.gpu, size)?;
+        canvas.layer(Layer::Picture)?.texture().write(Part::whole(size), &texels);
+        self.gpu().check("storing the picture")
+    }
+
     fn tiled(&mut self, shot: &Shot) -> Result<Picture> {
         let [width, height] = shot.size;
-        let mut picture = Picture::filled(shot.size, [0; 4]);
+        let mut picture = Picture::transparent(shot.size)?;
         // Tiles overlap by as much as a pixel depends on its neighbours.
         let overlap = margin(shot).ceil() as u32;
         let inner = self.tile_side.saturating_sub(2 * overlap).max(self.tile_side / 2);
         let step = shot.size.map(|side| side.div_ceil(side.div_ceil(inner)));
         let tile_size = step.map(|side| side + 2 * overlap);
-        self.extraction.forget_view();
+        self.lines = None;
         for bottom in (0..height).step_by(step[1] as usize) {
             for left in (0..width).step_by(step[0] as usize) {
                 self.draw_tile(
@@ -160,52 +197,57 @@ impl Renderer {
     }
 
     fn draw_whole(&mut self, shot: &Shot, timed: bool) -> Result<Vec<(Shader, Timer)>> {
-        self.extraction.forget_view();
+        sized(&mut self.canvas, &self.resources.gpu, shot.size)?;
+        if let Some(picture) = self.by_cpu(shot)? {
+            return self.upload(&picture).map(|()| Vec::new());
+        }
+        self.lines = None;
         self.draw_tile(shot, [0, 0], shot.size, timed)
     }
 
     fn draw_tile(&mut self, shot: &Shot, origin: [i64; 2], size: Size, timed: bool) -> Result<Vec<(Shader, Timer)>> {
         let gpu = &self.resources.gpu;
-        gpu.begin()?;
-        let largest = gpu.driver().largest_side;
-        if size.iter().any(|side| !(1..=largest).contains(side)) {
-            return Err(Error::Setting(format!("this driver draws sides of 1 to {largest} pixels in one piece")));
-        }
-        let canvas = match self.canvas.take().filter(|canvas| canvas.size == size) {
-            Some(canvas) => self.canvas.insert(canvas),
-            None => self.canvas.insert(Canvas::new(gpu, size)?),
-        };
+        let canvas = sized(&mut self.canvas, gpu, size)?;
         let tile = Tile::new(&shot.camera, shot.size, origin, size);
-        let mut frame = Frame::new(&self.resources, canvas, shot, tile);
-        frame.timers = timed.then(RefCell::default);
-        match shot.look.method {
-            Method::Object => object::draw(&frame, &mut self.extraction),
-            // Its shaders find lines on the screen, which is not that of another camera.
-            Method::Refined if shot.lines_camera.is_some() => object::draw(&frame, &mut self.extraction),
-            Method::Refined => refined::draw(&frame),
-            Method::Hybrid => hybrid::draw(&frame),
-            Method::Image => image::draw(&frame),
+        let mut context =
+            DrawContext::new(&self.resources, canvas, shot, tile, gpu.driver().software && !self.driver_only);
+        context.timers = timed.then(RefCell::default);
+        match method(shot) {
+            Method::Object => object::draw(&context, self.lines.get_or_insert_with(|| shot.visible_lines())),
+            Method::Refined => refined::draw(&context),
+            Method::Hybrid => hybrid::draw(&context),
+            Method::Image => image::draw(&context),
         }?;
         gpu.check("drawing")?;
-        Ok(frame.timers.unwrap_or_default().into_inner())
+        Ok(context.timers.unwrap_or_default().into_inner())
     }
+}
+
+/// The method that draws a shot. The refined one finds lines on the screen, which is not that of another camera.
+fn method(shot: &Shot) -> Method {
+    match shot.look.method {
+        Method::Refined if shot.lines_camera.is_some() => Method::Object,
+        method => method,
+    }
+}
+
+/// Starts a job, with a canvas of this size in `slot`.
+fn sized<'a>(slot: &'a mut Option<Canvas>, gpu: &Gpu, size: Size) -> Result<&'a Canvas> {
+    gpu.begin()?;
+    let canvas = slot.take().filter(|canvas| canvas.size == size).map_or_else(|| Canvas::new(gpu, size), Ok)?;
+    Ok(slot.insert(canvas))
 }
 
 /// How many pixels away a pixel's result can come from.
 fn margin(shot: &Shot) -> f32 {
     match shot.look.method {
-        Method::Object => 0.0,
-        Method::Hybrid => 1.0,
-        Method::Refined => strokes::reach(shot),
+        Method::Object | Method::Refined => strokes::margin(shot),
+        Method::Hybrid => hybrid::tap_spacing(shot),
         Method::Image => image::margin(shot),
     }
 }
 
-fn unpremultiply(pixel: &mut Pixel) {
+fn premultiply(pixel: &mut Pixel) {
     let alpha = u32::from(pixel[3]);
-    if (1..255).contains(&alpha) {
-        pixel[..3]
-            .iter_mut()
-            .for_each(|channel| *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8);
-    }
+    pixel[..3].iter_mut().for_each(|channel| *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8);
 }

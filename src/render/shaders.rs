@@ -17,14 +17,11 @@ pub(super) mod location {
     pub const FIRST_DIRECTION: u32 = 2;
     pub const CURVATURES: u32 = 3;
     pub const DERIVATIVE: u32 = 4;
-    pub const STROKE: u32 = 1;
+    pub const NARROWEST: u32 = 5;
 }
 
-/// The farthest that a stroke is lifted towards the eye, in model space.
-pub(super) const HIGHEST_LIFT: f32 = 0.01;
-
-/// The most pixels by which a triangle outruns the stroke that it holds.
-pub(super) const LONGEST_TIP: f32 = 200.0;
+/// A triangle is taken to be edge-on if it has a point where |cos θ| is less than this.
+const EDGE_ON: f32 = 0.2;
 
 macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../glsl/", $name)))),*] };
@@ -35,14 +32,15 @@ type Files = &'static [(&'static str, &'static str)];
 const INCLUDES: Files = files![
     "coverage.glsl",
     "emit_stroke.glsl",
-    "fields.glsl",
+    "equations.glsl",
     "hybrid_filter.glsl",
-    "lifted.glsl",
     "mesh.glsl",
     "pens.glsl",
+    "resolved.glsl",
     "screen.glsl",
     "view.glsl",
-    "view_curvature.glsl"
+    "view_curvature.glsl",
+    "visibility.glsl"
 ];
 
 macro_rules! shaders {
@@ -64,7 +62,6 @@ macro_rules! shaders {
 shaders! {
     Flat: ["flat.vert", "flat.frag"];
     Shaded: ["shaded.vert", "shaded.frag"] "MAP_CURVATURE" "MAP_VIEW_CURVATURE";
-    Stroke: ["stroke.vert", "stroke.frag"] "ON_WHITE";
     Ink: ["screen.vert", "ink.frag"];
     HybridPack: ["hybrid_pack.vert", "hybrid_pack.frag"];
     HybridRidges: ["screen.vert", "hybrid_ridges.frag"] "FADE" "COLOURED";
@@ -72,8 +69,8 @@ shaders! {
     RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT" "ON_WHITE";
     RefinedFacets: ["refined_facets.vert", "refined_facets.geom", "stroke.frag"]
         "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT" "ON_WHITE";
-    ExactContours: ["place.vert", "exact_contours.geom", "stroke.frag"] "ON_WHITE";
-    Edges: ["place.vert", "edges.geom", "stroke.frag"] "ON_WHITE";
+    ExactContours: ["edges.vert", "exact_contours.geom", "stroke.frag"] "ON_WHITE";
+    Edges: ["edges.vert", "edges.geom", "stroke.frag"] "SILHOUETTE" "ON_WHITE";
     ImageExtrema: ["screen.vert", "image_extrema.frag"];
     Median: ["screen.vert", "median.frag"];
 }
@@ -81,7 +78,11 @@ shaders! {
 impl Shader {
     /// The output of its vertex shader that can be read back.
     pub fn captured(self) -> &'static [&'static str] {
-        if self == Self::HybridPack { &["packed_curvature"] } else { &[] }
+        match self {
+            Self::HybridPack => &["packed_curvature"],
+            Self::Shaded => &["lit"],
+            _ => &[],
+        }
     }
 
     /// Each stage's extension and source.
@@ -104,19 +105,15 @@ pub fn shader_sources() -> Vec<(String, String)> {
     named
 }
 
-fn assemble(file: &str, switches: &[&str]) -> String {
+/// A shader's source with its includes, and with the switches and constants defined.
+pub(super) fn assemble(file: &str, switches: &[&str]) -> String {
     macro_rules! locations {
         ($($name:ident),*) => { [$(format!("{} {}", stringify!($name), location::$name)),*] };
     }
-    let locations = locations![POSITION, NORMAL, FIRST_DIRECTION, CURVATURES, DERIVATIVE, STROKE];
+    let locations = locations![POSITION, NORMAL, FIRST_DIRECTION, CURVATURES, DERIVATIVE, NARROWEST];
     let stages = Stage::ALL.iter().map(|&stage| format!("STAGE_{} {}", stage.name().to_uppercase(), stage as u8));
-    let constants = [
-        ("GRAZING", GRAZING),
-        ("SUGGESTIVE_FADE", SUGGESTIVE_FADE),
-        ("HIGHEST_LIFT", HIGHEST_LIFT),
-        ("LONGEST_TIP", LONGEST_TIP),
-    ]
-    .map(|(name, value)| format!("{name} {value:?}"));
+    let constants = [("GRAZING", GRAZING), ("SUGGESTIVE_FADE", SUGGESTIVE_FADE), ("EDGE_ON", EDGE_ON)]
+        .map(|(name, value)| format!("{name} {value:?}"));
     let defines = switches.iter().map(|&switch| switch.to_owned()).chain(locations).chain(stages).chain(constants);
     let (version, body) = file.split_once('\n').expect("a shader opens with its version");
     format!("{version}\n{}{}", defines.map(|define| format!("#define {define}\n")).collect::<String>(), expand(body))

@@ -13,4 +13,4 @@ mod traversal;
 pub(crate) use hit::Hit;
 pub(crate) use interval::not_negative;
 pub(crate) use occlusion::{OcclusionRule, Span, spans};
-pub(crate) use projector::Projector;
+pub(crate) use projector::{Bounds, Projector};

@@ -56,7 +56,10 @@ fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
     let table = Entry::all().iter().filter(|entry| entry.table.is_some()).map(|entry| (Series::Table, entry, None));
     let cube = Entry::named(LADDER_MODEL)?;
     let ladder = (0..=LADDER_STEPS).map(|steps| (Series::Ladder, cube, Some(steps)));
-    let driver = context.renderer.gpu().driver().clone();
+    // As in the paper, both methods go through the driver.
+    let mut renderer = context.renderer.sibling();
+    renderer.set_driver_only(true);
+    let driver = renderer.gpu().driver().clone();
     let mut records = Vec::new();
     for (series, entry, steps) in table.chain(ladder) {
         let Some(path) = context.find(entry) else { continue };
@@ -64,7 +67,7 @@ fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
         settings.preparation.subdivide = steps.or(settings.preparation.subdivide);
         for method in ridge_methods() {
             settings.drawing.method = Some(method);
-            let timings = bench::measure(Some(&mut context.renderer), &mesh, &settings, timing.frames)?;
+            let timings = bench::measure(Some(&mut renderer), &mesh, &settings, timing.frames)?;
             let filter_ms = timings.passes_ms.get("HybridRidges").copied().filter(|_| method == Method::Hybrid);
             records.push(Record {
                 series,
@@ -80,6 +83,7 @@ fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
                 software: driver.software,
                 processor: timing.processor.clone(),
                 threads: rayon::current_num_threads(),
+                driver_only: true,
             });
         }
     }

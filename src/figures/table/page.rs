@@ -16,7 +16,9 @@ const OPENING: &str = "\
 Written by `drypoint figures table-1`, with a section for each renderer and processor that has run it into this folder.
 
 Rates are frames a second of apparent ridges at 800 × 800, `--as-is`, from the median of views around the model. Each \
-frame has a new view and is timed until the driver has finished. Judd is `--method object`. The filter is the hybrid's \
+frame has a new view and is timed until the driver has finished. Judd is `--method object`. As in the paper, every \
+method goes through the driver (`--driver-only`): Judd's extracts segments on the CPU, and the driver draws the mesh \
+and strokes them. The filter is the hybrid's \
 image-space pass alone, from a timer query. The last columns are the paper's: J is Judd's method and O the hybrid, on a \
 laptop with a GeForce 8200M and on a workstation with a Quadro FX 5600.
 ";
@@ -27,8 +29,15 @@ pub(super) fn text(runs: &[Run]) -> String {
 
 fn section(run: &Run) -> String {
     let (first, link) = (&run.records[0], utf8_percent_encode(&run.name, IN_LINK));
-    let software =
-        if first.software { "This renderer runs shaders on the processor, so no GPU took part. " } else { "" };
+    let software = match (first.software, first.driver_only) {
+        (false, _) => "",
+        (true, true) => {
+            "This renderer runs shaders on the processor, so no GPU took part. The help for a software driver was off. "
+        }
+        (true, false) => {
+            "This renderer runs shaders on the processor. Unlike the paper's, these times had the help for a software driver. "
+        }
+    };
     let ladder: Vec<_> = run.rows(Series::Ladder).map(|row| measured(run, Some(row))).collect();
     format!(
         "\n## {machine}\n\n{software}{frames} views a model. [CSV](table-1/{link}.csv)\n\n{table}\n\

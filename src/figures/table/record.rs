@@ -41,6 +41,9 @@ pub(super) struct Record {
     #[serde(with = "no_formula")]
     pub processor: String,
     pub threads: usize,
+    /// Whether a software driver was left without help. Files with no such column were measured with it.
+    #[serde(default)]
+    pub driver_only: bool,
 }
 
 /// A user's text, stored with an apostrophe in front where a spreadsheet would run it.

@@ -1,17 +1,12 @@
 //! What is done for a software driver, against the driver left to do it all.
 
-use crate::{Gpu, Mesh, Model, Renderer, Settings, Shot};
-
-fn both() -> [Renderer; 2] {
-    [true, false].map(|software| Renderer::new(&Gpu::headless().unwrap().posing(software)).unwrap())
-}
+use super::{renderers, settings};
+use crate::compare::Ink;
+use crate::{Mesh, Model, Renderer, Settings, Shot};
 
 /// The share of the ink by which the two pictures differ.
 fn disagreement(renderers: &mut [Renderer; 2], model: &Model, flags: &str) -> f32 {
-    let set = |settings: Settings, (name, text)| settings.with(name, text).unwrap();
-    let settings =
-        format!("size=163x121 {flags}").split(' ').flat_map(|flag| flag.split_once('=')).fold(Settings::default(), set);
-    let shot = Shot::new(model, &settings).unwrap();
+    let shot = Shot::new(model, &settings(&format!("size=163x121 method=refined {flags}"))).unwrap();
     let [helped, alone] = renderers.each_mut().map(|renderer| renderer.picture(&shot).unwrap());
     let distance = |a: &[u8; 4], b: &[u8; 4]| (0..4).map(|k| a[k].abs_diff(b[k])).max().unwrap();
     let below = &alone.pixels()[shot.size[0] as usize..];
@@ -22,12 +17,13 @@ fn disagreement(renderers: &mut [Renderer; 2], model: &Model, flags: &str) -> f3
 
 #[test]
 fn help_changes_no_picture() {
-    let mut renderers = both();
+    let mut renderers = renderers();
     let looks = [
-        "method=object",
         "method=refined",
         "method=hybrid",
-        "method=object style=inverse",
+        "method=refined style=inverse",
+        "method=image style=gray",
+        "map=curvature lines=c",
         "method=refined style=gray",
         "style=shaded shading=gooch lines=c",
         "style=shaded shading=lambert-gamma surface=#c08040",
@@ -39,10 +35,43 @@ fn help_changes_no_picture() {
         for view in ["azimuth=70", "projection=orthographic elevation=-35", "zoom=1.5 elevation=50"] {
             for look in looks {
                 let off = disagreement(&mut renderers, &model, &format!("{look} {view}"));
-                // The hybrid's filter spreads a pixel that is rounded the other way over its neighbours.
-                assert!(off < if look == "method=hybrid" { 0.05 } else { 0.02 }, "{name} {look} {view}: {off}");
+                // A filter spreads a pixel that is rounded the other way over its neighbours.
+                let allowed = match look {
+                    "method=hybrid" => 0.05,
+                    "method=image style=gray" => 0.1,
+                    _ => 0.02,
+                };
+                assert!(off < allowed, "{name} {look} {view}: {off}");
             }
         }
+    }
+}
+
+#[test]
+fn the_object_method_gives_the_cpus_pixels_unless_left_to_the_driver() {
+    let ([mut renderer, mut alone], model) = (renderers(), Model::open("column", &Default::default()).unwrap());
+    let shot = Shot::new(&model, &settings("style=gray size=150x110 background=transparent")).unwrap();
+    let expected = shot.picture().unwrap();
+    assert!(renderer.picture(&shot).unwrap() == expected);
+    renderer.draw(&shot).unwrap();
+    let texels = renderer.drawn().unwrap().read().unwrap();
+    for (texel, pixel) in texels.chunks(150).rev().flatten().zip(expected.pixels()) {
+        let premultiplied = pixel.map(|channel| (f32::from(channel) * f32::from(pixel[3]) / 255.0).round() as u8);
+        assert_eq!((&texel[..3], texel[3]), (&premultiplied[..3], pixel[3]));
+    }
+    let passes = |renderer: &mut Renderer| renderer.time_passes(&shot).unwrap().into_iter().map(|pass| pass.0);
+    assert_eq!(passes(&mut renderer).count(), 0);
+    assert!(passes(&mut alone).any(|pass| pass == "Edges"));
+}
+
+#[test]
+fn segments_through_the_driver_give_the_cpus_lines() {
+    let ([_, mut alone], model) = (renderers(), Model::open("tablecloth", &Default::default()).unwrap());
+    for words in ["", "lines=c,sc projection=orthographic", "lines=silhouette", "lines=wireframe zoom=6"] {
+        let shot = Shot::new(&model, &settings(&format!("size=300 weight=2 {words}"))).unwrap();
+        let [driver, cpu] = [alone.picture(&shot), shot.picture()].map(|picture| Ink::of(&picture.unwrap()));
+        let (score, share) = (driver.agreement(&cpu).score(), driver.amount() / cpu.amount());
+        assert!(score > 0.97 && (0.9..1.1).contains(&share), "{words}: {score}, {share}");
     }
 }
 
@@ -54,7 +83,7 @@ fn strokes_show_where_no_triangle_does() {
     // Edge-on between two rows of pixels and along one, and from behind.
     for view in ["elevation=0 size=160x120", "elevation=0", "elevation=-40"] {
         let flags = format!("background=transparent projection=orthographic {view}");
-        assert_eq!(disagreement(&mut both(), &model, &flags), 0.0, "{view}");
+        assert_eq!(disagreement(&mut renderers(), &model, &flags), 0.0, "{view}");
     }
 }
 
@@ -62,8 +91,9 @@ fn strokes_show_where_no_triangle_does() {
 fn a_mesh_that_passes_the_eye_has_no_gap() {
     let settings = Settings::default().with("as-is", "true").unwrap().with("two-sided", "true").unwrap();
     let model = Model::new(crate::mesh::shapes::sphere(4), &settings.preparation).unwrap();
-    let mut renderer = Renderer::new(&Gpu::headless().unwrap().posing(true)).unwrap();
-    let flags = [("size", "301x203"), ("background", "transparent"), ("lines", "none"), ("fov", "120")];
+    let mut renderer = renderers().into_iter().next().unwrap();
+    let flags =
+        [("method", "refined"), ("size", "301x203"), ("background", "transparent"), ("lines", "none"), ("fov", "120")];
     let settings = flags.iter().fold(settings, |settings, (name, text)| settings.with(name, text).unwrap());
     let mut shot = Shot::new(&model, &settings).unwrap();
     // From inside, near the wall, triangles run from a few pixels to beyond the near plane.

@@ -1,23 +1,22 @@
-//! Shaders against the Rust that they mirror, and against the paper.
+//! The hybrid's shaders against Rust's q1, and against the paper.
 
 use nalgebra::Vector3;
 
-use super::canvas::{Canvas, Layer};
-use super::frame::{Frame, Resources};
-use super::shaders::{Shader, location};
-use super::tile::Tile;
-use super::*;
+use super::{Feedback, Vertex, settings};
 use crate::camera::{Camera, orbit};
-use crate::gl::{Bindings, Buffer, Part, Program, Uniform, VertexArray};
+use crate::gl::{Part, Uniform};
 use crate::lines::view_curvature;
+use crate::render::canvas::{Canvas, Layer};
+use crate::render::context::{DrawContext, Resources};
+use crate::render::hybrid;
+use crate::render::tile::Tile;
 use crate::surface::Curvature;
-use crate::{Model, Settings};
+use crate::{Gpu, Model, Shot};
 
 #[test]
 fn the_shaders_q1_and_t1_are_rusts() {
     let gpu = Gpu::headless().unwrap();
-    let program = Program::new(&gpu, &Shader::HybridPack.sources(&[]), Shader::HybridPack.captured()).unwrap();
-    let (canvas, vertices) = (Canvas::new(&gpu, [1, 1]).unwrap(), VertexArray::new(&gpu).unwrap());
+    let stages = &[("vert", include_str!("../../../glsl/hybrid_pack.vert"))];
     for orthographic in [false, true] {
         let size = [300, 200];
         let camera = Camera::around_sphere(orbit(25.0, -40.0), 0.7, orthographic, size, 1.0);
@@ -30,18 +29,16 @@ fn the_shaders_q1_and_t1_are_rusts() {
         }) {
             let normal = view * degrees.to_radians().cos() + aside * degrees.to_radians().sin();
             let e1 = normal.cross(&Vector3::new(-0.6, 0.2, 0.7)).normalize();
-            let buffer = Buffer::of(&gpu, &[position, normal, e1, Vector3::new(k1, k2, 0.0)]).unwrap();
-            let inputs = [location::POSITION, location::NORMAL, location::FIRST_DIRECTION, location::CURVATURES];
-            vertices.attach(&buffer, &inputs.map(|location| (location, 3)));
             let uniforms = [
                 ("model_to_clip", Uniform::Mat4(to_clip.cast())),
                 ("target_size", Uniform::Vec2([300.0, 200.0])),
                 ("eye", Uniform::Vec4(eye.place.push(eye.w).into())),
                 ("scale", Uniform::Float(1e-3)),
             ];
-            let (target, mut captured) = (canvas.layer(Layer::Work).unwrap(), [[0.0; 3]]);
-            let bindings = Bindings { target, program: &program, uniforms: &uniforms, vertices: &vertices };
-            gpu.capture(bindings, &mut captured).unwrap();
+            let (vertex, mut captured) =
+                (Vertex { position, normal, k: Curvature { e1, k1, k2 }, c: [0.0; 4] }, [[0f32; 3]]);
+            let feedback = Feedback { stages, switches: &[], outputs: &["packed_curvature"], uniforms: &uniforms };
+            feedback.run(&gpu, &[vertex], &mut captured);
             let [[q, x, y]] = captured;
             let (expected, t1) =
                 (view_curvature(&eye, position, normal, &Curvature { e1, k1, k2 }), [x, y].map(|t| 2.0 * t - 1.0));
@@ -78,19 +75,18 @@ fn the_shaders_q1_and_t1_are_rusts() {
 
 /// The filter's weights by rows from the bottom, read off its response to one bright pixel.
 fn weights(lambda: f32, t1: [f32; 2]) -> [[f32; 3]; 3] {
-    let flags = [("method", "hybrid"), ("stage", "response"), ("size", "3"), ("lambda", &lambda.to_string())];
-    let settings =
-        flags.iter().try_fold(Settings::default(), |settings, (name, text)| settings.with(name, text)).unwrap();
+    let settings = settings(&format!("method=hybrid stage=response size=3 lambda={lambda}"));
     let model = Model::open("cube", &settings.preparation).unwrap();
     let (shot, gpu) = (Shot::new(&model, &settings).unwrap(), Gpu::headless().unwrap());
     let (resources, canvas) = (Resources::new(&gpu).unwrap(), Canvas::new(&gpu, shot.size).unwrap());
-    let frame = Frame::new(&resources, &canvas, &shot, Tile::new(&shot.camera, shot.size, [0, 0], shot.size));
+    let context =
+        DrawContext::new(&resources, &canvas, &shot, Tile::new(&shot.camera, shot.size, [0, 0], shot.size), false);
     const BRIGHT: u8 = 16;
     let weight = |place: usize| {
         let [green, blue] = t1.map(|t| (127.5 + 127.5 * t) as u8);
         let packed: [_; 9] = std::array::from_fn(|index| [u8::from(index == place) * BRIGHT, green, blue, 255]);
-        canvas.layer(Layer::Work).unwrap().texture().write(Part::whole([3, 3]), packed.as_flattened(), 3);
-        hybrid::run_filter(&frame).unwrap();
+        canvas.layer(Layer::Work).unwrap().texture().write(Part::whole([3, 3]), &packed);
+        hybrid::run_filter(&context).unwrap();
         // The picture of the response takes a positive one off green, and a negative one off red.
         let [red, green, ..] = canvas.layer(Layer::Picture).unwrap().read().unwrap()[4].map(f32::from);
         (if red > green { 255.0 - green } else { red - 255.0 }) / f32::from(BRIGHT)

@@ -1,4 +1,5 @@
-//! The part of the screen that a pass must visit. A software driver pays for every pixel, and most are blank.
+//! The part of the screen that a pass must visit, as a grid of small square cells. A software driver pays for every
+//! pixel, and most are blank.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,23 +8,23 @@ use crate::camera::Size;
 use crate::gl::Part;
 
 /// The side of a cell, in pixels.
-const SIDE: u32 = 8;
+pub(super) const SIDE: u32 = 8;
 
-/// The rows of cells that are drawn together. The blocks on a rectangle's diagonal are shaded twice, and in a thin one
-/// that is half of them.
+/// The rows of cells that are drawn as one rectangle. A driver shades blocks of pixels twice along the diagonal between
+/// its two triangles, so rectangles should not be thin.
 const BAND_ROWS: usize = 2;
 
 /// The rows of cells that are copied together, few enough to stay in the cache.
 const STRIP_ROWS: usize = 8;
 
 /// Any thread may mark a cell. Boxes are given by their first and last pixels, which lie on the screen.
-pub(super) struct Cells {
+pub(super) struct DirtyTiles {
     size: Size,
     columns: usize,
     marked: Vec<AtomicBool>,
 }
 
-impl Cells {
+impl DirtyTiles {
     pub fn new(size: Size, marked: bool) -> Self {
         let [columns, rows] = size.map(|side| side.div_ceil(SIDE) as usize);
         Self { size, columns, marked: (0..columns * rows).map(|_| marked.into()).collect() }

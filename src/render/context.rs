@@ -1,18 +1,18 @@
-//! What the passes of one frame share: the view, the buffers, and the way that each is run.
+//! What the passes that draw one tile share: the view, the buffers, and the way that each is run.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::RefCell;
 
-use super::Shot;
 use super::canvas::{Canvas, Layer};
-use super::cells::Cells;
+use super::dirty_tiles::DirtyTiles;
 use super::geometry::Geometry;
 use super::shaders::{Programs, Shader, location};
-use super::software::{Raster, Shadow, Sieve};
+use super::software::{CoarseDepth, Raster};
 use super::tile::Tile;
 use crate::Result;
 use crate::camera::Viewpoint;
-use crate::gl::{Bindings, Blend, Buffer, Cull, Depth, Draw, Gpu, Range, Timer, Uniform, VertexArray};
+use crate::gl::{Bindings, Blend, Buffer, Cull, Depth, Draw, Gpu, Primitive, Range, Timer, Uniform, VertexArray};
 use crate::lines::Sight;
+use crate::shot::Shot;
 
 pub(super) type Uniforms<'a> = [(&'static str, Uniform<'a>)];
 
@@ -21,11 +21,11 @@ pub(super) struct Resources {
     pub gpu: Gpu,
     programs: Programs,
     pub geometry: RefCell<Option<Geometry>>,
-    /// For a software driver.
-    pub sifting: RefCell<(Sieve, Raster)>,
-    pub sifted: Buffer,
+    /// Working memory of the help for a software driver.
+    pub raster: RefCell<Raster>,
+    pub culled_indices: Buffer,
     rectangles: (VertexArray, Buffer),
-    pub strokes: (VertexArray, Buffer),
+    pub segments: (VertexArray, Buffer),
 }
 
 impl Resources {
@@ -39,10 +39,10 @@ impl Resources {
             gpu: gpu.clone(),
             programs: Programs::default(),
             geometry: RefCell::default(),
-            sifting: RefCell::default(),
-            sifted: Buffer::new(gpu)?,
+            raster: RefCell::default(),
+            culled_indices: Buffer::new(gpu)?,
             rectangles: streamed(&[(location::POSITION, 2)])?,
-            strokes: streamed(&[(location::POSITION, 3), (location::STROKE, 4)])?,
+            segments: streamed(&[(location::POSITION, 4)])?,
         })
     }
 }
@@ -65,7 +65,7 @@ impl<'a> Pass<'a> {
     }
 }
 
-pub(super) struct Frame<'a> {
+pub(super) struct DrawContext<'a> {
     pub resources: &'a Resources,
     pub canvas: &'a Canvas,
     pub shot: &'a Shot<'a>,
@@ -73,17 +73,18 @@ pub(super) struct Frame<'a> {
     /// The view that defines the lines and the shading.
     pub sight: Sight,
     /// Where the mesh may lie, and the strokes of geometry shaders, once they have been drawn.
-    pub footprint: Cells,
-    /// Whether the shared raster holds this frame's depths, and what they hide.
-    pub rasterised: Cell<bool>,
-    pub shadow: OnceCell<Shadow>,
+    pub footprint: DirtyTiles,
+    /// Whether the CPU helps a software driver.
+    pub assisted: bool,
+    /// The surface's depth, once the CPU has drawn it.
+    pub coarse_depth: RefCell<Option<CoarseDepth>>,
     /// Each pass's timer, if they are timed.
     pub timers: Option<RefCell<Vec<(Shader, Timer)>>>,
 }
 
-impl<'a> Frame<'a> {
-    pub fn new(resources: &'a Resources, canvas: &'a Canvas, shot: &'a Shot<'a>, tile: Tile) -> Self {
-        let footprint = Cells::new(tile.size, !resources.gpu.driver().software);
+impl<'a> DrawContext<'a> {
+    pub fn new(resources: &'a Resources, canvas: &'a Canvas, shot: &'a Shot<'a>, tile: Tile, assisted: bool) -> Self {
+        let footprint = DirtyTiles::new(tile.size, !assisted);
         Self {
             resources,
             canvas,
@@ -91,8 +92,8 @@ impl<'a> Frame<'a> {
             tile,
             sight: shot.sight(),
             footprint,
-            rasterised: false.into(),
-            shadow: OnceCell::new(),
+            assisted,
+            coarse_depth: RefCell::default(),
             timers: None,
         }
     }
@@ -102,10 +103,15 @@ impl<'a> Frame<'a> {
     }
 
     /// Runs a fragment shader on the marked cells.
-    pub fn screen(&self, pass: Pass, cells: &Cells) -> Result<()> {
+    pub fn screen(&self, pass: Pass, cells: &DirtyTiles) -> Result<()> {
         let ((vertices, buffer), rectangles) = (&self.resources.rectangles, cells.triangles());
         buffer.stream(rectangles.as_flattened());
-        self.run(pass, vertices, [Range::Vertices(0..6 * rectangles.len())], Cull::None)
+        self.run(
+            pass,
+            vertices,
+            [Range { indices: None, primitive: Primitive::Triangle, span: 0..2 * rectangles.len() }],
+            Cull::None,
+        )
     }
 
     pub fn run<'r>(
@@ -119,19 +125,17 @@ impl<'a> Frame<'a> {
         self.bound(pass, vertices, |bindings| {
             for (index, range) in ranges.into_iter().enumerate() {
                 gpu.draw(bindings, Draw { range, depth: pass.depth, blend: pass.blend, cull });
-                if gpu.driver().software || index > 0 {
+                if self.assisted || index > 0 {
                     gpu.flush();
                 }
             }
         })
     }
 
-    /// Hands `work` the pass's target, program and uniforms, and times it if asked to.
-    pub fn bound<T>(&self, pass: Pass, vertices: &VertexArray, work: impl FnOnce(Bindings) -> T) -> Result<T> {
-        let gpu = &self.resources.gpu;
-        let program = &*self.resources.programs.get(gpu, pass.shader, pass.switches)?;
+    /// The uniforms that every pass gets.
+    pub fn view_uniforms(&self) -> [(&'static str, Uniform<'static>); 7] {
         let homogeneous = |viewpoint: Viewpoint| Uniform::Vec4(viewpoint.place.push(viewpoint.w).into());
-        let view = [
+        [
             ("model_to_clip", Uniform::Mat4(self.tile.model_to_clip)),
             ("target_size", Uniform::Vec2(self.tile.size.map(|side| side as f32))),
             ("pixel", Uniform::Vec2(self.tile.size.map(|side| 1.0 / side as f32))),
@@ -139,9 +143,19 @@ impl<'a> Frame<'a> {
             ("light", homogeneous(self.sight.light)),
             ("feature_size", Uniform::Float(self.shot.look.criteria.feature_size)),
             ("fade", Uniform::Int(self.shot.look.criteria.fade.into())),
-        ];
-        let uniforms = &[&view, pass.uniforms].concat();
-        let bindings = Bindings { target: self.canvas.layer(pass.into)?, program, uniforms, vertices };
+        ]
+    }
+
+    /// Hands `work` the pass's target, program and uniforms, and times it if asked to.
+    pub fn bound<T>(&self, pass: Pass, vertices: &VertexArray, work: impl FnOnce(Bindings) -> T) -> Result<T> {
+        let gpu = &self.resources.gpu;
+        let program = &*self.resources.programs.get(gpu, pass.shader, pass.switches)?;
+        let uniforms = &[&self.view_uniforms(), pass.uniforms].concat();
+        let target = match pass.depth {
+            Depth::Ignore => self.canvas.layer(pass.into)?,
+            Depth::Write => self.canvas.with_depth(pass.into)?,
+        };
+        let bindings = Bindings { target, program, uniforms, vertices };
         let Some(timers) = &self.timers else { return Ok(work(bindings)) };
         let (timer, result) = Timer::around(gpu, || work(bindings))?;
         timers.borrow_mut().push((pass.shader, timer));
