@@ -108,7 +108,9 @@ pub(super) fn bridge(strokes: Vec<Stroke>, Gaps { any, touching, aimed: gap }: G
     for a in (0..places.len()).filter(|&end| !strokes[end / 2].is_closed()) {
         earlier.visit([places[a]], gap, LARGEST_CROWD, |b: usize| {
             let across = places[b] - places[a];
-            if across.norm_squared() > gap * gap || (a / 2 == b / 2 && strokes[a / 2].length() < (4.0 * gap).min(8.0 * across.norm())) {
+            if across.norm_squared() > gap * gap
+                || (a / 2 == b / 2 && strokes[a / 2].length() < (4.0 * gap).min(8.0 * across.norm()))
+            {
                 return;
             }
             let (distance, [from, to]) = (across.norm(), [a, b].map(|end| heading(&strokes[end / 2], end % 2, gap)));

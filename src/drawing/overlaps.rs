@@ -60,7 +60,8 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
 /// Joins the parts of an outline, which meet where they pass behind each other, or stop short at the tip of a narrow
 /// notch. What stays open is a spur, such as a sheet seen edge-on.
 fn closed(strokes: Vec<Stroke>, width: f32) -> Vec<Stroke> {
-    let mut strokes = [0.4, 1.0, 2.0, 4.0].into_iter().fold(strokes, |strokes, gap| bridge(strokes, Gaps::any(gap * width)));
+    let mut strokes =
+        [0.4, 1.0, 2.0, 4.0].into_iter().fold(strokes, |strokes, gap| bridge(strokes, Gaps::any(gap * width)));
     strokes.retain(|stroke| stroke.is_closed() || stroke.length() > 4.0 * width);
     strokes
 }

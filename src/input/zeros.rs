@@ -96,6 +96,11 @@ pub(super) fn check_positions(positions: &[[f64; 3]], triangles: &[[u32; 3]], re
         return Ok(());
     }
     let [first_touched, first_wiped] = [reach.touched, reach.wiped].map(|n| positions.len().saturating_sub(n) as u32);
+    // Sound copies of one point at the origin part its triangles among them, and seldom get more than two each.
+    let uses = triangles.as_flattened().iter().filter(|&&v| v >= first_wiped).count();
+    if reach.wiped >= 3 && uses > 3 * reach.wiped {
+        return Err(zeroed());
+    }
     // The longest edge of the intact triangles and of the others, and how many there are of each.
     let (mut longest, mut counts) = ([0.0_f64; 2], [0_usize; 2]);
     for triangle in triangles {

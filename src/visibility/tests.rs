@@ -41,7 +41,8 @@ fn nearest(shot: &Shot, projector: &Projector, place: Vector2<f64>) -> Option<(f
         let [u, v, t] =
             (nalgebra::Matrix3::from_columns(&[b - a, c - a, -direction]).try_inverse()? * (start - a)).into();
         let is_drawn = shot.surface.two_sided() || (b - a).cross(&(c - a)).dot(&direction) < 0.0;
-        (is_drawn && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t > 0.0).then(|| (projector.depth(start + direction * t), index))
+        (is_drawn && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t > 0.0)
+            .then(|| (projector.depth(start + direction * t), index))
     };
     (0..).zip(shot.surface.triangles()).filter_map(depth).min_by(|a, b| a.0.total_cmp(&b.0))
 }
@@ -87,8 +88,10 @@ fn the_rasteriser_and_a_ray_find_the_nearest_triangle() {
                 assert!((depth - expected.map_or(9.0, |nearest| nearest.0)).abs() < 1e-4, "seed {seed} at {place}");
                 // The rasteriser moves each edge out by a 256th of a pixel, along each axis.
                 let drawn = (band.nearness(row)[column] != NOTHING).then(|| band.values(row)[column]);
-                let mut near = [0, 1, -1].into_iter().flat_map(|x| [0, 1, -1].map(|y| place + Vector2::new(x, y).cast() / 200.0));
-                wrong += usize::from(!near.any(|place| nearest(&shot, &projector, place).map(|nearest| nearest.1) == drawn));
+                let mut near =
+                    [0, 1, -1].into_iter().flat_map(|x| [0, 1, -1].map(|y| place + Vector2::new(x, y).cast() / 200.0));
+                wrong +=
+                    usize::from(!near.any(|place| nearest(&shot, &projector, place).map(|nearest| nearest.1) == drawn));
                 covered += usize::from(expected.is_some());
             }
             // It can still miss a sliver that is narrower than that.

@@ -112,6 +112,11 @@ fn a_binary_file_with_a_zeroed_tail_of_any_length_is_refused() {
     for (format, bytes) in Shape::ball().binary_files() {
         assert_whole_or_refused(format, &bytes, (1..160).chain((160..bytes.len() - 100).step_by(397)));
     }
+    // On a coarse ball around the origin, zeroed vertices draw no spike. Its first twelve are not neighbours.
+    let coarse = shapes::sphere(1);
+    let points = points(&coarse).iter().rev().map(|point| point.map(|x| x as f32)).collect();
+    let triangles = coarse.triangles().iter().map(|triangle| triangle.map(|v| 41 - v)).collect();
+    assert_whole_or_refused(MeshFormat::Gltf, &Shape { points, triangles }.glb(true), 36..150);
     let packed = Gltf::meshopt().glb();
     assert_whole_or_refused(MeshFormat::Gltf, &packed, 1..=packed.len());
 }
