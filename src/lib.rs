@@ -12,16 +12,22 @@
 //! # Ok::<(), drypoint::Error>(())
 //! ```
 
+mod backend;
 pub mod batch;
+#[cfg(feature = "gl")]
 pub mod bench;
 pub mod camera;
+#[cfg(feature = "cli")]
 pub mod catalogue;
+#[cfg(feature = "gl")]
 pub mod compare;
 mod drawing;
 mod error;
 mod family;
+#[cfg(feature = "cli")]
 pub mod figures;
 mod framing;
+#[cfg(feature = "gl")]
 pub mod gl;
 pub mod input;
 pub mod limits;
@@ -33,9 +39,11 @@ pub mod model;
 pub mod output;
 mod paint;
 pub mod picture;
+#[cfg(feature = "gl")]
 pub mod render;
 pub mod scene;
 pub mod settings;
+#[cfg(feature = "gl")]
 pub mod sheet;
 mod shot;
 mod simd;
@@ -43,12 +51,15 @@ pub mod strokes;
 pub mod surface;
 mod visibility;
 
+pub use backend::{Backend, Cpu};
 pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result, ViewError};
 pub use family::Family;
+#[cfg(feature = "gl")]
 pub use gl::Gpu;
 pub use mesh::Mesh;
 pub use model::Model;
 pub use picture::Picture;
+#[cfg(feature = "gl")]
 pub use render::Renderer;
 pub use scene::Scene;
 pub use settings::Settings;

@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::picture::Picture;
-use crate::render::Renderer;
 use crate::settings::{Method, Output, Settings};
 use crate::shot::Shot;
 use crate::strokes::{Marks, Page, Plate, VectorOptions};
-use crate::{Model, Result};
+use crate::{Backend, Model, Result};
 
 /// A file format, with what it needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -69,25 +68,18 @@ impl Format {
         Ok(settings)
     }
 
-    /// Draws a shot. Only a PNG by a method of the GPU needs a renderer, and only vectors keep the title.
-    pub fn draw(self, shot: &Shot, title: &str, renderer: Option<&mut Renderer>) -> Result<Artwork> {
+    /// Draws a shot. Only pixels use the backend, and only vectors keep the title.
+    pub fn draw(self, shot: &Shot, title: &str, backend: &mut dyn Backend) -> Result<Artwork> {
         let page = |options| Page::of(shot, &options).map(|page| Page { title: title.to_owned(), ..page });
-        match (self, renderer) {
-            (Self::Png, Some(renderer)) => renderer.picture(shot).map(Artwork::Png),
-            (Self::Png, None) => shot.picture().map(Artwork::Png),
-            (Self::Svg(options), _) => page(options).map(Artwork::Svg),
-            (Self::Pdf(options), _) => page(options).map(Artwork::Pdf),
+        match self {
+            Self::Png => backend.picture(shot).map(Artwork::Png),
+            Self::Svg(options) => page(options).map(Artwork::Svg),
+            Self::Pdf(options) => page(options).map(Artwork::Pdf),
         }
     }
 
     /// Draws what some settings describe: their view, or their plate. `title` stands in for a caption that they lack.
-    pub fn export(
-        self,
-        model: &Model,
-        settings: &Settings,
-        title: &str,
-        renderer: Option<&mut Renderer>,
-    ) -> Result<Artwork> {
+    pub fn export(self, model: &Model, settings: &Settings, title: &str, backend: &mut dyn Backend) -> Result<Artwork> {
         let plate = if self == Self::Png { None } else { Plate::of(&settings.printing, title)? };
         match (self, plate) {
             (Self::Svg(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Svg),
@@ -95,7 +87,7 @@ impl Format {
             _ => {
                 let shot = Shot::new(model, settings)?;
                 shot.require_model_in_view()?;
-                self.draw(&shot, settings.printing.caption.as_deref().unwrap_or(title), renderer)
+                self.draw(&shot, settings.printing.caption.as_deref().unwrap_or(title), backend)
             }
         }
     }

@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use drypoint::batch::{Batch, Extra, Input, Plan, Views};
-//! use drypoint::{Renderer, Settings};
+//! use drypoint::{Cpu, Settings};
 //!
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let output = folder.path().to_owned();
 //! let settings = Settings::default().with("size", "128x128")?;
 //! let plan = Plan { views: vec![Views::Ring(4)], extras: [Extra::Depth].into(), ..Plan::new(settings) };
 //! let inputs = Input::gather(["torus".into(), "cube".into()])?;
-//! let summary = Batch { inputs, shard: None, plan, output }.run(Renderer::headless, |_| {})?;
+//! let summary = Batch { inputs, shard: None, plan, output }.run(|| Ok(Cpu), |_| {})?;
 //! assert_eq!((summary.drawn, summary.failed), (2, 0));
 //! # Ok::<(), drypoint::Error>(())
 //! ```

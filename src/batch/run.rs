@@ -23,9 +23,9 @@ use super::views::View;
 use crate::model::Model;
 use crate::output::Pending;
 use crate::picture::Picture;
-use crate::render::Renderer;
 use crate::settings::Settings;
 use crate::shot::Shot;
+use crate::{Backend, Cpu};
 use crate::{Error, Result};
 
 /// News of a run. It comes from several threads.
@@ -109,11 +109,11 @@ impl<'r> Run<'r> {
 
     /// Returns the number of meshes that needed no drawing, and the cause of each failure under its input's index.
     /// `start` is called once there is a mesh to draw, and before any file is replaced.
-    pub fn draw(
+    pub fn draw<B: Backend>(
         self,
         inputs: &[Input],
         needs: &[Need],
-        start: impl FnOnce() -> Result<Option<Renderer>>,
+        start: impl FnOnce() -> Result<Option<B>>,
     ) -> Result<(usize, BTreeMap<usize, String>)> {
         let asked = self.plan.views_of("").len();
         let share = move |need: Need| if let Need::Views { count, .. } = need { count.max(asked) } else { asked };
@@ -181,17 +181,17 @@ impl<'r> Run<'r> {
         }
     }
 
-    fn draw_all<'a>(
+    fn draw_all<'a, B: Backend>(
         &self,
         to_draw: Receiver<Loaded<'a>>,
         drawn: SyncSender<Task<'a>>,
-        start: impl FnOnce() -> Result<Option<Renderer>>,
+        start: impl FnOnce() -> Result<Option<B>>,
     ) -> Result<()> {
         let mut meshes = to_draw.into_iter().peekable();
         let mut renderer = if meshes.peek().is_some() { start()? } else { None };
         for job in meshes.filter_map(|mesh| self.claim(mesh)).map(Arc::new) {
             for (index, Wanted { view, files }) in job.claim.wanted.iter().enumerate() {
-                let draw = |renderer: &mut Renderer| self.attempt(&job, || renderer.picture(&self.shot(&job, view)?));
+                let draw = |renderer: &mut B| self.attempt(&job, || renderer.picture(&self.shot(&job, view)?));
                 let picture = renderer.as_mut().filter(|_| files.contains_key(DRAWING)).and_then(draw);
                 if drawn.send((Arc::clone(&job), index, picture)).is_err() {
                     return Ok(());
@@ -216,8 +216,8 @@ impl<'r> Run<'r> {
         let shot = self.shot(job, view)?;
         if files.contains_key(DRAWING) {
             let title = format!("{}, {}", job.input.name, view.name);
-            let artwork =
-                picture.map_or_else(|| self.plan.format.draw(&shot, &title, None), |drawn| Ok(Artwork::Png(drawn)))?;
+            let artwork = picture
+                .map_or_else(|| self.plan.format.draw(&shot, &title, &mut Cpu), |drawn| Ok(Artwork::Png(drawn)))?;
             if artwork.is_blank() {
                 (self.progress)(Progress::Note(&format!("{title}: the drawing is blank")));
             }

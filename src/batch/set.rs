@@ -14,9 +14,9 @@ use super::plan::{DRAWING, Plan};
 use super::run::{Need, Progress, Run, guarded};
 use super::source::Source;
 use super::survey::Goal;
+use crate::Backend;
 use crate::Result;
 use crate::output::{Pending, make_folder};
-use crate::render::Renderer;
 use crate::settings::Method;
 
 /// Many meshes, drawn by one plan into one folder.
@@ -52,28 +52,28 @@ impl Batch {
     /// If the folder holds the work of other settings or of another version, or a file of someone else's is in the
     /// way, it fails with [`Error::Conflict`](crate::Error::Conflict) before it changes anything.
     ///
-    /// `open_renderer` is called on this thread, and only if a PNG must be drawn by a method of the GPU.
-    pub fn run(
+    /// `open_backend` is called on this thread, and only if a PNG must be drawn by a method of the GPU.
+    pub fn run<B: Backend>(
         self,
-        open_renderer: impl FnOnce() -> Result<Renderer>,
+        open_backend: impl FnOnce() -> Result<B>,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Summary> {
-        self.execute(false, open_renderer, &progress)
+        self.execute(false, open_backend, &progress)
     }
 
     /// The same, but it replaces whatever conflicts with the plan.
-    pub fn overwrite(
+    pub fn overwrite<B: Backend>(
         self,
-        open_renderer: impl FnOnce() -> Result<Renderer>,
+        open_backend: impl FnOnce() -> Result<B>,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Summary> {
-        self.execute(true, open_renderer, &progress)
+        self.execute(true, open_backend, &progress)
     }
 
-    fn execute(
+    fn execute<B: Backend>(
         self,
         overwrite: bool,
-        open_renderer: impl FnOnce() -> Result<Renderer>,
+        open_backend: impl FnOnce() -> Result<B>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary> {
         let (plan, output) = (&self.plan.checked()?, &*self.output);
@@ -108,7 +108,7 @@ impl Batch {
         let has_drawings = needs.iter().any(|need| matches!(need, Need::Views { drawings: true, .. }));
         let start = || {
             let on_gpu = plan.settings.drawing.method.is_some_and(|method| method != Method::Object);
-            let renderer = (on_gpu && has_drawings).then(open_renderer).transpose()?;
+            let renderer = (on_gpu && has_drawings).then(open_backend).transpose()?;
             if overwrite {
                 // Were this run interrupted, they would describe files that have since changed.
                 let _lock = FolderLock::acquire(output)?;

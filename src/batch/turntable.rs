@@ -8,10 +8,9 @@ use crate::camera::orbit;
 use crate::model::Model;
 use crate::output::Pending;
 use crate::picture::Picture;
-use crate::render::Renderer;
 use crate::settings::{Frame, Settings};
 use crate::shot::Shot;
-use crate::{Error, Result};
+use crate::{Backend, Error, Result};
 
 /// Frames of a GIF are drawn and then encoded side by side, as many as have this many pixels.
 const PIXELS_AT_ONCE: usize = 8 << 20;
@@ -37,23 +36,20 @@ impl<'a> Turntable<'a> {
         Ok(Self { shots: (0..frames).map(turned).collect() })
     }
 
-    /// Draws the turn into a GIF that loops, at about `fps` frames a second. Only the GPU's methods need a renderer.
-    pub fn save_gif<'r>(&self, renderer: impl Into<Option<&'r mut Renderer>>, fps: f64, file: Pending) -> Result<()> {
+    /// Draws the turn into a GIF that loops, at about `fps` frames a second.
+    pub fn save_gif(&self, backend: &mut dyn Backend, fps: f64, file: Pending) -> Result<()> {
         let size = self.shots.first().map(|shot| shot.size.map(u16::try_from));
         let Some([Ok(width), Ok(height)]) = size else {
             return Err(Error::Setting("a GIF needs a frame, with no side over 65535 pixels".into()));
         };
         // A GIF counts hundredths of a second, and viewers slow a frame of fewer than two.
         let delay = ((100.0 / fps).round() as u16).max(2);
-        let (mut frames, mut renderer) = (Vec::new(), renderer.into());
+        let mut frames = Vec::new();
         let at_once = (PIXELS_AT_ONCE / (usize::from(width) * usize::from(height))).max(1);
         // A frame is held as a picture, as indices, and compressed.
         Picture::require_memory([width, height].map(u32::from), 2 * at_once)?;
         for shots in self.shots.chunks(at_once) {
-            let pictures: Vec<_> = match &mut renderer {
-                Some(renderer) => shots.iter().map(|shot| renderer.picture(shot)).collect::<Result<_>>(),
-                None => shots.par_iter().map(Shot::picture).collect(),
-            }?;
+            let pictures = shots.iter().map(|shot| backend.picture(shot)).collect::<Result<Vec<_>>>()?;
             frames.par_extend(pictures.into_par_iter().map(|picture| compressed(picture, width, height, delay)));
         }
         file.finish(|out| write_gif(out, width, height, &frames).map_err(io::Error::other))

@@ -6,7 +6,7 @@ use drypoint::batch::{Artwork, Format, Turntable, numbered};
 use drypoint::output::Pending;
 use drypoint::settings::Frame;
 use drypoint::strokes::Plate;
-use drypoint::{Error, Result, Scene, Settings, Shot};
+use drypoint::{Backend, Cpu, Error, Result, Scene, Settings, Shot};
 
 use super::common::{self, Device};
 use super::flags::{Flags, no_effect};
@@ -54,32 +54,33 @@ impl Arguments {
             no_effect("fps", "only a GIF plays");
         }
         let settings = format.adapt(settings)?;
-        let (mut renderer, model) = match self.device.is_needed(&settings, format.output()) {
-            true => {
-                self.device.renderer_and_model(&mesh, &settings).map(|(renderer, model)| (Some(renderer), model))?
-            }
-            false => (None, common::open_model(&mesh, &settings)?),
+        let (mut backend, model): (Box<dyn Backend>, _) = match self.device.is_needed(&settings, format.output()) {
+            true => self
+                .device
+                .renderer_and_model(&mesh, &settings)
+                .map(|(renderer, model)| (Box::new(renderer) as _, model))?,
+            false => (Box::new(Cpu), common::open_model(&mesh, &settings)?),
         };
 
         match frames {
             None => {
-                let artwork = format.export(&model, &settings, &name, renderer.as_mut())?;
+                let artwork = format.export(&model, &settings, &name, &mut *backend)?;
                 save(&artwork, output, &self.output, &settings)?;
             }
             Some(frames) => {
                 Shot::new(&model, &settings)?.require_model_in_view()?;
                 let turntable = Turntable::new(&model, &settings, frames)?;
                 if extension == "gif" {
-                    return turntable.save_gif(renderer.as_mut(), self.fps.unwrap_or(GIF_RATE).into(), output);
+                    return turntable.save_gif(&mut *backend, self.fps.unwrap_or(GIF_RATE).into(), output);
                 }
                 let title = settings.printing.caption.as_deref().unwrap_or(&name);
                 for (shot, (path, file)) in turntable.shots.iter().zip(frame_files(&self.output, frames)?) {
-                    save(&format.draw(shot, title, renderer.as_mut())?, file, &path, &settings)?;
+                    save(&format.draw(shot, title, &mut *backend)?, file, &path, &settings)?;
                 }
             }
         }
         // The process is about to end, and tearing these down takes as long as a small frame.
-        std::mem::forget((renderer, model));
+        std::mem::forget((backend, model));
         Ok(())
     }
 }

@@ -56,6 +56,12 @@ pub struct Renderer {
     driver_only: bool,
 }
 
+impl crate::Backend for Renderer {
+    fn picture(&mut self, shot: &Shot) -> Result<Picture> {
+        self.picture(shot)
+    }
+}
+
 impl Renderer {
     /// A renderer on a context that it shares.
     pub fn new(gpu: &Gpu) -> Result<Self> {

@@ -1,10 +1,12 @@
 //! Levels of detail: coarser copies of a surface, to draw in its place while the view moves.
 //!
-//! Edges collapse by Garland and Heckbert's quadrics, in `meshopt`. The vertices that remain keep the normals and
+//! Edges collapse by Garland and Heckbert's quadrics, in `optimesh`. The vertices that remain keep the normals and
 //! curvature of the full surface, so thresholds mean the same and lines lie where they did.
 
-use meshopt::{SimplifyOptions, VertexDataAdapter};
 use nalgebra::Vector3;
+use optimesh::simplifier::{
+    self, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_LOCK_BORDER, SIMPLIFY_REGULARIZE, SimplifyTarget, VertexData,
+};
 use rayon::prelude::*;
 
 use super::{Edges, Surface, SurfaceOptions};
@@ -89,13 +91,20 @@ fn simplify(surface: &Surface, run: &[[u32; 3]], share: f64) -> (Vec<[u32; 3]>, 
     let mut corners = run.as_flattened().to_vec();
     let vertices = renumber(&mut corners);
     let positions = pick(&surface.positions, &vertices);
-    let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vector3<f32>>(), 0)
-        .expect("the stride divides the slice");
-    // Lines are interpolated across triangles, so even ones serve better than long ones.
-    let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Regularize;
-    let (target, mut error) = (3 * (share.min(1.0) * run.len() as f64) as usize, 0.0);
-    let kept = meshopt::simplify(&corners, &adapter, target, 1.0, options, Some(&mut error));
-    (pick(&vertices, &kept).as_chunks().0.to_vec(), error)
+    let data = VertexData {
+        positions: bytemuck::cast_slice(&positions),
+        count: positions.len(),
+        stride: size_of::<Vector3<f32>>(),
+    };
+    let target = SimplifyTarget {
+        target_index_count: 3 * (share.min(1.0) * run.len() as f64) as usize,
+        target_error: 1.0,
+        // Lines are interpolated across triangles, so even ones serve better than long ones.
+        options: SIMPLIFY_LOCK_BORDER | SIMPLIFY_ERROR_ABSOLUTE | SIMPLIFY_REGULARIZE,
+    };
+    let mut kept = vec![0; corners.len()];
+    let (count, error) = simplifier::simplify(&mut kept, &corners, &data, &target);
+    (pick(&vertices, &kept[..count]).as_chunks().0.to_vec(), error)
 }
 
 /// Numbers the distinct indices from 0, in order, and returns what each number stood for.

@@ -60,7 +60,7 @@ pub fn export(
     if !all_panes && settings.drawing.method.is_none_or(|method| method == Method::Object) {
         let model = Arc::clone(model);
         return Ok(Job::start(step, move |_| {
-            let artwork = format.export(&model, &settings, &title, None)?;
+            let artwork = format.export(&model, &settings, &title, &mut drypoint::Cpu)?;
             output.finish(|out| artwork.write(out)).map(|()| path)
         }));
     }

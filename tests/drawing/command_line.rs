@@ -65,14 +65,16 @@ fn bad_input_gets_one_message_and_leaves_the_output_alone() {
         ("good.obj --size 0x5 -o old.png", 2, "--size"),
         ("good.obj --lines wrinkles -o old.png", 2, "apparent-ridges"),
         ("good.obj --threshold creases=1 -o old.png", 2, "creases has none"),
-        ("good.obj --method hybrid --lines ridges -o old.png", 2, "--method object can"),
+        ("good.obj --method hybrid --lines ridges -o old.png", 2, "object can"),
         ("golfball --subdivide 9 -o old.png", 1, "limit"),
         ("good.obj -o nowhere/new.png", 1, "nowhere/new.png"),
         ("good.obj -o new.jpg", 2, ".png"),
     ];
     let no_gl = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json")];
-    let runs =
-        cases.map(|case| (case, &[][..])).into_iter().chain([(("good.obj -o old.png", 1, "OpenGL 3.3"), &no_gl[..])]);
+    let runs = cases
+        .map(|case| (case, &[][..]))
+        .into_iter()
+        .chain([(("good.obj --method refined -o old.png", 1, "OpenGL 3.3"), &no_gl[..])]);
     for ((arguments, status, cause), environment) in runs {
         let output = run(folder.path(), &format!("render {arguments}"), environment);
         let message = String::from_utf8_lossy(&output.stderr);
