@@ -13,11 +13,16 @@ const TIGHT_FILL: f64 = 0.92;
 const SPHERE_FILL: f64 = 0.97;
 
 impl Axis {
-    /// Turns this axis to y.
+    /// This axis or, in place of [`Self::Auto`], the one that the file states.
+    pub fn or(self, stated: Self) -> Self {
+        if self == Self::Auto { stated } else { self }
+    }
+
+    /// Turns this axis to y. With no file to ask, [`Self::Auto`] is y.
     pub fn upright(self) -> UnitQuaternion<f64> {
         match self {
             Self::X => rotation(Vector3::z(), 90.0),
-            Self::Y => UnitQuaternion::identity(),
+            Self::Y | Self::Auto => UnitQuaternion::identity(),
             Self::Z => rotation(Vector3::x(), -90.0),
         }
     }
@@ -34,9 +39,14 @@ impl Framing {
         self.lines_camera.as_ref().map(|xf| self.through(Some(xf), surface))
     }
 
+    /// Turns a surface so that the axis that points up is y.
+    pub(crate) fn upright(&self, surface: &Surface) -> UnitQuaternion<f64> {
+        self.up.or(surface.conventions.up).upright()
+    }
+
     fn through(&self, xf: Option<&Xf>, surface: &Surface) -> Camera {
         let diagonal = self.fov.map_or(RTSC_DIAGONAL, |degrees| 2.0 * libm::tan(degrees.to_radians() / 2.0));
-        let rotation = orbit(self.azimuth, self.elevation) * self.up.upright();
+        let rotation = orbit(self.azimuth, self.elevation) * self.upright(surface);
         let orthographic = self.projection == Projection::Orthographic;
         let mut camera = Camera::around_sphere(rotation, diagonal, orthographic, self.size, SPHERE_FILL);
         if let Some(xf) = xf {

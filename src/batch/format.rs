@@ -80,7 +80,7 @@ impl Format {
 
     /// Draws what some settings describe: their view, or their plate. `title` stands in for a caption that they lack.
     pub fn export(self, model: &Model, settings: &Settings, title: &str, backend: &mut dyn Backend) -> Result<Artwork> {
-        let plate = if self == Self::Png { None } else { Plate::of(&settings.printing, title)? };
+        let plate = if self == Self::Png { None } else { Plate::of(&settings.printing, model, title)? };
         match (self, plate) {
             (Self::Svg(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Svg),
             (Self::Pdf(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Pdf),

@@ -27,7 +27,7 @@ impl<'a> Turntable<'a> {
     pub fn new(model: &'a Model, settings: &Settings, frames: u32) -> Result<Self> {
         let mut settings = settings.clone();
         settings.framing.frame = Frame::Sphere;
-        let (first, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
+        let (first, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.surface()));
         let turned = |frame: u32| {
             let mut shot = first.clone();
             shot.camera.pose *= upright.inverse() * orbit(360.0 * f64::from(frame) / f64::from(frames), 0.0) * upright;

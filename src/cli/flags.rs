@@ -184,8 +184,9 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         ));
     vec![match setting.kind {
         Kind::Choice(words) => {
+            let auto = words.iter().all(|&(word, _)| word != "auto").then(|| PossibleValue::new("auto").hide(true));
             let words = words.iter().map(|&(word, about)| PossibleValue::new(word).help(about));
-            argument.value_parser(PossibleValuesParser::new(words.chain([PossibleValue::new("auto").hide(true)])))
+            argument.value_parser(PossibleValuesParser::new(words.chain(auto)))
         }
         Kind::Families if setting.name == "lines" => {
             let families = Family::ALL.iter().map(|family| format!("\n- {}: {}", family.name(), family.about()));

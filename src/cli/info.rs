@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::model::Report;
+use drypoint::settings::Unit;
 use drypoint::{Model, Result, gl, limits};
 use serde_json::json;
 
@@ -68,6 +69,8 @@ fn describe(report: &Report) -> String {
         ("area", format!("{:?}", report.area as f32)),
         ("bounds", format!("{} to {}", point(report.min), point(report.max))),
         ("creases", format!("{} edges", chosen.creases)),
+        ("--up", report.up.name().into()),
+        ("--units", report.units.map_or("not stated", Unit::name).into()),
         ("--two-sided", if chosen.two_sided { "yes" } else { "no" }.into()),
         ("--subdivide", format!("{} ({} triangles drawn)", chosen.subdivide, chosen.drawn_triangles)),
         ("--denoise", chosen.denoise.to_string()),

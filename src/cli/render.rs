@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use drypoint::batch::{Artwork, Format, Turntable, numbered};
 use drypoint::output::Pending;
 use drypoint::settings::Frame;
-use drypoint::strokes::Plate;
 use drypoint::{Backend, Cpu, Error, Result, Scene, Settings, Shot};
 
 use super::common::{self, Device};
@@ -42,7 +41,7 @@ impl Arguments {
         let (format, name) =
             (Format::of(extension, &settings), mesh.file_name().unwrap_or_default().display().to_string());
         let frames = self.turntable.or((extension == "gif").then_some(GIF_FRAMES));
-        let is_plate = format != Format::Png && Plate::of(&settings.printing, &name)?.is_some();
+        let is_plate = format != Format::Png && settings.printing.plate;
         if is_plate && frames.is_some() {
             return Err(Error::Setting("a plate cannot turn; leave out --plate or --turntable".into()));
         }

@@ -54,18 +54,19 @@ pub struct Plate {
 }
 
 fn no_units() -> Error {
-    Error::setting("units", "a plate needs the unit of the file's coordinates, such as mm")
+    Error::setting("units", "a plate needs the unit of the file's coordinates, such as mm, and this file states none")
 }
 
 impl Plate {
-    /// The plate that some settings ask for, if they do. `title` stands in for a caption that they lack.
-    pub fn of(printing: &Printing, title: &str) -> Result<Option<Self>> {
+    /// The plate that some settings ask for, if they do. The file's unit stands in for one that they lack, and
+    /// `title` for a caption.
+    pub fn of(printing: &Printing, model: &Model, title: &str) -> Result<Option<Self>> {
         let plate = |units: Unit| Self {
             units: units.name().into(),
             scale: printing.scale,
             caption: printing.caption.as_deref().unwrap_or(title).into(),
         };
-        printing.plate.then(|| printing.units.map(plate).ok_or_else(no_units)).transpose()
+        printing.plate.then(|| printing.units.or(model.report().units).map(plate).ok_or_else(no_units)).transpose()
     }
 
     /// Lays out the six views. Of the camera's settings, only the axis that points up counts.
@@ -75,7 +76,7 @@ impl Plate {
         let unit_mm = settings.printing.units.ok_or_else(no_units)?.millimetres();
         settings.printing.scale = self.scale;
         settings.drawing.method = Some(Method::Object);
-        let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.up.upright());
+        let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.surface()));
         let paper = Vector2::from(options.paper.unwrap_or(A4_MM)) / PIXEL_MM;
         let mut page = Page::blank(paper.cast(), PIXEL_MM, &shot.look, options)?;
 

@@ -7,7 +7,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::monotone;
-use crate::mesh::{Mesh, NONE, check_size, repeats_a_vertex};
+use crate::mesh::{Conventions, Mesh, NONE, check_size, repeats_a_vertex};
 use crate::{Error, MeshError, Result, limits, memory};
 
 /// Up to this many corners, clipping ears is quick on any polygon.
@@ -25,13 +25,14 @@ pub(super) fn check_room(vertices: u64, triangles: u64, holds: u64) -> Result<()
 pub(super) struct Geometry {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    pub conventions: Conventions,
     /// The triangles of each larger polygon. They form a fan until all the positions are known.
     fans: Vec<Range<usize>>,
 }
 
 impl Geometry {
     pub fn new(positions: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Self {
-        Self { positions, triangles, fans: Vec::new() }
+        Self { positions, triangles, ..Self::default() }
     }
 
     /// Adds a face. One with fewer than three corners is a point or a line, and is left out.
@@ -88,7 +89,7 @@ impl Geometry {
             }
             self.triangles.retain(|&triangle| triangle != [NONE; 3]);
         }
-        Mesh::new(self.positions, self.triangles)
+        Ok(Mesh { conventions: self.conventions, ..Mesh::new(self.positions, self.triangles)? })
     }
 
     /// Triangulates a polygon, unless its fan already covers it without folding over.

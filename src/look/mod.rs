@@ -154,7 +154,7 @@ impl Look {
                     drawing.light_azimuth.unwrap_or(preset.light[0]),
                     drawing.light_elevation.unwrap_or(preset.light[1]),
                 ],
-                upright: (drawing.light_frame == LightFrame::Model).then(|| settings.framing.up.upright()),
+                upright: (drawing.light_frame == LightFrame::Model).then(|| settings.framing.upright(model.surface())),
             },
             filter: Filter {
                 tau: drawing.tau.unwrap_or(Filter::likely_tau(feature_size)),

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::adjacency::Adjacency;
+use super::conventions::Conventions;
 use super::indices::{BLOCK, NONE, drop_unused, ends, ordered};
 use super::placement::{Placement, box_around};
 use crate::{Error, MeshError, Result, limits};
@@ -34,6 +35,7 @@ pub struct Mesh {
     /// The sharp edges, each once.
     pub(crate) creases: Vec<[u32; 2]>,
     pub(crate) placement: Placement,
+    pub(crate) conventions: Conventions,
     pub(crate) source: SourceCounts,
     /// Cached adjacency; `None` once the topology has changed.
     pub(crate) known_adjacency: Option<Arc<Adjacency>>,
@@ -67,7 +69,8 @@ impl Mesh {
         let placement = Placement::around(&positions)?;
         let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
         let positions = positions.par_iter().map(to_model).collect();
-        Ok(Self { positions, triangles, creases: Vec::new(), placement, source, known_adjacency: None })
+        let conventions = Conventions::default();
+        Ok(Self { positions, triangles, creases: Vec::new(), placement, conventions, source, known_adjacency: None })
     }
 
     /// The vertices, in model space.

@@ -1,6 +1,7 @@
 //! Triangle meshes. Triangles wind counter-clockwise seen from outside.
 
 mod adjacency;
+mod conventions;
 mod cut;
 mod groups;
 mod indexed;
@@ -15,6 +16,7 @@ mod tests;
 mod weld;
 
 pub(crate) use adjacency::{Across, Adjacency};
+pub(crate) use conventions::Conventions;
 pub(crate) use indexed::check_size;
 pub use indexed::{Mesh, SourceCounts};
 pub(crate) use indices::{BLOCK, NONE, repeats_a_vertex, reversed};

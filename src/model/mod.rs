@@ -9,8 +9,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::lines::ExtractorPool;
-use crate::mesh::{Mesh, Repairs, SourceCounts, Survey, shapes};
-use crate::settings::{Preparation, Settings};
+use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, Survey, shapes};
+use crate::settings::{Axis, Preparation, Settings, Unit};
 use crate::surface::{Smoothing, Surface, SurfaceOptions};
 use crate::{Error, Result};
 
@@ -34,6 +34,10 @@ pub struct Report {
     pub min: [f64; 3],
     /// Its high corner.
     pub max: [f64; 3],
+    /// The axis that points up by the file's format, or y where that names none.
+    pub up: Axis,
+    /// The unit of length that the file or its format states.
+    pub units: Option<Unit>,
     /// What the file held.
     pub file: SourceCounts,
     /// What repair changed, if it ran.
@@ -156,7 +160,9 @@ impl Model {
         let ((vertices, triangles), drawn_triangles) = (counts, surface.triangles().len());
         let chosen =
             Choices { as_is, two_sided, creases, subdivide, denoise, smoothing, feature_size, drawn_triangles };
-        let report = Report { vertices, triangles, area, min: min.into(), max: max.into(), file, repairs, chosen };
+        let Conventions { up, unit: units } = surface.conventions;
+        let report =
+            Report { vertices, triangles, area, min: min.into(), max: max.into(), up, units, file, repairs, chosen };
         Ok(Self { surface, report, extractors: ExtractorPool::default() })
     }
 

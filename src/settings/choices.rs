@@ -81,6 +81,7 @@ choices! {
         X "x" "The first",
         Y "y" "The second",
         Z "z" "The third",
+        Auto "auto" "The file's own: z in 3MF, and y in the other formats",
     }
     /// How the eye's frame is flattened.
     Projection {

@@ -90,7 +90,7 @@ section! {
         /// Degrees above the horizon.
         elevation: f64 = 15.0, Camera, Number(-90.0, 90.0), [View, NoPlate, Orbit];
         /// The file's axis that points up.
-        up: Axis = Axis::Y, Camera, Choice(Axis::WORDS), [View];
+        up: Axis = Axis::Auto, Camera, Choice(Axis::WORDS), [View];
         /// A matrix from the file's coordinates to the eye's, in place of azimuth, elevation and framing.
         camera: Option<Xf> = None, Camera, Matrix, [View, NoPlate];
         /// The projection.
@@ -194,7 +194,7 @@ section! {
         tolerance: f64 = 0.1, Printing, Scale(0.001, 10.0), [Vectors];
         /// Draw the six orthographic views on one page, at a true scale.
         plate: bool = false, Printing, Switch, [Vectors];
-        /// The unit of the mesh file's coordinates, for a plate.
+        /// The unit of the mesh file's coordinates, for a plate. By default, the one that a 3MF or glTF file states.
         units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [Vectors, Plate];
         /// A plate's scale, such as 1:2. By default, the largest round one that fits.
         scale: Option<f64> = None, Printing, Ratio, [Vectors, Plate];

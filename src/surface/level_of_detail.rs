@@ -56,6 +56,7 @@ impl Surface {
             triangles,
             creases: Vec::new(),
             placement: self.placement,
+            conventions: self.conventions,
             source: SourceCounts::default(),
             known_adjacency: None,
         };

@@ -24,7 +24,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, Mesh, Placement};
+use crate::mesh::{Adjacency, Conventions, Mesh, Placement};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -57,6 +57,7 @@ pub struct Surface {
     id: u64,
     options: SurfaceOptions,
     placement: Placement,
+    pub(crate) conventions: Conventions,
     positions: Vec<Vector3<f32>>,
     /// The drawn triangles, then the reversed twins that complete a non-orientable surface's double cover.
     triangles: Vec<[u32; 3]>,
@@ -94,6 +95,7 @@ impl Surface {
             id: 0,
             options,
             placement: mesh.placement,
+            conventions: mesh.conventions,
             median_edge: median_edge(&ordered.positions, &ordered.triangles),
             sums: VertexSums::new(&ordered.triangles, ordered.positions.len()),
             positions: ordered.positions,

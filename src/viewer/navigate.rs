@@ -93,10 +93,11 @@ impl Navigator<'_> {
     }
 }
 
-/// The azimuth and elevation of the view that the settings give, in degrees.
-pub fn angles(framing: &Framing) -> [f64; 2] {
+/// The azimuth and elevation of the view that the settings give, in degrees, for a file whose own up is `file_up`.
+pub fn angles(framing: &Framing, file_up: Axis) -> [f64; 2] {
     let Some(matrix) = &framing.camera else { return [framing.azimuth, framing.elevation] };
-    let [right, _, back] = [0, 1, 2].map(|row| framing.up.upright() * Vector3::from_row_slice(&matrix[row][..3]));
+    let [right, _, back] =
+        [0, 1, 2].map(|row| framing.up.or(file_up).upright() * Vector3::from_row_slice(&matrix[row][..3]));
     [(-right.z).atan2(right.x), back.y.atan2(back.xz().norm())].map(f64::to_degrees)
 }
 
@@ -140,7 +141,7 @@ mod tests {
             for (turn, expected) in [([10.0, 20.0], [20.0, 35.0]), ([0.0, 200.0], [20.0, 90.0])] {
                 navigator.orbit(navigator.pivot(), turn);
                 navigator.store(&mut framing);
-                let found = angles(&framing);
+                let found = angles(&framing, Axis::Y);
                 assert!((found[0] - expected[0]).hypot(found[1] - expected[1]) < 1e-6, "{found:?}");
             }
         });

@@ -170,7 +170,8 @@ impl State {
     pub fn navigate<T>(&mut self, motion: impl FnOnce(&mut Navigator) -> T) -> Option<T> {
         let (subject, framing) = (self.subject.as_ref()?, self.document.framing());
         let camera = framing.view(subject.model.surface());
-        let mut navigator = Navigator { camera, size: framing.size, up: framing.up, surface: subject.coarsest() };
+        let up = framing.up.or(subject.model.report().up);
+        let mut navigator = Navigator { camera, size: framing.size, up, surface: subject.coarsest() };
         let result = motion(&mut navigator);
         if navigator.camera != camera {
             navigator.store(framing);

@@ -10,7 +10,8 @@ use super::primitives;
 use super::schema::{Document, Node, Skin, entry};
 use crate::input::geometry::{Geometry, check_room};
 use crate::input::refusal::{malformed, unsupported, zeroed};
-use crate::mesh::{check_size, reversed};
+use crate::mesh::{Conventions, check_size, reversed};
+use crate::settings::{Axis, Unit};
 use crate::{Error, MeshError, Result, limits};
 
 type Transform = Matrix4<f64>;
@@ -57,6 +58,7 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
             append(&mut scene, &meshes[&key], &(world * instance))?;
         }
     }
+    scene.conventions = Conventions { up: Axis::Y, unit: Some(Unit::Metre) };
     Ok(scene)
 }
 

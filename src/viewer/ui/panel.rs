@@ -56,15 +56,15 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
             }
         }
     }
-    controls.edits.into_iter().try_for_each(|edit| apply(&mut state.document, edit))
+    controls.edits.into_iter().try_for_each(|edit| apply(&mut state.document, model.report(), edit))
 }
 
 /// Stores a value, and changes whatever would be at odds with it.
-fn apply(document: &mut Document, (setting, value): Edit) -> Result<()> {
+fn apply(document: &mut Document, report: &Report, (setting, value): Edit) -> Result<()> {
     match setting.name.as_str() {
         "azimuth" | "elevation" | "up" => {
             let framing = document.framing();
-            ([framing.azimuth, framing.elevation], framing.camera) = (navigate::angles(framing), None);
+            ([framing.azimuth, framing.elevation], framing.camera) = (navigate::angles(framing, report.up), None);
         }
         "size" => document.follows_window = value.is_none(),
         _ => {}

@@ -36,7 +36,7 @@ impl Situation<'_> {
     pub fn value(&self, setting: &Setting) -> Option<Value> {
         let (look, name) = (self.look, setting.name.as_str());
         let colour = |rgb| Value::from(String::from(paint_of(rgb)));
-        let [azimuth, elevation] = navigate::angles(&self.settings.framing);
+        let [azimuth, elevation] = navigate::angles(&self.settings.framing, self.report.up);
         Some(match (name, setting.get(self.settings)) {
             ("azimuth", _) => azimuth.into(),
             ("elevation", _) => elevation.into(),
