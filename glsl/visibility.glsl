@@ -22,25 +22,55 @@ float depth_at(vec2 place) {
     return textureLod(depths, place * pixel, 0.0).r;
 }
 
+// What the samples in one row say of a line.
+struct Sighting {
+    bool seen;
+    // How many pixels it lies behind the nearer of the two samples beside it.
+    float gap;
+    // Where it lies between those, from 0 to 1, and how many pixels the second is behind the first.
+    float phase;
+    float rise;
+};
+
+// `rows` is the unit vector from one row of pixel centres to the next; they are columns for a line near the horizontal.
+Sighting sight(vec3 start, vec3 run, vec2 rows, float row, vec2 lift) {
+    // A short segment may reach no row, and is then extended. One that points at the eye must not dive far.
+    float spanned = dot(run.xy, rows), t = (row + 0.5 - dot(start.xy, rows)) * spanned / (spanned * spanned + 1e-12);
+    float within = clamp(t, 0.0, 1.0), depth = start.z + within * run.z;
+    float unit = pixel_depth_line.x + pixel_depth_line.y * depth;
+    depth += clamp((t - within) * run.z, -unit, unit);
+
+    // Two samples on each side of the line.
+    vec2 side = rows.yx;
+    float across = dot(start.xy + t * run.xy, side) - 0.5, column = floor(across), phase = across - column;
+    vec2 centre = rows * row + side * column + 0.5;
+    vec4 d = vec4(depth_at(centre - side), depth_at(centre), depth_at(centre + side), depth_at(centre + 2.0 * side));
+    vec2 hollows = max(2.0 * d.yz - d.xy - d.zw, 0.0);
+    float rise = d.z - d.y, surface = d.y + phase * rise + hollows.x + hollows.y + SNAP * abs(rise);
+    float slack = (leeway + lift.x + lift.y * smoothstep(unit, 3.0 * unit, abs(rise))) * unit + DEPTH_ROUNDING;
+    bool seen = depth <= min(surface, max(d.y, d.z) + DEEPEST_VALLEY * unit) + slack;
+    return Sighting(seen, (depth - min(d.y, d.z)) / unit, phase, rise / unit);
+}
+
 // For the point start + t · run of a segment, in pixels and depth. It may lie lift.x pixels behind any surface, and
 // lift.y more behind one that is steep, as it is at a smooth outline.
 bool is_seen(vec3 start, vec3 run, float t, vec2 lift) {
-    // Slide along the line to a row of pixel centres; or to a column, if the line is nearer to horizontal.
-    vec2 major = abs(run.y) > abs(run.x) ? vec2(0.0, 1.0) : vec2(1.0, 0.0), minor = major.yx;
-    float from = dot(start.xy, major) - 0.5, rows = dot(run.xy, major), row = floor(from + t * rows + 0.5);
-    float first = ceil(min(from, from + rows)), last = floor(max(from, from + rows));
+    // Slide along the line to the nearest row that it crosses.
+    vec2 rows = abs(run.y) > abs(run.x) ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
+    float from = dot(start.xy, rows) - 0.5, spanned = dot(run.xy, rows), row = floor(from + t * spanned + 0.5);
+    float first = ceil(min(from, from + spanned)), last = floor(max(from, from + spanned));
     row = first <= last ? clamp(row, first, last) : row;
-    // A short segment may reach no row, and is then extended. One that points at the eye must not dive far.
-    float slid = (row - from) * rows / (rows * rows + 1e-12), within = clamp(slid, 0.0, 1.0);
-    float depth = start.z + within * run.z, unit = pixel_depth_line.x + pixel_depth_line.y * depth;
-    depth += clamp((slid - within) * run.z, -unit, unit);
-
-    // Two samples on each side of the line.
-    float across = dot(start.xy + slid * run.xy, minor) - 0.5, column = floor(across);
-    vec2 centre = major * row + minor * column + 0.5;
-    vec4 d = vec4(depth_at(centre - minor), depth_at(centre), depth_at(centre + minor), depth_at(centre + 2.0 * minor));
-    vec2 hollows = max(2.0 * d.yz - d.xy - d.zw, 0.0);
-    float rise = abs(d.z - d.y), surface = mix(d.y, d.z, across - column) + hollows.x + hollows.y + SNAP * rise;
-    float slack = (leeway + lift.x + lift.y * smoothstep(unit, 3.0 * unit, rise)) * unit + DEPTH_ROUNDING;
-    return depth <= min(surface, max(d.y, d.z) + DEEPEST_VALLEY * unit) + slack;
+    Sighting own = sight(start, run, rows, row, lift);
+#ifdef LONG_EDGES
+    // An edge just inside a straight outline shows in the rows where no sample lies between the two, and so in dashes.
+    // Ask the rows, one each way, where a sample lies just outside the edge, whether the same surface hides it there.
+    float drift = dot(run.xy, rows.yx) / spanned, shift = (own.rise > 0.0 ? 0.85 : 0.15) - own.phase;
+    vec2 others = row + floor(vec2(shift, shift - sign(shift)) / drift + 0.5);
+    bvec2 on_edge = equal(others, clamp(others, max(first, 0.0), min(last, dot(1.0 / pixel, rows) - 1.0)));
+    others = mix(others.yx, others, on_edge);
+    Sighting a = sight(start, run, rows, others.x, lift), b = sight(start, run, rows, others.y, lift);
+    bool at_outline = abs(own.rise) > DEEPEST_VALLEY && own.gap > 0.0 && any(on_edge);
+    if (at_outline && !a.seen && !b.seen && max(a.gap, b.gap) < 2.0 * own.gap + 1.0) return false;
+#endif
+    return own.seen;
 }

@@ -117,12 +117,16 @@ fn each_machine_keeps_its_own_table() {
         csv.lines().filter(|line| line.starts_with("table,golfball,generated stand-in,122882,")).count(),
         ridge_methods()
     );
+    assert!(
+        csv.lines().next().unwrap().ends_with(",driver_only") && csv.lines().skip(1).all(|row| row.ends_with(",true"))
+    );
     assert!(csv.contains(",'=<b>|first,"), "a spreadsheet would run the name");
 
     make("table-1", "second", folder.path()).unwrap();
     assert_eq!((fs::read_to_string(&first).unwrap(), tables.read_dir().unwrap().count()), (csv, 4));
     let page = fs::read_to_string(folder.path().join("table-1.md")).unwrap();
     assert!(page.contains(r"on =\<b\>\|first") && page.contains("on second") && page.contains("| hippo | absent |"));
+    assert!(page.contains("method goes through the driver (`--driver-only`)"));
     assert!(numbers(&page, "## ", "| roundedcube").ends_with(&[1538.0, 202.0, 90.0, 0.5, 600.0, 1100.0, 1.8]));
 
     fs::write(&first, "not,a\ntable").unwrap();

@@ -137,7 +137,11 @@ fn draw_edges(context: &DrawContext, palette: &Palette) -> Result<()> {
             let mut uniforms = strokes::uniforms(context, strokes::EDGE_LEEWAY)?;
             uniforms.push(("nib", Uniform::Vec2([half_width, channel])));
             uniforms.push(("two_sided", Uniform::Int(shot.surface.two_sided().into())));
-            mesh_pass::search(context, palette.pass(shader, &uniforms), elements, Reads::Positions, &[])?;
+            // The costlier test of visibility pays only on straight edges, which come with creases.
+            let pass = palette.pass(shader, &uniforms);
+            let long_edges = (!shot.surface.edges().creases.is_empty()).then_some("LONG_EDGES");
+            let switches = &[pass.switches, long_edges.as_slice()].concat();
+            mesh_pass::search(context, Pass { switches, ..pass }, elements, Reads::Positions, &[])?;
         }
     }
     Ok(())

@@ -151,3 +151,10 @@ fn both_software_drivers_give_the_same_drawing() {
         }
     }
 }
+
+#[test]
+fn driver_only_sends_the_object_method_through_the_driver() {
+    let passes =
+        |flags: &str| succeed(folder().path(), &format!("bench good.obj --frames 1 --size 64 --json{flags}"), &[]);
+    assert!(passes(" --driver-only").contains("\"Edges\"") && !passes("").contains("\"Edges\""));
+}

@@ -71,10 +71,16 @@ fn strokes_have_the_width_that_is_asked_for() {
 fn overlapping_strokes_never_darken_each_other() {
     // All that shows through the front of this sphere is its hidden wireframe, where six strokes meet at each vertex.
     let sphere = model(&shapes::sphere(2), "as-is");
-    let picture = draw(&sphere, "lines=wireframe width=8 hidden=0.5 size=200 color=gray");
-    assert_eq!(picture.pixels().iter().map(|pixel| pixel[0]).min(), Some(0x80));
-    let at_half = picture.pixels().iter().filter(|pixel| pixel[0].abs_diff(0xc0) <= 1).count();
-    assert!(at_half > 1000, "{at_half}");
+    let shot = Shot::new(&sphere, &settings("lines=wireframe width=8 hidden=0.5 size=200 color=gray")).unwrap();
+    let mut renderer = Renderer::headless().unwrap();
+    // The CPU dashes hidden lines, and the driver does not.
+    for (driver_only, least) in [(false, 500), (true, 1000)] {
+        renderer.set_driver_only(driver_only);
+        let picture = renderer.picture(&shot).unwrap();
+        assert_eq!(picture.pixels().iter().map(|pixel| pixel[0]).min(), Some(0x80));
+        let at_half = picture.pixels().iter().filter(|pixel| pixel[0].abs_diff(0xc0) <= 1).count();
+        assert!(at_half > least, "{at_half}");
+    }
 }
 
 #[test]

@@ -58,6 +58,19 @@ fn no_line_shows_through_a_thin_wall() {
 }
 
 #[test]
+fn the_far_edge_of_a_thin_plate_leaves_no_dashes_beside_its_outline() {
+    let model = model(&prisms(&[(&square(1.0), [0.0, 0.006])]), "");
+    let words = "size=400 weight=2 azimuth=30 elevation=25";
+    let exact = Shot::new(&model, &settings(words)).unwrap().picture().unwrap();
+    for mut renderer in renderers() {
+        let picture = draw(&mut renderer, &model, &format!("method=refined {words}"));
+        let extra =
+            exact.pixels().iter().zip(picture.pixels()).filter(|(a, b)| a[0].saturating_sub(b[0]) > 100).count();
+        assert!(extra < 30, "{extra}");
+    }
+}
+
+#[test]
 fn a_crease_in_a_valley_is_whole() {
     let step = [[0.0, 0.0], [0.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 0.0]];
     let model = model(&prisms(&[(&step, [-1.0, 1.0])]), "");
