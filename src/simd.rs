@@ -101,6 +101,16 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
+    pub fn sum(&self) -> Vector3<f32> {
+        Vector3::new(self.0[0].reduce_sum(), self.0[1].reduce_sum(), self.0[2].reduce_sum())
+    }
+
+    #[inline(always)]
+    pub fn times(&self, factors: f32x16<S>) -> Self {
+        Self([self.0[0] * factors, self.0[1] * factors, self.0[2] * factors])
+    }
+
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         Self([self.0[0] + other.0[0], self.0[1] + other.0[1], self.0[2] + other.0[2]])
     }

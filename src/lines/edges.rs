@@ -57,36 +57,31 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         (a, (b - a).cross(&(c - a)))
     };
     let mut front = vec![false; triangles.len()];
-    let meshlets = (front.par_chunks_mut(MESHLET_TRIANGLES), triangles.par_chunks(MESHLET_TRIANGLES), &sweep.facing);
-    meshlets.into_par_iter().with_min_len(256).for_each(|(front, triangles, &facing)| {
-        if facing != 0.0 {
-            return front.fill(facing > 0.0);
+    front.par_chunks_mut(MESHLET_TRIANGLES).enumerate().with_min_len(256).for_each(|(meshlet, front)| {
+        if sweep.facing[meshlet] != 0.0 {
+            return front.fill(sweep.facing[meshlet] > 0.0);
         }
-        for (front, &triangle) in front.iter_mut().zip(triangles) {
+        for (front, &triangle) in front.iter_mut().zip(&triangles[meshlet * MESHLET_TRIANGLES..]) {
             let (corner, normal) = face_normal(triangle);
             *front = normal.dot(&eye.from(corner)) > 0.0;
         }
     });
     let two_sided = surface.two_sided();
-    sweep.triangles(if two_sided { Within::Anywhere } else { Within::StrictlyFront }, |triangle, found| {
-        let is_front = front[triangle.index as usize];
+    surface.edges();
+    sweep.triangles(Within::Folding, |triangle, found| {
         for half_edge in 3 * triangle.index..3 * triangle.index + 3 {
-            let Across::One(other) = adjacency.across(half_edge) else { continue };
-            let differs = is_front != front[other as usize / 3];
+            let Some(other) = adjacency.twin(half_edge) else { continue };
             let start = |half_edge| names[Edges::ends(triangles, half_edge)[0] as usize];
-            let folds = if two_sided {
-                // Across the seam of a non-orientable surface, the two windings disagree.
-                half_edge < other && differs != (start(half_edge) == start(other))
-            } else {
-                // The surface hides a concave fold.
-                let is_convex = || {
-                    let (corner, normal) = face_normal(triangle.vertices);
-                    let opposite = triangles[other as usize / 3][(other as usize + 2) % 3];
-                    normal.dot(&(surface.positions()[opposite as usize] - corner)) <= 0.0
-                };
-                is_front && differs && (!rule.trim || is_convex())
-            };
-            if folds {
+            // Across the seam of a non-orientable surface, the two windings disagree.
+            let folds = (front[triangle.index as usize] != front[other as usize / 3])
+                != (two_sided && start(half_edge) == start(other));
+            if !folds || (other < half_edge && sweep.may_fold(other as usize / 3 / MESHLET_TRIANGLES)) {
+                continue;
+            }
+            // The surface hides a concave fold, unless its back shows.
+            let (corner, normal) = face_normal(triangle.vertices);
+            let opposite = triangles[other as usize / 3][(other as usize + 2) % 3];
+            if two_sided || !rule.trim || normal.dot(&(surface.positions()[opposite as usize] - corner)) <= 0.0 {
                 found.push(segment(surface, half_edge));
             }
         }

@@ -24,8 +24,8 @@ pub(super) enum Within {
     Sight,
     /// Those that may face the eye, unless back faces count too.
     Front,
-    /// Those that may face the eye.
-    StrictlyFront,
+    /// Those that [may fold](Sweep::may_fold).
+    Folding,
     /// Those that may face both ways.
     Turning,
 }
@@ -63,6 +63,13 @@ impl<'a> Sweep<'a> {
         vertices.iter().all(|&v| normals[v as usize].dot(&self.sight.eye.from(positions[v as usize])) <= 0.0)
     }
 
+    /// Whether a meshlet must be searched for edges between front and back faces. Two meshlets share the normals along
+    /// their border, so unless that is a cut, one of those beside such an edge faces both ways.
+    #[inline]
+    pub fn may_fold(&self, meshlet: usize) -> bool {
+        self.facing[meshlet] == 0.0 || self.surface.edges().meshlets_at_cuts[meshlet]
+    }
+
     /// What stands for the eye in suggestive lines and highlights.
     pub fn viewer(&self) -> &Viewpoint {
         if self.criteria.from_light { &self.sight.light } else { &self.sight.eye }
@@ -97,15 +104,16 @@ impl<'a> Sweep<'a> {
         let facings = match within {
             Within::Sight if self.skips_hidden() => WELL_HIDDEN..=1.0,
             Within::Front if !self.keeps_back_faces() => 0.0..=1.0,
-            Within::StrictlyFront => 0.0..=1.0,
-            Within::Turning => 0.0..=0.0,
+            Within::Turning | Within::Folding => 0.0..=0.0,
             Within::Anywhere | Within::Sight | Within::Front => f32::MIN..=f32::MAX,
         };
         let job = |(job, (triangles, facing)): (usize, (&[[u32; 3]], &[f32]))| {
             let mut passed = Shortlist::new(JOB_TRIANGLES);
             for (meshlet, (triangles, facing)) in triangles.chunks(MESHLET_TRIANGLES).zip(facing).enumerate() {
-                if facings.contains(facing) {
-                    let first = job * JOB_TRIANGLES + meshlet * MESHLET_TRIANGLES;
+                let first = job * JOB_TRIANGLES + meshlet * MESHLET_TRIANGLES;
+                if facings.contains(facing)
+                    || (matches!(within, Within::Folding) && self.may_fold(first / MESHLET_TRIANGLES))
+                {
                     for (offset, &vertices) in triangles.iter().enumerate() {
                         passed.offer((first + offset) as u32, passes(first + offset, vertices));
                     }

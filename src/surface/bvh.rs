@@ -239,8 +239,7 @@ fn leaves<S: Simd>(
         let largest = areas.simd_eq(areas.reduce_max()).to_bitmask().trailing_zeros() as usize % WIDTH;
         let cosines = normals.dot(&unit(normals.lane(largest)).unwrap_or_else(Vector3::z));
         let signs = (own & (cosines * cosines).simd_gt(areas * 0.5)).select((zero + 1.0).copysign(cosines), zero);
-        let [x, y, z] = normals.0;
-        let normal = Vector3::new((x * signs).reduce_sum(), (y * signs).reduce_sum(), (z * signs).reduce_sum());
+        let normal = normals.times(signs).sum();
         let [p, q, r] = [squares[0][largest], squares[1][largest], squares[2][largest]];
         let middle = if (p <= q) == (q <= r) {
             1

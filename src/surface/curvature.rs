@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Surface;
 use super::facet::Facet;
-use super::tensor::{Frame, any_tangent};
+use super::tensor::{TangentFrame, any_tangent};
 
 /// Sharper than any picture can show, and small enough that its square at a grazing angle fits an f32.
 const SHARPEST: f32 = 1e6;
@@ -29,7 +29,7 @@ pub struct Curvature {
 impl Curvature {
     /// Diagonalises the tensor (uu, uv, vv).
     #[inline(always)]
-    pub(super) fn of_tensor(frame: &Frame, tensor: Vector3<f32>) -> Self {
+    pub(super) fn of_tensor(frame: &TangentFrame, tensor: Vector3<f32>) -> Self {
         let bounded = |entry: f32| entry.clamp(-SHARPEST, SHARPEST);
         let (uu, uv, vv) = (bounded(tensor.x), bounded(tensor.y), bounded(tensor.z));
         let sign = 1f32.copysign(uu + vv);
@@ -72,7 +72,7 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
             (facet.has_plane, sums)
         },
         |vertex, sum: Vector4<f32>| {
-            let frame = Frame::new(surface.normals[vertex], tangents[vertex]);
+            let frame = TangentFrame::new(surface.normals[vertex], tangents[vertex]);
             Curvature::of_tensor(&frame, sum.xyz() / sum.w.max(f32::MIN_POSITIVE))
         },
     )

@@ -9,7 +9,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::rings::Chain;
-use super::tensor::{Frame, any_tangent};
+use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, Rings, Surface};
 use crate::simd::vectorised;
@@ -104,7 +104,7 @@ fn onto_surface<const N: usize>(fields: &[[f32; N]], normals: &mut [Vector3<f32>
     for ((fields, &normal), curvature) in fields.iter().zip(&*normals).zip(curvatures) {
         let row = |a: usize, b: usize, c: usize| Vector3::new(fields[a], fields[b], fields[c]);
         let times = |v: Vector3<f32>| row(0, 1, 2) * v.x + row(1, 3, 4) * v.y + row(2, 4, 5) * v.z;
-        let frame = Frame::new(normal, any_tangent(normal));
+        let frame = TangentFrame::new(normal, any_tangent(normal));
         let ([uu, uv], vv) = (frame.project(times(frame.u)), frame.v.dot(&times(frame.v)));
         *curvature = Curvature::of_tensor(&frame, Vector3::new(uu, uv, vv));
     }

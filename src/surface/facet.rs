@@ -2,12 +2,12 @@
 
 use nalgebra::Vector3;
 
-use super::tensor::Frame;
+use super::tensor::TangentFrame;
 
 pub(super) struct Facet {
     /// False for a triangle so thin that the rest is meaningless.
     pub has_plane: bool,
-    pub frame: Frame,
+    pub frame: TangentFrame,
     /// Edge k runs from corner k to corner k + 1.
     pub edges: [[f32; 2]; 3],
     /// The sums of u², u v and v² over the edges, in units of the first edge's length.
@@ -24,7 +24,7 @@ impl Facet {
         let cross = (b - a).cross(&(c - a));
         let (length, double_area) = ((b - a).norm(), cross.norm());
         let inverse_length = length.recip();
-        let frame = Frame::new(cross * double_area.recip(), (b - a) * inverse_length);
+        let frame = TangentFrame::new(cross * double_area.recip(), (b - a) * inverse_length);
         // The corners are (0, 0), (1, 0) and (x, y).
         let x = (c - a).dot(&frame.u) * inverse_length;
         let y = double_area * inverse_length * inverse_length;

@@ -1,9 +1,12 @@
 //! Runs of triangles, each bounded by a sphere and a cone of normals, so that a view can pass over them whole.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::Surface;
+use crate::simd::Vectors;
 
 pub(crate) const MESHLET_TRIANGLES: usize = 16;
 
@@ -28,28 +31,25 @@ impl Meshlet {
 }
 
 pub(super) fn bound(surface: &Surface) -> Vec<Meshlet> {
-    surface.triangles().par_chunks(MESHLET_TRIANGLES).map(|triangles| meshlet(surface, triangles)).collect()
+    let meshlets = surface.triangles().par_chunks(MESHLET_TRIANGLES);
+    meshlets.map(|triangles| dispatch!(Level::new(), simd => meshlet(simd, surface, triangles))).collect()
 }
 
-fn meshlet(surface: &Surface, triangles: &[[u32; 3]]) -> Meshlet {
-    let mut face_normals = [Vector3::zeros(); MESHLET_TRIANGLES];
-    let (mut centre, mut axis) = (Vector3::zeros(), Vector3::zeros());
-    for (normal, &triangle) in face_normals.iter_mut().zip(triangles) {
-        let [a, b, c] = surface.corners(triangle);
-        *normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or(surface.normals[triangle[0] as usize]);
-        centre += a + b + c;
-        axis += *normal;
+#[inline(always)]
+fn meshlet<S: Simd>(simd: S, surface: &Surface, triangles: &[[u32; 3]]) -> Meshlet {
+    let corners @ [a, b, c] = Vectors::corners(simd, &surface.positions, triangles);
+    let faces = b.minus(&a).cross(&c.minus(&a));
+    let (lengths, centre) = (faces.norm_squared().sqrt(), a.plus(&b).plus(&c).sum() / (3 * MESHLET_TRIANGLES) as f32);
+    let faces = faces.times((lengths + 1e-30).recip());
+    let axis = faces.sum().try_normalize(0.0).unwrap_or_else(Vector3::z);
+    // A triangle with no area faces no way.
+    let mut alignments = lengths.simd_gt(1e-18).select(faces.dot(&axis), f32x16::splat(simd, 1.0));
+    let mut distances = f32x16::splat(simd, 0.0);
+    for (corner, normal) in corners.iter().zip(&Vectors::corners(simd, &surface.normals, triangles)) {
+        (distances, alignments) =
+            (distances.max(corner.relative_to(&centre).norm_squared()), alignments.min(normal.dot(&axis)));
     }
-    let centre = centre / (3 * triangles.len()) as f32;
-    let axis = axis.try_normalize(0.0).unwrap_or_else(Vector3::z);
-    let (mut farthest, mut least_aligned) = (0f32, 1f32);
-    for (normal, triangle) in face_normals.iter().zip(triangles) {
-        least_aligned = least_aligned.min(normal.dot(&axis));
-        for vertex in triangle.iter().map(|&vertex| vertex as usize) {
-            farthest = farthest.max((surface.positions[vertex] - centre).norm_squared());
-            least_aligned = least_aligned.min(surface.normals[vertex].dot(&axis));
-        }
-    }
-    let spread = if least_aligned > 0.0 { (1.0 - least_aligned * least_aligned).sqrt() + 1e-3 } else { 2.0 };
-    Meshlet { centre, radius: farthest.sqrt(), axis, spread }
+    let least = alignments.reduce_min();
+    let spread = if least > 0.0 { (1.0 - least * least).max(0.0).sqrt() + 1e-3 } else { 2.0 };
+    Meshlet { centre, radius: distances.reduce_max().sqrt(), axis, spread }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::facet::Facet;
-use super::tensor::Frame;
+use super::tensor::TangentFrame;
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, Surface};
 
@@ -78,8 +78,8 @@ impl<'a> Neighbourhoods<'a> {
         )
     }
 
-    fn frame(&self, vertex: usize) -> Frame {
-        Frame::new(self.surface.normals[vertex], self.surface.curvatures[vertex].e1)
+    fn frame(&self, vertex: usize) -> TangentFrame {
+        TangentFrame::new(self.surface.normals[vertex], self.surface.curvatures[vertex].e1)
     }
 
     fn turn(&self, from: usize, to: usize) -> super::tensor::Turn {

@@ -4,13 +4,13 @@ use nalgebra::{Vector3, Vector4};
 
 /// An orthonormal frame of a tangent plane: `u`, and `normal × u`.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct TangentFrame {
     pub normal: Vector3<f32>,
     pub u: Vector3<f32>,
     pub v: Vector3<f32>,
 }
 
-impl Frame {
+impl TangentFrame {
     #[inline(always)]
     pub fn new(normal: Vector3<f32>, u: Vector3<f32>) -> Self {
         Self { normal, u, v: normal.cross(&u) }
