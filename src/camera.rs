@@ -44,7 +44,7 @@ pub struct Camera {
 
 impl Camera {
     /// Looks at the model's centre with `rotation`, from where the bounding sphere spans `fill` of the picture.
-    pub fn around_sphere(
+    pub(crate) fn around_sphere(
         rotation: UnitQuaternion<f64>,
         diagonal: f64,
         orthographic: bool,
@@ -57,7 +57,7 @@ impl Camera {
     }
 
     /// Moves the eye, without turning it, until `points` are centred and span `fill` of the picture.
-    pub fn fitted_to(mut self, points: &[Vector3<f32>], size: Size, fill: f64) -> Self {
+    pub(crate) fn fitted_to(mut self, points: &[Vector3<f32>], size: Size, fill: f64) -> Self {
         let half = (half_extent(self.diagonal, size) * fill).cast::<f32>();
         let rotation = self.pose.rotation.to_rotation_matrix().cast::<f32>();
         // The centre and half width of the points, as they spread from planes that lean in by `lean`.
@@ -84,7 +84,7 @@ impl Camera {
 
     /// The pose that an `.xf` matrix, which takes the file's coordinates to the eye's, gives in model space.
     /// A uniform scale in it does not change the picture.
-    pub fn pose_of_xf(xf: &Matrix4<f64>, placement: Placement) -> Isometry3<f64> {
+    pub(crate) fn pose_of_xf(xf: &Matrix4<f64>, placement: Placement) -> Isometry3<f64> {
         let linear: Matrix3<f64> = xf.fixed_view::<3, 3>(0, 0).into();
         let scale = linear.column(0).norm();
         let rotation = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(linear / scale));
@@ -99,11 +99,13 @@ impl Camera {
     }
 
     /// The depth of the model's centre along the view axis.
+    #[doc(hidden)]
     pub fn distance(&self) -> f64 {
         -self.pose.translation.z
     }
 
     /// The eye, in model space.
+    #[doc(hidden)]
     pub fn viewpoint(&self) -> Viewpoint {
         let eye = if self.orthographic { Vector3::z() } else { -self.pose.translation.vector };
         Viewpoint {
@@ -113,18 +115,20 @@ impl Camera {
     }
 
     /// Half the picture's width and height at unit distance, or in model space if orthographic.
+    #[doc(hidden)]
     pub fn half_extent(&self, size: Size) -> Vector2<f64> {
         half_extent(self.diagonal, size) * if self.orthographic { self.distance().max(1e-6) } else { 1.0 }
     }
 
     /// The depths of the near and far planes.
+    #[doc(hidden)]
     pub fn depth_range(&self) -> [f64; 2] {
         let (near, far) = (self.distance() - DEPTH_RADIUS, self.distance() + DEPTH_RADIUS);
         if self.orthographic { [near, far] } else { [near.max(0.005), far.max(0.01)] }
     }
 
     /// Takes the eye's frame to clip space.
-    pub fn projection(&self, size: Size) -> Matrix4<f64> {
+    pub(crate) fn projection(&self, size: Size) -> Matrix4<f64> {
         let (half, [near, far]) = (self.half_extent(size), self.depth_range());
         if self.orthographic {
             Matrix4::new_orthographic(-half.x, half.x, -half.y, half.y, near, far)
@@ -134,6 +138,7 @@ impl Camera {
     }
 
     /// Takes model space to clip space.
+    #[doc(hidden)]
     pub fn model_to_clip(&self, size: Size) -> Matrix4<f64> {
         self.projection(size) * self.pose.to_homogeneous()
     }

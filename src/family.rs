@@ -86,11 +86,12 @@ impl Family {
     }
 
     /// Whether the highlight paper draws it in white.
-    pub fn is_highlight(self) -> bool {
+    pub(crate) fn is_highlight(self) -> bool {
         matches!(self, Self::SuggestiveHighlights | Self::PrincipalRidges | Self::PrincipalValleys)
     }
 
     /// Whether a test trims its lines.
+    #[doc(hidden)]
     pub fn has_test(self) -> bool {
         self == Self::Contours || (self.threshold().is_some() && self != Self::SuggestiveLimit)
     }

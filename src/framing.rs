@@ -19,6 +19,7 @@ impl Axis {
     }
 
     /// Turns this axis to y. With no file to ask, [`Self::Auto`] is y.
+    #[doc(hidden)]
     pub fn upright(self) -> UnitQuaternion<f64> {
         match self {
             Self::X => rotation(Vector3::z(), 90.0),
@@ -35,7 +36,7 @@ impl Framing {
     }
 
     /// The camera that the lines are found for, if it is another.
-    pub fn lines_view(&self, surface: &Surface) -> Option<Camera> {
+    pub(crate) fn lines_view(&self, surface: &Surface) -> Option<Camera> {
         self.lines_camera.as_ref().map(|xf| self.through(Some(xf), surface))
     }
 

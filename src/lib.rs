@@ -12,55 +12,63 @@
 //! # Ok::<(), drypoint::Error>(())
 //! ```
 
+// Without the program, what only it and the GPU use is left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod backend;
 pub mod batch;
 #[cfg(feature = "gl")]
-pub mod bench;
-pub mod camera;
+mod bench;
+mod camera;
 #[cfg(feature = "cli")]
-pub mod catalogue;
+mod catalogue;
 #[cfg(feature = "gl")]
 pub mod compare;
 mod drawing;
 mod error;
 mod family;
 #[cfg(feature = "cli")]
-pub mod figures;
+mod figures;
 mod framing;
 #[cfg(feature = "gl")]
-pub mod gl;
+mod gl;
 pub mod input;
 pub mod limits;
 pub mod lines;
-pub mod look;
+mod look;
 mod memory;
 pub mod mesh;
-pub mod model;
+mod model;
 pub mod output;
 mod paint;
-pub mod picture;
+mod picture;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod program;
 #[cfg(feature = "gl")]
-pub mod render;
-pub mod scene;
+mod render;
+mod scene;
 pub mod settings;
 #[cfg(feature = "gl")]
-pub mod sheet;
+mod sheet;
 mod shot;
 mod simd;
 pub mod strokes;
-pub mod surface;
+mod surface;
 mod visibility;
 
 pub use backend::{Backend, Cpu};
+pub use camera::Camera;
 pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result, ViewError};
 pub use family::Family;
 #[cfg(feature = "gl")]
-pub use gl::Gpu;
+pub use gl::{Driver, Gpu};
 pub use mesh::Mesh;
-pub use model::Model;
+pub use model::{Choices, Model, Report};
 pub use picture::Picture;
 #[cfg(feature = "gl")]
 pub use render::Renderer;
 pub use scene::Scene;
 pub use settings::Settings;
 pub use shot::Shot;
+pub use surface::{Curvature, Smoothing, Surface};

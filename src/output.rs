@@ -65,6 +65,7 @@ impl Pending {
 }
 
 /// Makes a folder and those above it.
+#[doc(hidden)]
 pub fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, Error::failed("cannot make the folder", error)))
 }

@@ -89,7 +89,7 @@ impl Picture {
     }
 
     /// Copies another picture in, with its top left corner at `[left, top]`. What does not fit is cut off.
-    pub fn paste(&mut self, other: &Self, [left, top]: [u32; 2]) {
+    pub(crate) fn paste(&mut self, other: &Self, [left, top]: [u32; 2]) {
         for (y, row) in (top..self.size[1]).zip(other.pixels.chunks(other.size[0].max(1) as usize)) {
             self.row_mut(y).iter_mut().skip(left as usize).zip(row).for_each(|(to, from)| *to = *from);
         }

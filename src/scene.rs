@@ -73,6 +73,7 @@ impl Scene {
     }
 
     /// The drawing of each pane, in order; just one if there is no comparison.
+    #[doc(hidden)]
     pub fn drawings(&self) -> Vec<Drawing> {
         let mut drawings = self.comparison.as_ref().map_or(Vec::new(), |panes| panes.others.clone());
         drawings.insert(self.selected().min(drawings.len()), self.settings.drawing.clone());
@@ -80,11 +81,13 @@ impl Scene {
     }
 
     /// The place of the scene's own drawing among [`Self::drawings`].
+    #[doc(hidden)]
     pub fn selected(&self) -> usize {
         self.comparison.as_ref().map_or(0, |panes| panes.selected)
     }
 
     /// Whether the path's extension is a scene's.
+    #[doc(hidden)]
     pub fn is_scene_file(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }

@@ -15,6 +15,7 @@ pub struct Shot<'a> {
     /// What is drawn.
     pub surface: &'a Surface,
     /// How.
+    #[doc(hidden)]
     pub look: Look,
     /// From where.
     pub camera: Camera,
@@ -61,7 +62,7 @@ impl<'a> Shot<'a> {
     }
 
     /// The eye and the light that define the lines.
-    pub fn sight(&self) -> Sight {
+    pub(crate) fn sight(&self) -> Sight {
         self.look.sight(self.lines_camera.as_ref().unwrap_or(&self.camera))
     }
 

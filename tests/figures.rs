@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use drypoint::catalogue::ModelCache;
-use drypoint::figures::{self, Figure, FigureContext, Part, Timing};
+use drypoint::program::{Figure, FigureContext, ModelCache, Part, Timing};
 use drypoint::settings::Method;
 use drypoint::{Family, Model, Renderer, Scene, Shot};
 
@@ -76,7 +75,7 @@ fn the_profiles_marks_satisfy_their_definitions() {
     let settings = figure("highlights/figure-02").grid.rows().unwrap()[0][0].settings.clone();
     let model = Model::open("lobes", &settings.preparation).unwrap();
     let (shot, surface) = (Shot::new(&model, &settings).unwrap(), model.surface());
-    let marks = figures::marks(&shot);
+    let marks = drypoint::program::marks(&shot);
     assert_eq!(marks.iter().map(|mark| mark.0).collect::<BTreeSet<_>>().len(), 5);
     for (family, point) in marks {
         let distance = |vertex: &usize| (surface.positions()[*vertex] - point).norm();

@@ -13,11 +13,10 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use driver::{Viewer, drypoint, folder_with, held_file, picture};
-use drypoint::Scene;
 use drypoint::mesh::shapes;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, LevelOfDetail, SurfaceOptions};
 use drypoint::settings::{Method, Stage, Style, xf};
-use drypoint::surface::{LevelOfDetail, Surface, SurfaceOptions};
+use drypoint::{Scene, Surface};
 use servers::{Process, Weston, eventually};
 
 const TETRAHEDRON: &str = "v 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";

@@ -40,6 +40,7 @@ impl Format {
     }
 
     /// What kind of output it is.
+    #[doc(hidden)]
     pub fn output(self) -> Output {
         if self == Self::Png { Output::Pixels } else { Output::Vectors }
     }
@@ -54,6 +55,7 @@ impl Format {
     }
 
     /// Checks settings for this format. Vectors are always drawn by the object method.
+    #[doc(hidden)]
     pub fn adapt(self, mut settings: Settings) -> Result<Settings> {
         if let Self::Svg(options) | Self::Pdf(options) = self {
             options.check()?;

@@ -135,6 +135,7 @@ pub(super) fn identity(view: &str) -> String {
 }
 
 /// The number of a view or a frame, with the zeros that keep `count` of them in order.
+#[doc(hidden)]
 pub fn numbered(index: usize, count: usize) -> String {
     format!("{index:0digits$}", digits = count.saturating_sub(1).to_string().len().max(3))
 }

@@ -8,6 +8,6 @@ mod fetch;
 mod tests;
 
 pub use cache::ModelCache;
-pub use entry::{Entry, Source};
+pub use entry::Entry;
 pub(crate) use entry::{PaperRow, overridden};
 pub use fetch::Host;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use drypoint::bench::{self, Timings};
+use drypoint::program::{Timings, measure};
 use drypoint::settings::Output;
-use drypoint::{Result, model};
+use drypoint::{Result, program};
 
 use super::common::{self, Device};
 use super::flags::{Flags, PLACING};
@@ -45,8 +45,7 @@ impl Arguments {
             if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
                 renderer = Some(self.device.renderer()?);
             }
-            let timings =
-                bench::measure(renderer.as_mut(), &model::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
+            let timings = measure(renderer.as_mut(), &program::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.display().to_string(), timings });
         }
         if self.json {

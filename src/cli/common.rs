@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use clap::Args;
-use drypoint::look::Look;
 use drypoint::mesh::shapes;
 use drypoint::output::Pending;
+use drypoint::program::Look;
 use drypoint::settings::{Framing, Method, Output, Preparation};
 use drypoint::{Error, Gpu, Model, Renderer, Result, Settings, Shot};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use drypoint::Result;
-use drypoint::figures::{FigureContext, Part, Timing};
+use drypoint::program::{FigureContext, Part, Timing};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::common::{self, Device};

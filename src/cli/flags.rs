@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use drypoint::catalogue::ModelCache;
+use drypoint::program::ModelCache;
 use drypoint::settings::{Group, Kind, Output, Setting, Value};
 use drypoint::{Error, Family, Result, Scene, Settings};
 

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use drypoint::model::Report;
 use drypoint::settings::Unit;
-use drypoint::{Model, Result, gl, limits};
+use drypoint::{Model, Report, Result, limits, program};
 use serde_json::json;
 
 use super::common::{self, Device};
@@ -35,7 +34,7 @@ impl Arguments {
     }
 
     fn describe_driver(&self) -> Result<()> {
-        let (driver, devices) = (self.device.open()?.driver().clone(), gl::device_names());
+        let (driver, devices) = (self.device.open()?.driver().clone(), program::device_names());
         if self.json {
             let limits = json!({ "triangles": limits::TRIANGLES, "picture_side": limits::PICTURE_SIDE });
             return common::print_json(&json!({ "driver": driver, "devices": devices, "limits": limits }));

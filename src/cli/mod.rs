@@ -92,7 +92,7 @@ impl Command {
             }
             Self::Shaders { folder } => {
                 make_folder(&folder)?;
-                drypoint::render::shader_sources().iter().try_for_each(|(name, source)| {
+                drypoint::program::shader_sources().iter().try_for_each(|(name, source)| {
                     Pending::create(folder.join(name))?.finish(|out| out.write_all(source.as_bytes()))
                 })
             }

@@ -1,7 +1,7 @@
 //! `drypoint models`
 
-use drypoint::catalogue::{Entry, Host, ModelCache};
 use drypoint::mesh::shapes;
+use drypoint::program::{Entry, Host, ModelCache};
 use drypoint::{Error, Result};
 
 use super::common::print;

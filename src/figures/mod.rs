@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 pub use context::FigureContext;
-pub use declaration::{Cell, Figure, Grid};
+pub use declaration::Figure;
 pub use profile::marks;
 pub use table::Timing;
 

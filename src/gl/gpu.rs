@@ -95,6 +95,7 @@ impl Gpu {
     }
 
     /// Waits until all that was drawn is done.
+    #[doc(hidden)]
     pub fn finish(&self) {
         // SAFETY: the context is current.
         unsafe { self.gl().finish() }

@@ -64,23 +64,6 @@ pub struct Criteria {
 }
 
 impl Criteria {
-    /// These families as rtsc extracts them.
-    pub fn rtsc(families: &[Family], feature_size: f32) -> Self {
-        Self {
-            rules: families.iter().map(|&family| family.into()).collect(),
-            feature_size,
-            fade: true,
-            hermite: false,
-            exact_contours: false,
-            most_gain: 1.0 / super::GRAZING,
-            least_width: 0.0,
-            highlight_test: HighlightTest::Practical,
-            from_light: false,
-            levels: 20,
-            reach: Reach::FrontFacing,
-        }
-    }
-
     /// A rule's threshold for a quantity that scales as curvature squared.
     pub(crate) fn squared_threshold(&self, rule: &Rule) -> f32 {
         rule.threshold / self.squared_unit()

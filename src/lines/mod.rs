@@ -1,6 +1,7 @@
 //! Object-space lines: from a surface, a view and thresholds to 3D segments, before any visibility test.
 //!
-//! Extraction runs on all cores, and its result does not depend on their number.
+//! [`Shot::lines`](crate::Shot::lines) finds them. Extraction runs on all cores, and its result does not depend on
+//! their number.
 
 mod apparent;
 mod candidates;
@@ -25,8 +26,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::family::Family;
 use crate::surface::Surface;
 pub(crate) use candidates::LineCandidates;
-pub use criteria::{Criteria, Reach, Rule, Sight};
-pub use equations::{GRAZING, SUGGESTIVE_FADE, ViewCurvature, view_curvature};
+pub(crate) use criteria::{Criteria, Reach, Rule, Sight};
+pub(crate) use equations::{GRAZING, SUGGESTIVE_FADE, view_curvature};
 pub use ply::write_ply;
 pub use segment::{End, Joint, Lines, Segment};
 use sweep::Sweep;
@@ -34,7 +35,7 @@ pub(crate) use sweep::WELL_HIDDEN;
 
 /// Extracts lines view after view. It keeps its working memory, and the lines that do not depend on the view.
 #[derive(Default)]
-pub struct Extractor {
+struct Extractor {
     apparent: apparent::Fields,
     fields: view_fields::ViewFields,
     alignments: Option<principal::Alignments>,
@@ -62,7 +63,7 @@ impl ExtractorPool {
 
 impl Extractor {
     /// The segments of each family in `criteria`, in that order.
-    pub fn extract(&mut self, surface: &Surface, sight: &Sight, criteria: &Criteria) -> Vec<Lines> {
+    fn extract(&mut self, surface: &Surface, sight: &Sight, criteria: &Criteria) -> Vec<Lines> {
         if !matches!(&self.fixed_for, Some((id, fixed)) if *id == surface.id() && fixed == criteria) {
             self.alignments = None;
             self.fixed.clear();

@@ -22,6 +22,7 @@ impl Method {
 
 impl Drawing {
     /// The method and the families, with what is not set filled in. Fails if the method cannot draw what is asked.
+    #[doc(hidden)]
     pub fn method_and_families(&self, as_is: bool) -> Result<(Method, Vec<Family>)> {
         let mut families = self.lines.clone().unwrap_or_else(|| self.default_families(as_is));
         families.sort();

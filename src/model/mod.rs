@@ -95,6 +95,7 @@ impl Model {
     }
 
     /// The same, naming each step as it starts.
+    #[doc(hidden)]
     pub fn with_progress(mut mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
         Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
         let as_is = preparation.as_is;

@@ -75,6 +75,7 @@ impl Renderer {
     }
 
     /// Another renderer with its own picture, which shares this one's shaders and surface.
+    #[doc(hidden)]
     pub fn sibling(&self) -> Self {
         Self { driver_only: self.driver_only, ..Self::with(Rc::clone(&self.resources)) }
     }
@@ -91,6 +92,7 @@ impl Renderer {
     }
 
     /// Draws pictures with a side longer than this in tiles.
+    #[doc(hidden)]
     pub fn set_tile_side(&mut self, side: u32) {
         self.tile_side = side.clamp(16, self.gpu().driver().largest_side);
     }
@@ -107,7 +109,7 @@ impl Renderer {
     }
 
     /// The same, and returns the GPU's time for each pass.
-    pub fn time_passes(&mut self, shot: &Shot) -> Result<Vec<(String, Duration)>> {
+    pub(crate) fn time_passes(&mut self, shot: &Shot) -> Result<Vec<(String, Duration)>> {
         Ok(self
             .draw_whole(shot, true)?
             .iter()

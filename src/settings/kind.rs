@@ -42,6 +42,7 @@ type Outcome<T> = Result<T, String>;
 
 impl Kind {
     /// Stands for a value in the help.
+    #[doc(hidden)]
     pub fn placeholder(self) -> &'static str {
         match self {
             Self::Switch => "",

@@ -23,11 +23,13 @@ pub fn text(xf: &Xf) -> String {
 }
 
 /// As a matrix.
+#[doc(hidden)]
 pub fn matrix(xf: &Xf) -> Matrix4<f64> {
     Matrix4::from(*xf).transpose()
 }
 
 /// From a matrix.
+#[doc(hidden)]
 pub fn from_matrix(matrix: &Matrix4<f64>) -> Xf {
     matrix.transpose().into()
 }

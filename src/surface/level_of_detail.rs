@@ -29,6 +29,7 @@ pub struct LevelOfDetail {
 
 impl Surface {
     /// Levels of detail from fine to coarse, the last with about `fewest` triangles. None if the surface has hardly more.
+    #[doc(hidden)]
     pub fn levels_of_detail(&self, fewest: usize) -> Vec<LevelOfDetail> {
         let steps = (self.triangles().len() as f64 / fewest.max(1) as f64).log(RATIO).round() as i32;
         let mut levels: Vec<LevelOfDetail> = Vec::new();

@@ -82,6 +82,7 @@ pub struct Surface {
 
 impl Surface {
     /// Computes normals and curvature.
+    #[doc(hidden)]
     pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
@@ -150,6 +151,7 @@ impl Surface {
     }
 
     /// Computes now the derivative of curvature and the connectivity that extraction needs.
+    #[doc(hidden)]
     pub fn complete(&self) {
         self.derivatives();
         self.rings();
@@ -167,6 +169,7 @@ impl Surface {
     }
 
     /// For each vertex, its index in the mesh. The copies of a split vertex share one.
+    #[doc(hidden)]
     pub fn mesh_vertices(&self) -> &[u32] {
         &self.mesh_vertices
     }
@@ -194,6 +197,7 @@ impl Surface {
 
     /// rtsc's feature size: a hundredth of the radius of curvature of the flattest tenth of the surface, and at most
     /// a twentieth of the bounding sphere's radius.
+    #[doc(hidden)]
     pub fn feature_size(&self) -> f32 {
         let mut magnitudes: Vec<f32> = self.curvatures.iter().flat_map(|k| [k.k1.abs(), k.k2.abs()]).collect();
         let tenth = magnitudes.len() / 10;
@@ -201,6 +205,7 @@ impl Surface {
     }
 
     /// The median length of an edge.
+    #[doc(hidden)]
     pub fn median_edge(&self) -> f32 {
         self.median_edge
     }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use drypoint::camera::Size;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, Size};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use drypoint::scene::{Layout, Panes};
+use drypoint::program::{Layout, Panes};
 use drypoint::settings::xf::Xf;
 use drypoint::settings::{Drawing, Framing, HighlightTest, Method, Paint, Preparation, Stage, Style};
 use drypoint::{Family, Result, Scene, Settings};

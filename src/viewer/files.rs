@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use drypoint::batch::Format;
-use drypoint::camera::Size;
 use drypoint::output::Pending;
+use drypoint::program::{Panel, Size, compose};
 use drypoint::settings::{Framing, Method, xf};
-use drypoint::sheet::{self, Panel};
 use drypoint::{Error, Model, Renderer, Result, Scene, Settings, Shot};
 
 use super::document::Document;
@@ -69,7 +68,7 @@ pub fn export(
         Ok(Panel { picture: renderer.picture(&shot)?, title: describe(&shot.look), note: String::new() })
     };
     let picture = match all_panes {
-        true => sheet::compose(&document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title),
+        true => compose(&document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title),
         false => panel(settings)?.picture,
     };
     Ok(Job::start(step, move |_| output.finish(|out| picture.write_png(out)).map(|()| path)))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::Scene;
-use drypoint::catalogue::ModelCache;
+use drypoint::program::ModelCache;
 
 pub struct Launch {
     pub scene: Scene,

@@ -1,8 +1,7 @@
 //! Where the pictures lie in the window, in device pixels from its top left corner.
 
 use drypoint::Scene;
-use drypoint::camera::Size;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, Size};
 
 /// The gap between panes.
 const GAP: i32 = 2;

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use drypoint::catalogue::{Entry, ModelCache};
-use drypoint::look::Look;
 use drypoint::mesh::shapes;
+use drypoint::program::{Entry, Look, ModelCache};
 use drypoint::settings::{Method, Stage};
 
 /// Each model that opens by name, with a few words about it.

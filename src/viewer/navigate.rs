@@ -1,8 +1,8 @@
 //! Orbits, pans and zooms a camera. Places in the picture are fractions of its width and height, from the top left.
 
-use drypoint::camera::{Camera, Size};
+use drypoint::program::Size;
 use drypoint::settings::{Axis, Framing, xf};
-use drypoint::surface::Surface;
+use drypoint::{Camera, Surface};
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use rayon::prelude::*;
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use drypoint::camera::Size;
 use drypoint::compare::{self, Ink};
-use drypoint::gl::GlWindow;
+use drypoint::program::{GlWindow, Size};
 use drypoint::settings::{Framing, Method};
-use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, bench};
+use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot, program};
 
 use super::document::Document;
 use super::layout::{self, Source, Tile};
@@ -102,7 +101,7 @@ impl Pane {
     fn measure(&mut self, subject: &Subject) -> Result<()> {
         if let (Some(settings), false) = (&self.drawn, std::mem::replace(&mut self.measured, true)) {
             let repeats = ((MEASURING_MS / self.frame_ms) as usize).clamp(1, 9);
-            self.frame_ms = bench::frame_ms(&mut self.renderer, &vec![shot(subject, settings, false)?; repeats])?;
+            self.frame_ms = program::frame_ms(&mut self.renderer, &vec![shot(subject, settings, false)?; repeats])?;
         }
         Ok(())
     }

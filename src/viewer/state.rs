@@ -4,10 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use drypoint::catalogue::ModelCache;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, LevelOfDetail, ModelCache};
 use drypoint::settings::{Method, Projection, Setting, Style, xf};
-use drypoint::surface::LevelOfDetail;
 use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
 
 use super::command::{Answer, Command, Purpose};

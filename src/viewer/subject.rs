@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use drypoint::camera::{Camera, Size};
+use drypoint::program::{LevelOfDetail, Size};
 use drypoint::settings::Preparation;
-use drypoint::surface::{LevelOfDetail, Surface};
-use drypoint::{Error, Mesh, Model, Result, Scene, Shot, model};
+use drypoint::{Camera, Error, Mesh, Model, Result, Scene, Shot, Surface, program};
 use nalgebra::Vector2;
 
 /// The coarsest level of detail has about this many triangles, which a software driver draws fast enough to drag.
@@ -33,7 +32,7 @@ pub struct Subject {
 impl Subject {
     /// Prepares a scene's mesh, which is read unless it is given.
     pub fn new(scene: &Scene, mesh: Option<Arc<Mesh>>, progress: &dyn Fn(&str)) -> Result<Self> {
-        let mesh = mesh.map_or_else(|| model::load_mesh(&scene.mesh).map(Arc::new), Ok)?;
+        let mesh = mesh.map_or_else(|| program::load_mesh(&scene.mesh).map(Arc::new), Ok)?;
         let preparation = scene.settings.preparation.clone();
         let model = Model::with_progress(Mesh::clone(&mesh), &preparation, progress)
             .map_err(|error| Error::file(&scene.mesh, error))?;

@@ -1,6 +1,6 @@
 //! imgui, joined to the window. It works in device pixels, with its font and spacing scaled to the screen.
 
-use drypoint::gl::GlWindow;
+use drypoint::program::GlWindow;
 use drypoint::{Error, Result};
 use imgui::{ClipboardBackend, Context, Ui};
 use imgui_glow_renderer::{Renderer, SimpleTextureMap};

@@ -2,7 +2,7 @@
 
 use drypoint::Mesh;
 use drypoint::mesh::shapes;
-use drypoint::model::load_mesh;
+use drypoint::program::load_mesh;
 
 use crate::support::{Point, length, model, pebble, segments, shared_ink, strokes};
 

@@ -45,7 +45,7 @@ fn without_egl_any_thread_draws_and_the_event_loop_stays_free() {
 #[test]
 #[ignore = "the test above runs it"]
 fn child_draws_on_workers() {
-    assert!(drypoint::gl::device_names().is_empty());
+    assert!(drypoint::program::device_names().is_empty());
     let workers = [(); 3].map(|()| std::thread::spawn(|| draw(&Gpu::headless().unwrap())));
     let own = draw(&Gpu::headless().unwrap());
     assert!(workers.into_iter().all(|worker| worker.join().unwrap().pixels() == own.pixels()));

@@ -1,6 +1,6 @@
 //! What is written on and beneath the pictures: labels, frames, the wipe, the status line and errors.
 
-use drypoint::scene::Layout;
+use drypoint::program::Layout;
 use drypoint::settings::Stage;
 use imgui::{DrawListMut, StyleColor, Ui};
 

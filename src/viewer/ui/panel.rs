@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use drypoint::look::Look;
-use drypoint::model::Report;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, Look};
 use drypoint::settings::Group;
-use drypoint::{Family, Result};
+use drypoint::{Family, Report, Result};
 use imgui::{Condition, TreeNodeFlags};
 
 use super::controls::{Controls, Edit};

@@ -3,8 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use drypoint::camera::Size;
-use drypoint::catalogue::ModelCache;
+use drypoint::program::{ModelCache, Size};
 use drypoint::{input, limits};
 use imgui::{Key, MouseButton, Ui};
 

@@ -1,7 +1,6 @@
 //! What the mouse and the trackpad do over the pictures.
 
-use drypoint::look::Look;
-use drypoint::scene::Layout;
+use drypoint::program::{Layout, Look};
 use imgui::{MouseButton, MouseCursor, Ui};
 use nalgebra::Point3;
 

@@ -2,10 +2,9 @@
 //!
 //! A setting that is not named here shows with all of its range.
 
-use drypoint::Family;
-use drypoint::look::Look;
-use drypoint::model::Report;
+use drypoint::program::Look;
 use drypoint::settings::{Kind, Output, Paint, Rgb, Setting, Settings, Value};
+use drypoint::{Family, Report};
 
 use crate::viewer::navigate;
 
@@ -49,7 +48,7 @@ impl Situation<'_> {
             ("light-azimuth", _) => look.light.angles[0].into(),
             ("light-elevation", _) => look.light.angles[1].into(),
             ("tau", _) => look.filter.tau.into(),
-            ("fov", _) => (2.0 * (drypoint::camera::RTSC_DIAGONAL / 2.0).atan().to_degrees()).into(),
+            ("fov", _) => (2.0 * (drypoint::program::RTSC_DIAGONAL / 2.0).atan().to_degrees()).into(),
             ("repair", _) => self.report.repairs.is_some().into(),
             // The report names each choice as its setting does.
             _ => {
