@@ -21,6 +21,8 @@ void main() {
 #ifdef SILHOUETTE
     // The mesh hides its inner half.
     bool seen = depth_at(gl_FragCoord.xy) >= 1.0;
+#elif defined(FINE_MESH)
+    bool seen = is_roughly_seen(stroke_start.xyz, stroke_run.xyz, t, stroke_nib.zw);
 #else
     bool seen = is_seen(stroke_start.xyz, stroke_run.xyz, t, stroke_nib.zw);
 #endif

@@ -52,6 +52,16 @@ Sighting sight(vec3 start, vec3 run, vec2 rows, float row, vec2 lift) {
     return Sighting(seen, (depth - min(d.y, d.z)) / unit, phase, rise / unit);
 }
 
+// A cheaper test for the many short strokes of a fine mesh: the point is seen unless the samples on both its sides hide
+// it. That gives it up to a pixel of the surface's slope.
+bool is_roughly_seen(vec3 start, vec3 run, float t, vec2 lift) {
+    vec3 point = start + t * run;
+    float over_span = inversesqrt(dot(run.xy, run.xy) + 1e-12), unit = pixel_depth_line.x + pixel_depth_line.y * point.z;
+    vec2 aside = 0.6 * over_span * vec2(-run.y, run.x), d = vec2(depth_at(point.xy - aside), depth_at(point.xy + aside));
+    float rise = abs(d.x - d.y), along = min(0.5 * abs(run.z) * over_span, unit);
+    return point.z <= max(d.x, d.y) + along + (leeway + lift.x + (rise > 2.0 * unit ? lift.y : 0.0)) * unit + DEPTH_ROUNDING;
+}
+
 // For the point start + t · run of a segment, in pixels and depth. It may lie lift.x pixels behind any surface, and
 // lift.y more behind one that is steep, as it is at a smooth outline.
 bool is_seen(vec3 start, vec3 run, float t, vec2 lift) {

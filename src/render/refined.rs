@@ -102,7 +102,8 @@ fn draw_zeros(context: &DrawContext, palette: &Palette, per_pixel: bool) -> Resu
         return Ok(());
     }
     let pass = palette.pass(Shader::RefinedFacets, &uniforms);
-    let pass = Pass { switches: &[&switches(shot, &families), pass.switches].concat(), ..pass };
+    let fine = (!has_large_triangles(context)).then_some("FINE_MESH");
+    let pass = Pass { switches: &[&switches(shot, &families), pass.switches, fine.as_slice()].concat(), ..pass };
     let reads = if per_pixel { Reads::Widths } else { Reads::Derivatives };
     mesh_pass::search(context, pass, Elements::Triangles, reads, &families)
 }

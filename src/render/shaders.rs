@@ -68,7 +68,7 @@ shaders! {
     HybridStage: ["screen.vert", "hybrid_stage.frag"];
     RefinedPixels: ["refined_pixels.vert", "refined_pixels.frag"] "APPARENT" "SUGGESTIVE" "PRINCIPAL" "FROM_LIGHT" "ON_WHITE";
     RefinedFacets: ["refined_facets.vert", "refined_facets.geom", "stroke.frag"]
-        "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT" "ON_WHITE";
+        "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT" "FINE_MESH" "ON_WHITE";
     ExactContours: ["edges.vert", "exact_contours.geom", "stroke.frag"] "LONG_EDGES" "ON_WHITE";
     Edges: ["edges.vert", "edges.geom", "stroke.frag"] "SILHOUETTE" "LONG_EDGES" "ON_WHITE";
     ImageExtrema: ["screen.vert", "image_extrema.frag"];
