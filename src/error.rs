@@ -180,8 +180,8 @@ pub enum ReadError {
     /// The file uses a version or variant of its format that is not read. The text names it, and the remedy.
     #[error("{0}")]
     Unsupported(String),
-    /// A glTF cannot be drawn without this extension.
-    #[error("it requires the glTF extension {0:?}, which is not supported; export it without that extension")]
+    /// A glTF or 3MF cannot be drawn without this extension.
+    #[error("it requires the extension {0:?}, which is not supported; export it without that extension")]
     RequiredExtension(String),
     /// A glTF's separate buffer could not be had.
     #[error("its buffer {uri:?}: {source}")]
@@ -200,6 +200,20 @@ pub enum ReadError {
         limits::GZIP_RATIO
     )]
     GzipBomb,
+    /// The parts of a 3MF swell past the same limit.
+    #[error(
+        "it unpacks to over {} times its size, as no real mesh does; if you trust it, zip it again with no compression",
+        limits::GZIP_RATIO
+    )]
+    ZipBomb,
+    /// A part of a 3MF could not be understood.
+    #[error("its part {name:?}: {source}")]
+    Part {
+        /// The part's name in the package.
+        name: String,
+        /// Why not.
+        source: Box<Error>,
+    },
 }
 
 /// Why vertices and faces, however they were read, make nothing that can be drawn.

@@ -15,13 +15,13 @@ pub const SUBDIVISIONS: u32 = 10;
 /// Pixels along either side of a picture.
 pub const PICTURE_SIDE: u32 = 32_768;
 
-/// Levels of nodes within nodes in a glTF scene.
+/// Levels of nodes within nodes in a glTF scene, or of components in a 3MF.
 pub const GLTF_DEPTH: usize = 512;
 
-/// Nodes and instances in a glTF scene, each counted as often as it appears.
+/// Nodes and instances in a glTF scene, or items and components in a 3MF, each counted as often as it appears.
 pub const GLTF_INSTANCES: usize = 10_000_000;
 
-/// How many times its own size a gzip file may unpack to, beyond its first 64 MiB. Meshes reach about 30.
+/// How many times its own size a gzip file or a 3MF may unpack to, beyond its first 64 MiB. Meshes reach about 30.
 pub const GZIP_RATIO: u64 = 200;
 
 /// The distance from the eye to the model, in radii of the model. From there no lens shows it wider than a pixel.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::format::MeshFormat;
 use super::refusal::{blame_zeros, refusal, unsupported, zeroed};
-use super::{foreign, gltf, gzip, obj, off, ply, stl, zeros};
+use super::{foreign, gltf, gzip, obj, off, ply, stl, three_mf, zeros};
 use crate::mesh::Mesh;
 use crate::{ReadError, Result};
 
@@ -40,6 +40,7 @@ impl Mesh {
 fn parse(mut bytes: Cow<[u8]>, format: MeshFormat, resolve: gltf::Resolver) -> Result<Mesh> {
     // The header of a binary STL may hold anything, even another format's signature.
     let is_stl = |bytes: &[u8]| format == MeshFormat::Stl && stl::has_binary_size(bytes);
+    let file_size = bytes.len() as u64;
     if gzip::is_packed(&bytes) && !is_stl(&bytes) {
         bytes = gzip::unpack(&bytes)?.into();
     }
@@ -56,6 +57,7 @@ fn parse(mut bytes: Cow<[u8]>, format: MeshFormat, resolve: gltf::Resolver) -> R
         MeshFormat::Stl => stl::parse(&bytes),
         MeshFormat::Off => off::parse(&bytes),
         MeshFormat::Gltf => gltf::parse(&bytes, resolve),
+        MeshFormat::ThreeMf => three_mf::parse(&bytes, file_size),
     };
     drop(bytes);
     let mesh = geometry.and_then(|geometry| geometry.into_mesh());

@@ -1,7 +1,7 @@
 //! Says what a file is when it is not a mesh that can be read, and how to get one from it.
 
 use super::format::MeshFormat;
-use super::text;
+use super::{text, three_mf};
 use crate::ReadError;
 
 /// A kind of file: its extensions, the bytes that it may start with, what it is, and the remedy.
@@ -36,7 +36,7 @@ const KINDS: &[Kind] = &[
     (&["usd", "usda", "usdc", "usdz"], &[b"PXR-USDC", b"#usda"], "a USD scene", BLENDER),
     (&["abc"], &[b"Ogawa"], "an Alembic scene", BLENDER),
     (&["dae"], &[], "a COLLADA scene", ASSIMP),
-    (&["3mf", "amf"], &[], "a 3MF or AMF model", ASSIMP),
+    (&["amf"], &[], "an AMF model", ASSIMP),
     (&["3ds", "lwo", "x", "md2", "ms3d"], &[], "a model in a format that is not read", ASSIMP),
     (&["wrl", "vrml", "x3d"], &[b"#VRML"], "a VRML or X3D scene", "export it as PLY from MeshLab, which is free"),
     (&["vtk", "vtp", "vtu"], &[b"# vtk DataFile"], "a VTK data set", "export it as PLY from ParaView, which is free"),
@@ -47,7 +47,7 @@ const KINDS: &[Kind] = &[
         "in a closed format",
         MAKER,
     ),
-    (&["zip"], &[b"PK\x03\x04"], "a compressed zip archive", UNPACK),
+    (&["zip"], &[three_mf::SIGNATURE], "a compressed zip archive", UNPACK),
     (&["7z"], &[b"7z\xbc\xaf\x27\x1c"], "a compressed 7-Zip archive", UNPACK),
     (&["rar"], &[b"Rar!\x1a\x07"], "a compressed RAR archive", UNPACK),
     (&["xz"], &[b"\xfd7zXZ\0"], "compressed with xz", UNPACK),
@@ -89,7 +89,12 @@ pub(super) fn by_content(bytes: &[u8], format: MeshFormat) -> Option<ReadError> 
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
     let first_line = text.split(['\n', '\r']).next().unwrap_or_default().trim_end();
     let is_wide = |first: usize| head.iter().zip(first..).all(|(&byte, place)| (byte == 0) == (place % 2 == 1));
+    let is_zip = head.starts_with(three_mf::SIGNATURE);
     let (what, remedy) = match KINDS.iter().find(|kind| kind.1.iter().any(|start| head.starts_with(start))) {
+        Some(_) if is_zip && format == MeshFormat::ThreeMf => return None,
+        Some(_) if is_zip && memchr::memmem::rfind(bytes, b"3dmodel.model").is_some() => {
+            ("a 3MF file", "end its name in .3mf")
+        }
         Some(_) if starts(&["iso-10303-21"]) && text.contains("'ifc") => (IFC.2, IFC.3),
         Some(kind) => (kind.2, kind.3),
         None if head.get(257..262) == Some(b"ustar") => ("a tar archive", "unpack it first"),

@@ -1,7 +1,7 @@
 //! The formats that are read, and their extensions.
 
 /// The file name extensions that [`Mesh::read`](crate::Mesh::read) knows, in lower case. `.gz` may follow each.
-pub const EXTENSIONS: &[&str] = &["obj", "ply", "stl", "off", "gltf", "glb"];
+pub const EXTENSIONS: &[&str] = &["obj", "ply", "stl", "off", "gltf", "glb", "3mf"];
 
 /// A file format for meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum MeshFormat {
     Off,
     /// glTF 2.0, as JSON or GLB.
     Gltf,
+    /// 3MF, with its production extension.
+    ThreeMf,
 }
 
 impl MeshFormat {
@@ -28,6 +30,7 @@ impl MeshFormat {
             "stl" => Some(Self::Stl),
             "off" => Some(Self::Off),
             "gltf" | "glb" => Some(Self::Gltf),
+            "3mf" => Some(Self::ThreeMf),
             _ => None,
         }
     }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use earcut::Earcut;
-use nalgebra::Vector3;
+use nalgebra::{Matrix4, Point3, Vector3};
 use rayon::prelude::*;
 
 use super::monotone;
-use crate::mesh::{Conventions, Mesh, NONE, check_size, repeats_a_vertex};
+use crate::mesh::{Conventions, Mesh, NONE, check_size, repeats_a_vertex, reversed};
 use crate::{Error, MeshError, Result, limits, memory};
+
+pub(super) type Transform = Matrix4<f64>;
 
 /// Up to this many corners, clipping ears is quick on any polygon.
 const FEW_CORNERS: usize = 2048;
@@ -57,6 +59,19 @@ impl Geometry {
     pub fn add_strip(&mut self, strip: &[u32]) {
         let wound = |(i, t): (usize, &[u32])| if i % 2 == 0 { [t[0], t[1], t[2]] } else { [t[1], t[0], t[2]] };
         self.triangles.extend(strip.windows(3).enumerate().map(wound).filter(|t| !repeats_a_vertex(t)));
+    }
+
+    /// Adds an instance of a mesh of triangles.
+    pub fn append(&mut self, mesh: &Self, transform: &Transform) -> Result<()> {
+        let first = self.positions.len();
+        check_size((first + mesh.positions.len()) as u64, (self.triangles.len() + mesh.triangles.len()) as u64)?;
+        let place = |&point: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&Point3::from(point)));
+        self.positions.extend(mesh.positions.iter().map(place));
+        // A mirror turns the surface inside out, unless the winding turns too.
+        let mirrors = transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
+        let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|v| first as u32 + v));
+        self.triangles.extend(triangles.map(|triangle| if mirrors { reversed(triangle) } else { triangle }));
+        Ok(())
     }
 
     /// Joins stretches of one file, in order. The first error among them wins.

@@ -44,6 +44,7 @@ pub(super) fn limited(packed_size: u64, decoder: impl Read) -> impl Read {
     decoder.take(most_unpacked(packed_size))
 }
 
-fn most_unpacked(packed_size: u64) -> u64 {
+/// The most that so many bytes may unpack to, by gzip or zip.
+pub(super) fn most_unpacked(packed_size: u64) -> u64 {
     ALLOWANCE + limits::GZIP_RATIO * packed_size
 }

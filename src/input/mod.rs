@@ -2,6 +2,7 @@
 //! [`Mesh::from_bytes`](crate::Mesh::from_bytes) needs no file system.
 
 mod bytes;
+mod census;
 mod file;
 mod foreign;
 mod format;
@@ -15,6 +16,7 @@ mod ply;
 mod refusal;
 mod stl;
 mod text;
+mod three_mf;
 mod zeros;
 
 pub use file::{companions, is_mesh_name};

@@ -8,6 +8,7 @@ mod measure;
 mod properties;
 mod readers;
 mod samples;
+mod three_mf;
 
 use drypoint::Mesh;
 use measure::*;

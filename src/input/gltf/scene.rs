@@ -3,23 +3,23 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 
 use super::buffers::Asset;
 use super::primitives;
 use super::schema::{Document, Node, Skin, entry};
-use crate::input::geometry::{Geometry, check_room};
-use crate::input::refusal::{malformed, unsupported, zeroed};
-use crate::mesh::{Conventions, check_size, reversed};
+use crate::Result;
+use crate::input::census::{Census, check_depth};
+use crate::input::geometry::{Geometry, Transform};
+use crate::input::refusal::{unsupported, zeroed};
+use crate::mesh::Conventions;
 use crate::settings::{Axis, Unit};
-use crate::{Error, MeshError, Result, limits};
-
-type Transform = Matrix4<f64>;
 
 pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
     let document = asset.document;
     let roots = roots(document)?;
-    Census::of_scene(document, &roots)?.check()?;
+    let census = scene_census(document, &roots)?;
+    census.check("nodes", census.instances.saturating_mul(2 * size_of::<Transform>() as u64))?;
 
     // Parents first: each node as often as it appears, with its world transform. A hidden node may still be a joint.
     let (mut placed, mut worlds, mut hides_a_mesh) = (Vec::new(), vec![None; document.nodes.len()], false);
@@ -55,7 +55,7 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
         // Joints place a skinned mesh in the world, and its own node does not.
         let world = if node.skin.is_some() { Transform::identity() } else { world };
         for instance in instances(asset, node)? {
-            append(&mut scene, &meshes[&key], &(world * instance))?;
+            scene.append(&meshes[&key], &(world * instance))?;
         }
     }
     scene.conventions = Conventions { up: Axis::Y, unit: Some(Unit::Metre) };
@@ -116,89 +116,42 @@ fn instances(asset: &Asset, node: &Node) -> Result<impl Iterator<Item = Transfor
         .map(move |i| compose(translations.get(i).copied(), rotations.get(i).copied(), scales.get(i).copied())))
 }
 
-fn append(scene: &mut Geometry, mesh: &Geometry, transform: &Transform) -> Result<()> {
-    let first = scene.positions.len();
-    check_size((first + mesh.positions.len()) as u64, (scene.triangles.len() + mesh.triangles.len()) as u64)?;
-    let place = |&point: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&Point3::from(point)));
-    scene.positions.extend(mesh.positions.iter().map(place));
-    // A mirror turns the surface inside out, unless the winding turns too.
-    let mirrors = transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
-    let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|v| first as u32 + v));
-    scene.triangles.extend(triangles.map(|triangle| if mirrors { reversed(triangle) } else { triangle }));
-    Ok(())
+fn scene_census(document: &Document, roots: &[usize]) -> Result<Census> {
+    let sizes = document.meshes.iter().map(|mesh| primitives::declared_size(document, mesh));
+    let sizes = sizes.collect::<Result<Vec<_>>>()?;
+    let mut known = vec![None; document.nodes.len()];
+    let mut total = Census::default();
+    for &root in roots {
+        total.add(node_census(document, &sizes, &mut known, root, 1)?);
+    }
+    if document.nodes.is_empty() {
+        sizes.iter().for_each(|&[vertices, triangles]| total.add(Census { vertices, triangles, ..Census::default() }));
+    }
+    Ok(total)
 }
 
-/// What a node and its descendants amount to. A small file can describe a vast scene, so this is checked first.
-#[derive(Clone, Copy, Default)]
-struct Census {
-    depth: usize,
-    instances: u64,
-    vertices: u64,
-    triangles: u64,
-}
-
-impl Census {
-    fn of_scene(document: &Document, roots: &[usize]) -> Result<Self> {
-        let sizes = document.meshes.iter().map(|mesh| primitives::declared_size(document, mesh));
-        let sizes = sizes.collect::<Result<Vec<_>>>()?;
-        let mut known = vec![None; document.nodes.len()];
-        let mut total = Self::default();
-        for &root in roots {
-            total.add(Self::of_node(document, &sizes, &mut known, root, 1)?);
-        }
-        if document.nodes.is_empty() {
-            sizes.iter().for_each(|&[vertices, triangles]| total.add(Self { vertices, triangles, ..Self::default() }));
-        }
-        Ok(total)
+fn node_census(
+    document: &Document,
+    sizes: &[[u64; 2]],
+    known: &mut [Option<Census>],
+    index: usize,
+    level: usize,
+) -> Result<Census> {
+    let node = entry(&document.nodes, index, "node")?;
+    if let Some(census) = known[index] {
+        return Ok(census);
     }
-
-    fn of_node(
-        document: &Document,
-        sizes: &[[u64; 2]],
-        known: &mut [Option<Self>],
-        index: usize,
-        level: usize,
-    ) -> Result<Self> {
-        let node = entry(&document.nodes, index, "node")?;
-        if let Some(census) = known[index] {
-            return Ok(census);
-        }
-        if level > limits::GLTF_DEPTH {
-            return Err(too_deep());
-        }
-        let instances = instance_count(document, node)? as u64;
-        let size = node.mesh.map_or(Ok(&[0; 2]), |mesh| entry(sizes, mesh, "mesh"))?;
-        let [vertices, triangles] = size.map(|count| count.saturating_mul(instances));
-        let mut census = Self { depth: 0, instances, vertices, triangles };
-        for &child in &node.children {
-            census.add(Self::of_node(document, sizes, known, child, level + 1)?);
-        }
-        if !node.is_visible() {
-            (census.vertices, census.triangles) = (0, 0);
-        }
-        census.depth += 1;
-        Ok(*known[index].insert(census))
+    check_depth(level, "nodes")?;
+    let instances = instance_count(document, node)? as u64;
+    let size = node.mesh.map_or(Ok(&[0; 2]), |mesh| entry(sizes, mesh, "mesh"))?;
+    let [vertices, triangles] = size.map(|count| count.saturating_mul(instances));
+    let mut census = Census { depth: 0, instances, vertices, triangles };
+    for &child in &node.children {
+        census.add(node_census(document, sizes, known, child, level + 1)?);
     }
-
-    fn add(&mut self, other: Self) {
-        self.depth = self.depth.max(other.depth);
-        self.instances = self.instances.saturating_add(other.instances);
-        self.vertices = self.vertices.saturating_add(other.vertices);
-        self.triangles = self.triangles.saturating_add(other.triangles);
+    if !node.is_visible() {
+        (census.vertices, census.triangles) = (0, 0);
     }
-
-    fn check(&self) -> Result<()> {
-        if self.depth > limits::GLTF_DEPTH {
-            return Err(too_deep());
-        }
-        if self.instances > limits::GLTF_INSTANCES as u64 {
-            let (count, limit) = (self.instances, limits::GLTF_INSTANCES as u64);
-            return Err(Error::Mesh(MeshError::PastLimit { what: "nodes and instances", count, limit }));
-        }
-        check_room(self.vertices, self.triangles, self.instances * 2 * size_of::<Transform>() as u64)
-    }
-}
-
-fn too_deep() -> Error {
-    malformed(format!("its nodes form a cycle, or are nested past the limit of {} levels", limits::GLTF_DEPTH))
+    census.depth += 1;
+    Ok(*known[index].insert(census))
 }
