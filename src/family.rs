@@ -53,6 +53,7 @@ families! {
     Valleys "valleys" Some(0.1), 2.0, 0x7a2fbf, "Minima of the greater principal curvature";
     Creases "creases" None, 2.5, 0x7a4a12, "Sharp edges";
     Boundaries "boundaries" None, 2.5, 0x14506b, "The rims of an open surface";
+    Intersections "intersections" None, 2.5, 0xb0306a, "Where surfaces pass through each other";
     Silhouette "silhouette" None, 6.0, 0x000000, "The exterior outline, half hidden by the mesh";
     Parabolic "parabolic" None, 2.0, 0xe0449c, "Zeros of Gaussian curvature";
     MeanCurvatureZeros "mean-curvature-zeros" None, 2.0, 0x5c9e1c, "Zeros of mean curvature";

@@ -91,7 +91,13 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     pub fn norm_squared(&self) -> f32x16<S> {
-        self.0[0] * self.0[0] + self.0[1] * self.0[1] + self.0[2] * self.0[2]
+        self.dots(self)
+    }
+
+    /// Lane by lane.
+    #[inline(always)]
+    pub fn dots(&self, other: &Self) -> f32x16<S> {
+        self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
     }
 
     /// Each as seen from `origin`.

@@ -13,6 +13,8 @@ use crate::visibility::{OcclusionRule, Projector, Span, spans};
 
 /// In line widths: gaps that are closed, and strokes too short to keep.
 const HAIRLINE: f32 = 0.1;
+/// In line widths: an intersection shorter than this is a tangle of a few triangles, as scans have.
+const TANGLE: f32 = 1.5;
 /// The width of a hidden line, as a share of its family's.
 const HIDDEN_WIDTH: f32 = 0.6;
 /// In the family's widths: a dash of a hidden line, and the gap after it. Round ends lengthen the dash.
@@ -33,7 +35,7 @@ impl FamilyStrokes {
         let (family, look, scale) = (pen.family, &shot.look, picture_scale(finish.pens_as_in));
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
-            Family::Creases | Family::Boundaries | Family::Wireframe => OcclusionRule::Edges,
+            Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             _ => OcclusionRule::Smooth,
@@ -42,6 +44,7 @@ impl FamilyStrokes {
         let with_hidden = look.hidden > 0.0 && rule != OcclusionRule::Background;
         let mut seen = pieces(shot, projector, scale, rule, &lines.segments, with_hidden);
         let hairline = HAIRLINE * fineness(nib.width, scale);
+        let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };
         let layer = |nib: Nib, hidden: bool, pieces: &[Piece]| {
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
             strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {
@@ -52,7 +55,7 @@ impl FamilyStrokes {
                 }
                 stroke.simplify(finish.tolerance);
             });
-            strokes.retain(|stroke| stroke.length() > hairline);
+            strokes.retain(|stroke| stroke.length() > shortest);
             Self { family, hidden, rule, nib, strokes }
         };
         let hidden = with_hidden.then(|| {

@@ -60,8 +60,11 @@ impl<'a> Drawing<'a> {
         let size = Place::from(shot.size.map(|side| side as f32));
         // Within the pool, its threads stay awake from one short stage to the next.
         let mut layers: Vec<_> = rayon::scope(|_| {
-            let (lines, _) =
-                rayon::join(|| shot.visible_lines(), || (!look.pens.is_empty()).then(|| shot.surface.bvh()));
+            let lines = shot.visible_lines();
+            if lines.iter().any(|lines| !lines.segments.is_empty()) {
+                // Built here, it is not built by each family at once.
+                shot.surface.bvh();
+            }
             let families = lines.par_iter().zip(&look.pens);
             families.flat_map_iter(|(lines, pen)| FamilyStrokes::trace(shot, &projector, finish, lines, pen)).collect()
         });

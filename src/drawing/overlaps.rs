@@ -67,9 +67,10 @@ fn closed(strokes: Vec<Stroke>, width: f32) -> Vec<Stroke> {
 }
 
 impl FamilyStrokes {
-    /// Lower for the layer that keeps a line which two have: lines along edges come first, and then contours.
+    /// Lower for the layer that keeps a line which two have: lines along edges come first, and of those contours
+    /// first and intersections last.
     pub(super) fn rank(&self) -> impl Ord + use<> {
-        (!self.rule.is_exact(), self.family != Family::Contours)
+        (!self.rule.is_exact(), self.family != Family::Contours, self.family == Family::Intersections)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lines that run along the mesh's own edges.
+//! Lines that run along the mesh's own edges, and where its triangles cross.
 
 use rayon::prelude::*;
 
@@ -6,7 +6,7 @@ use super::criteria::Rule;
 use super::segment::{End, Joint, Segment};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
-use crate::surface::{Edges, MESHLET_TRIANGLES, Surface};
+use crate::surface::{Edges, MESHLET_TRIANGLES, Piercing, Surface};
 
 pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
     half_edges.iter().map(|&half_edge| segment(surface, half_edge)).collect()
@@ -37,6 +37,15 @@ pub(super) fn exposed_creases(sweep: &Sweep) -> Vec<Segment> {
     };
     let creases = surface.edges().creases.par_iter().with_min_len(1024);
     creases.filter(is_exposed).map(|&half_edge| segment(surface, half_edge)).collect()
+}
+
+pub(super) fn intersections(surface: &Surface) -> Vec<Segment> {
+    let end = |Piercing { position, edge, triangle }| End::at(position, Joint::at_piercing(edge, triangle));
+    surface
+        .intersections()
+        .iter()
+        .map(|piece| Segment { ends: piece.ends.map(end), triangle: piece.triangle })
+        .collect()
 }
 
 pub(super) fn wireframe(surface: &Surface) -> Vec<Segment> {

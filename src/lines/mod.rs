@@ -117,6 +117,7 @@ impl Extractor {
             Family::Creases if edges::hides_creases(sweep) => edges::exposed_creases(sweep),
             Family::Creases => return once(family, &|| edges::along(surface, &surface.edges().creases)),
             Family::Boundaries => return once(family, &|| edges::along(surface, &surface.edges().rims)),
+            Family::Intersections => return once(family, &|| edges::intersections(surface)),
             Family::Wireframe => return once(family, &|| edges::wireframe(surface)),
             Family::Normals | Family::FirstDirections | Family::SecondDirections | Family::AsymptoticDirections => {
                 return once(family, &|| glyphs::extract(surface, family));

@@ -26,6 +26,11 @@ impl Joint {
         u64::from(self.0[0]) << 32 | u64::from(self.0[1])
     }
 
+    /// Where an edge passes through a triangle. Two such places may share a name, but only ends that meet are joined.
+    pub(super) fn at_piercing([a, b]: [u32; 2], triangle: u32) -> Self {
+        Self([a.min(b).wrapping_mul(0x9e37_79b9) ^ a.max(b), triangle])
+    }
+
     pub(super) fn in_triangle(triangle: u32) -> Self {
         Self([u32::MAX, triangle])
     }

@@ -53,7 +53,8 @@ impl Drawing {
             Some(Method::Image) if self.style == Style::Ink => vec![Contours, SuggestiveContours],
             Some(Method::Image) => own.to_vec(),
             _ if as_is || own.is_empty() => own.to_vec(),
-            _ => [own, &[Contours, Creases, Boundaries]].concat(),
+            Some(Method::Refined) => [own, &[Contours, Creases, Boundaries]].concat(),
+            _ => [own, &[Contours, Creases, Boundaries, Intersections]].concat(),
         }
     }
 }

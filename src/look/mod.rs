@@ -198,6 +198,9 @@ impl Look {
         if self.method == Method::Refined {
             surface.complete();
         }
+        if draws(Family::Intersections) {
+            surface.intersections();
+        }
         if follows_edges {
             surface.edges();
         }

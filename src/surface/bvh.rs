@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
@@ -72,11 +72,12 @@ impl Child {
 }
 
 #[derive(Clone, Copy)]
-struct OrientedBox {
-    axes: [Vector3<f32>; 3],
+pub(super) struct OrientedBox {
+    pub axes: [Vector3<f32>; 3],
     middles: [f32; 3],
     halves: [f32; 3],
-    spread: f32,
+    /// See [`Node::spreads`].
+    pub spread: f32,
 }
 
 impl OrientedBox {
@@ -91,7 +92,7 @@ impl OrientedBox {
         self.axes[0] * self.middles[0] + self.axes[1] * self.middles[1] + self.axes[2] * self.middles[2]
     }
 
-    fn area(&self) -> f32 {
+    pub fn area(&self) -> f32 {
         let [a, b, c] = self.halves;
         a * b + b * c + c * a
     }
@@ -116,6 +117,43 @@ impl Node {
     #[inline(always)]
     pub fn child(&self, lane: usize) -> Child {
         Child { first: self.firsts[lane], count: self.counts[lane] }
+    }
+
+    #[inline(always)]
+    pub(super) fn bounded(&self, lane: usize) -> (OrientedBox, Child) {
+        let of = |lanes: &[[f32; WIDTH]; 3]| [lanes[0][lane], lanes[1][lane], lanes[2][lane]];
+        let axes = [of(&self.axes[0]).into(), of(&self.axes[1]).into(), of(&self.axes[2]).into()];
+        (
+            OrientedBox { axes, middles: of(&self.middles), halves: of(&self.halves), spread: self.spreads[lane] },
+            self.child(lane),
+        )
+    }
+
+    pub(super) fn children(&self) -> impl Iterator<Item = (OrientedBox, Child)> {
+        (0..WIDTH).take_while(|&lane| self.halves[0][lane] >= 0.0).map(|lane| self.bounded(lane))
+    }
+
+    /// The children whose boxes no face of theirs or of another box parts from it, by more than `slack`.
+    #[inline(always)]
+    pub(super) fn overlapping<S: Simd>(&self, simd: S, other: &OrientedBox, slack: f32) -> mask32x16<S> {
+        let (centre, zero) = (other.centre(), f32x16::splat(simd, 0.0));
+        // Along the other's axes: the offset between the centres, and the children's reach.
+        let (mut offsets, mut reaches, mut widest_gap) = ([zero; 3], [zero; 3], zero);
+        for k in 0..3 {
+            let (axis, half) = (Vectors::load(simd, &self.axes[k]), f32x16::load_array_ref(simd, &self.halves[k]));
+            let offset = f32x16::load_array_ref(simd, &self.middles[k]) - axis.dot(&centre);
+            let mut gap = offset.abs() - half;
+            for j in 0..3 {
+                let cos = axis.dot(&other.axes[j]);
+                gap -= cos.abs() * other.halves[j];
+                (offsets[j], reaches[j]) = (offsets[j] + offset * cos, reaches[j] + half * cos.abs());
+            }
+            widest_gap = widest_gap.max(gap);
+        }
+        for j in 0..3 {
+            widest_gap = widest_gap.max(offsets[j].abs() - reaches[j] - other.halves[j]);
+        }
+        widest_gap.simd_le(slack)
     }
 
     fn of(children: &[(OrientedBox, Child)]) -> Self {

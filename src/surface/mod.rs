@@ -9,6 +9,7 @@ mod derivative;
 mod edges;
 mod facet;
 mod histogram;
+mod intersections;
 mod level_of_detail;
 mod meshlets;
 mod normals;
@@ -30,12 +31,16 @@ pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
 pub(crate) use histogram::CurvatureHistogram;
+pub(crate) use intersections::{Intersection, Piercing};
 pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
 use vertex_sums::VertexSums;
+
+/// Points this near in model space are at one place: a file's six digits and single precision move them as much.
+pub(crate) const COINCIDENT: f64 = 4e-6;
 
 /// How a mesh becomes a surface.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,6 +83,7 @@ pub struct Surface {
     adjacency: OnceLock<Adjacency>,
     edges: OnceLock<Edges>,
     bvh: OnceLock<Bvh>,
+    intersections: OnceLock<Vec<Intersection>>,
 }
 
 impl Surface {
@@ -114,6 +120,7 @@ impl Surface {
             adjacency: ordered.adjacency.map_or_else(OnceLock::new, OnceLock::from),
             edges: OnceLock::new(),
             bvh: OnceLock::new(),
+            intersections: OnceLock::new(),
         };
         surface.normals = normals::at_vertices(&surface);
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
@@ -146,6 +153,7 @@ impl Surface {
             derivatives: OnceLock::new(),
             meshlets: OnceLock::new(),
             bvh: OnceLock::new(),
+            intersections: OnceLock::new(),
             ..self
         }
     }
@@ -254,6 +262,10 @@ impl Surface {
     #[inline]
     pub(crate) fn bvh(&self) -> &Bvh {
         computed_once(&self.bvh, || Bvh::new(&self.positions, self.triangles()))
+    }
+
+    pub(crate) fn intersections(&self) -> &[Intersection] {
+        computed_once::<Vec<_>>(&self.intersections, || intersections::find(self))
     }
 
     pub(crate) fn edges(&self) -> &Edges {

@@ -24,10 +24,7 @@ use super::traversal::{Beam, Traversal};
 use crate::lines::Segment;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 use crate::surface::bvh::Child;
-use crate::surface::{Surface, at_corners};
-
-/// Points this near in model space are at one place: a file's six digits and single precision move them as much.
-const COINCIDENT: f64 = 4e-6;
+use crate::surface::{COINCIDENT, Surface, at_corners};
 
 /// The shortest span, in pixels of an 800-pixel picture.
 const SHORTEST: f64 = 0.01;

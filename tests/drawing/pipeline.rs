@@ -162,3 +162,37 @@ fn a_crowd_of_slivers_hides_what_a_few_do_and_has_no_lines_of_its_own() {
     assert!(crowd.strokes("apparent-ridges").is_empty());
     assert!((length(&few) - length(&crowd)).abs() < 4.0, "{} against {}", length(&crowd), length(&few));
 }
+
+fn intersections(parts: &[Mesh]) -> f64 {
+    let model = model(&joined(parts), "subdivide=0 denoise=0");
+    f64::from(crate::support::length(&crate::support::segments(&model, "lines=intersections")))
+        * model.surface().placement().radius
+}
+
+#[test]
+fn two_balls_cross_in_a_circle() {
+    let ball = |shift: f64, turn: f64| {
+        moved(&shapes::sphere(5), |point| Rotation3::from_euler_angles(turn, turn, 0.0) * point + Point::x() * shift)
+    };
+    // Unit spheres whose centres are 1.2 apart meet at a radius of 0.8.
+    assert!((intersections(&[ball(0.0, 0.0), ball(1.2, 0.3)]) / std::f64::consts::TAU - 0.8).abs() < 2e-3);
+    assert_eq!(intersections(&[ball(0.0, 0.0), ball(2.1, 0.3)]), 0.0);
+    // Two meshes of one sphere cross all over it.
+    assert_eq!(intersections(&[ball(0.0, 0.0), ball(0.0, 0.3)]), 0.0);
+}
+
+#[test]
+fn a_post_meets_the_ground_by_default_and_flush_boxes_add_nothing() {
+    let scaled = |half: [f64; 3], x: f64| moved(&cube(1.0), |point| point.component_mul(&half.into()) + Point::x() * x);
+    let parts = [scaled([3.0, 0.2, 3.0], 0.0), scaled([0.5, 2.0, 0.25], 1.0)];
+    assert!((intersections(&parts) - 6.0).abs() < 1e-4);
+    assert_eq!(page(&model(&joined(&parts), ""), "").strokes("intersections").len(), 1);
+    assert!(intersections(&[scaled([1.0; 3], 0.0), scaled([0.5, 1.0, 1.0], 1.5)]) < 1e-4);
+}
+
+#[test]
+fn a_klein_bottle_passes_through_itself_and_a_fan_is_pierced_like_any_face() {
+    assert!(!page(&Model::open("klein", &settings("").preparation).unwrap(), "").strokes("intersections").is_empty());
+    let post = moved(&cube(1.0), |point| point.component_mul(&Point::new(0.05, 0.1, 0.05)) + Point::x() * 0.3);
+    assert!((intersections(&[cone(20_000), post]) - 0.4).abs() < 2e-3);
+}

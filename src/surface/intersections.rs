@@ -1,0 +1,248 @@
+//! The curves along which a surface passes through itself, as the parts of an assembly or a building do.
+//!
+//! The hierarchy of boxes is run against itself, to find the leaves that overlap. Two triangles meet where their chords
+//! on each other's planes overlap (Möller 1997). Faces that only touch edge to edge, or lie flush, give no curve.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::bvh::{Child, Contents, OrientedBox};
+use super::{COINCIDENT, Surface, at_corners};
+use crate::simd::{Vectors, lane_numbers, lanes_of};
+
+/// The sines of the least angle at which flat faces cross, and of the least that is asked of the coarsest curved ones.
+/// Two meshes of one curved surface cross all over it, at the angles by which their facets stray from it.
+const LEAST_ANGLES: [f64; 2] = [0.02, 0.35];
+
+/// The fewest triangles around a point that make a fan, whose slivers are not tried against those of another there.
+const FAN: usize = 8;
+
+/// A straight piece of such a curve.
+#[derive(Clone, Copy)]
+pub(crate) struct Intersection {
+    pub ends: [Piercing; 2],
+    /// One of the two triangles that it lies in.
+    pub triangle: u32,
+}
+
+/// Where an edge passes through a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Piercing {
+    pub position: Vector3<f32>,
+    /// The edge's vertices in the mesh.
+    pub edge: [u32; 2],
+    pub triangle: u32,
+}
+
+pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
+    let (nodes, _) = (&surface.bvh().nodes, surface.rings());
+    let mut search = Search { surface, hubs: vec![None; nodes.len()] };
+    // A node's children come after it.
+    for (index, node) in nodes.iter().enumerate().rev() {
+        let mut hubs = node.children().map(|(_, child)| search.hub(child));
+        let hub = hubs.next().flatten().filter(|&first| hubs.all(|hub| hub == Some(first)));
+        search.hubs[index] = hub;
+    }
+    (0..nodes.len()).into_par_iter().flat_map_iter(|node| search.among_children(node)).collect()
+}
+
+type Bounded = (OrientedBox, Child);
+
+struct Search<'a> {
+    surface: &'a Surface,
+    /// For each node, the point that all its triangles share, if they make a fan. Its boxes all overlap there.
+    hubs: Vec<Option<Vector3<f32>>>,
+}
+
+impl Search<'_> {
+    /// A point that all of a child's triangles share. Of several, it is the one that the triangles after them have too.
+    fn hub(&self, child: Child) -> Option<Vector3<f32>> {
+        let (surface, all) = (self.surface, self.surface.triangles());
+        let run = match child.contents() {
+            Contents::Node(node) => return self.hubs[node],
+            Contents::Triangles(run) => run,
+        };
+        let is_shared = |vertex: &u32| all[run.clone()].iter().all(|triangle| triangle.contains(vertex));
+        let fans = all[run.start].into_iter().filter(is_shared);
+        fans.map(|vertex| (surface.rings().around(vertex).len(), vertex))
+            .max()
+            .filter(|&(chains, _)| chains > 1 || run.len() >= FAN)
+            .map(|(_, vertex)| surface.positions[vertex as usize])
+    }
+
+    /// What lies between two of a node's children, or within one that is a leaf.
+    fn among_children(&self, node: usize) -> Vec<Intersection> {
+        let (mut found, mut pairs) = (Vec::new(), Vec::new());
+        dispatch!(Level::new(), simd => self.search(simd, node, &mut pairs, &mut found));
+        found
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, node: usize, pairs: &mut Vec<[Bounded; 2]>, found: &mut Vec<Intersection>) {
+        let nodes = &self.surface.bvh().nodes;
+        for (lane, own) in nodes[node].children().enumerate() {
+            let first = lane + usize::from(matches!(own.1.contents(), Contents::Node(_)));
+            let overlapping =
+                nodes[node].overlapping(simd, &own.0, COINCIDENT as f32) & lane_numbers(simd).simd_ge(first as i32);
+            pairs.extend(lanes_of(overlapping).map(|other| [own, nodes[node].bounded(other)]));
+            while let Some([a, b]) = pairs.pop() {
+                let (kept, opened) = match (a.1.contents(), b.1.contents()) {
+                    (Contents::Triangles(first), Contents::Triangles(second)) => {
+                        if !self.are_one_sheet([&a.0, &b.0], [&first, &second]) && !self.are_one_fan(a.1, b.1) {
+                            self.between_leaves(simd, first, second, found);
+                        }
+                        continue;
+                    }
+                    _ if self.are_one_fan(a.1, b.1) => continue,
+                    (Contents::Node(node), Contents::Triangles(_)) => (b, node),
+                    (Contents::Node(node), Contents::Node(_)) if a.0.area() > b.0.area() => (b, node),
+                    (_, Contents::Node(node)) => (a, node),
+                };
+                let overlapping = nodes[opened].overlapping(simd, &kept.0, COINCIDENT as f32);
+                pairs.extend(lanes_of(overlapping).map(|lane| [kept, nodes[opened].bounded(lane)]));
+            }
+        }
+    }
+
+    fn are_one_fan(&self, a: Child, b: Child) -> bool {
+        self.hub(a).is_some_and(|hub| self.hub(b) == Some(hub))
+    }
+
+    /// Whether two leaves share a vertex and face nearly one way, as most that overlap do. Those cannot cross.
+    #[inline(always)]
+    fn are_one_sheet(&self, [a, b]: [&OrientedBox; 2], runs: [&Range<usize>; 2]) -> bool {
+        let [first, second] = runs.map(|run| self.surface.triangles()[run.clone()].as_flattened());
+        let is_shared = |vertex: &u32| first.iter().fold(false, |found, other| found | (other == vertex));
+        let most_spread = if runs[0] == runs[1] { 0.35 } else { 0.6 };
+        a.spread.max(b.spread) < most_spread && a.axes[2].dot(&b.axes[2]) > 0.8 && second.iter().any(is_shared)
+    }
+
+    #[inline(always)]
+    fn between_leaves<S: Simd>(
+        &self,
+        simd: S,
+        first: Range<usize>,
+        second: Range<usize>,
+        found: &mut Vec<Intersection>,
+    ) {
+        let (surface, slack) = (self.surface, COINCIDENT as f32);
+        let corners @ [a, b, c] = Vectors::corners(simd, &surface.positions, &surface.triangles()[second.clone()]);
+        let normals = b.minus(&a).cross(&c.minus(&a));
+        let slacks = normals.norm_squared().sqrt() * slack;
+        for own in first {
+            let points @ [p, q, r] = surface.corners(surface.triangles()[own]);
+            let normal = (q - p).cross(&(r - p));
+            let (mut theirs, mut ours) = ([slacks; 3], [slacks; 3]);
+            for k in 0..3 {
+                theirs[k] = corners[k].relative_to(&p).dot(&normal);
+                ours[k] = a.relative_to(&points[k]).dots(&normals);
+            }
+            // Each must reach the other's plane, and one must pass through it.
+            let ([low, high], [own_low, own_high]) =
+                (span(theirs, f32x16::splat(simd, normal.norm() * slack)), span(ours, slacks));
+            let (reach, pass) = (
+                (low.max(own_low)).simd_le(0.0) & high.min(own_high).simd_ge(0.0),
+                (low * high).min(own_low * own_high).simd_lt(0.0),
+            );
+            let indices = lane_numbers(simd) + second.start as i32;
+            let is_new = indices.simd_lt(second.end as i32)
+                & (indices.simd_gt(own as i32) | indices.simd_lt(if second.contains(&own) { 0 } else { i32::MAX }));
+            found.extend(
+                lanes_of(reach & pass & is_new)
+                    .filter_map(|lane| between(surface, [own, second.start + lane].map(|index| index as u32))),
+            );
+        }
+    }
+}
+
+/// The signs of the least and the greatest of three distances, as −1, 0 or 1.
+#[inline(always)]
+fn span<S: Simd>([a, b, c]: [f32x16<S>; 3], slack: f32x16<S>) -> [f32x16<S>; 2] {
+    let (zero, [low, high]) = (f32x16::splat(slack.simd, 0.0), [a.min(b).min(c), a.max(b).max(c)]);
+    [
+        low.abs().simd_gt(slack).select((zero + 1.0).copysign(low), zero),
+        high.abs().simd_gt(slack).select((zero + 1.0).copysign(high), zero),
+    ]
+}
+
+/// One of two triangles that may meet.
+struct Face {
+    index: u32,
+    vertices: [u32; 3],
+    corners: [Vector3<f64>; 3],
+    normal: Vector3<f64>,
+}
+
+fn between(surface: &Surface, triangles: [u32; 2]) -> Option<Intersection> {
+    let vertices = triangles.map(|index| surface.triangles()[index as usize]);
+    if vertices[0].iter().any(|vertex| vertices[1].contains(vertex)) {
+        return None;
+    }
+    let face = |k: usize| {
+        let corners @ [a, b, c] = surface.corners(vertices[k]).map(|corner| corner.cast());
+        Some(Face {
+            index: triangles[k],
+            vertices: vertices[k],
+            corners,
+            normal: (b - a).cross(&(c - a)).try_normalize(0.0)?,
+        })
+    };
+    let (a, b) = (face(0)?, face(1)?);
+    let direction = a.normal.cross(&b.normal);
+    let ([first, second], sin) = ([a.chord(&b, &direction)?, b.chord(&a, &direction)?], direction.norm());
+    let along = |end: &(Vector3<f64>, _, _)| end.0.dot(&direction);
+    let from = if along(&first[0]) > along(&second[0]) { first[0] } else { second[0] };
+    let to = if along(&first[1]) < along(&second[1]) { first[1] } else { second[1] };
+    let least_sin = (LEAST_ANGLES[0] + a.faceting(surface) + b.faceting(surface)).min(LEAST_ANGLES[1]);
+    let is_seam = || [&a, &b].iter().all(|face| face.has_edge_along([from.0, to.0]));
+    if sin < least_sin || along(&to) - along(&from) <= COINCIDENT * sin || is_seam() {
+        return None;
+    }
+    let piercing = |(position, edge, triangle): (Vector3<f64>, [u32; 2], u32)| Piercing {
+        position: position.cast(),
+        edge: edge.map(|vertex| surface.mesh_vertices[vertex as usize]),
+        triangle,
+    };
+    Some(Intersection { ends: [piercing(from), piercing(to)], triangle: a.index })
+}
+
+impl Face {
+    /// The two places where its edges meet another's plane, in order along a direction.
+    fn chord(&self, other: &Self, direction: &Vector3<f64>) -> Option<[(Vector3<f64>, [u32; 2], u32); 2]> {
+        let heights = self.corners.map(|corner| other.normal.dot(&(corner - other.corners[0])));
+        let heights = heights.map(|height| if height.abs() > COINCIDENT { height } else { 0.0 });
+        let mut ends = [(0, 1), (1, 2), (2, 0)].into_iter().filter_map(|(from, to)| {
+            if heights[from] == 0.0 {
+                return Some((self.corners[from], [self.vertices[from]; 2], other.index));
+            }
+            let position = self.corners[from].lerp(&self.corners[to], heights[from] / (heights[from] - heights[to]));
+            (heights[from] * heights[to] < 0.0).then_some((
+                position,
+                [self.vertices[from], self.vertices[to]],
+                other.index,
+            ))
+        });
+        let (first, second) = (ends.next()?, ends.next()?);
+        Some(if first.0.dot(direction) <= second.0.dot(direction) { [first, second] } else { [second, first] })
+    }
+
+    /// The sine of the widest angle between its normal and those of the smooth surface at its corners.
+    fn faceting(&self, surface: &Surface) -> f64 {
+        at_corners(&surface.normals, self.vertices)
+            .iter()
+            .map(|normal| self.normal.cross(&normal.cast()).norm())
+            .fold(0.0, f64::max)
+    }
+
+    /// Whether two points lie on one of its edges, but for rounding.
+    fn has_edge_along(&self, points: [Vector3<f64>; 2]) -> bool {
+        (0..3).any(|k| {
+            let (start, run) = (self.corners[k], self.corners[(k + 1) % 3] - self.corners[k]);
+            points.iter().all(|point| (point - start).cross(&run).norm() <= 4.0 * COINCIDENT * run.norm())
+        })
+    }
+}
