@@ -106,7 +106,7 @@ impl Picture {
         let words = self.pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
         match words.fold(0, |odd, word| odd | ((word ^ word >> 8) & 0xffff) | (!word & 0xff00_0000)) {
             0 => png::ColorType::Grayscale,
-            ..0x0100_0000 => png::ColorType::Rgb,
+            1..0x0100_0000 => png::ColorType::Rgb,
             _ => png::ColorType::Rgba,
         }
     }

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::Command;
 use std::thread::JoinHandle;
 
-use super::entry::Likeness;
-use super::{Entry, Host, ModelCache, Source};
+use super::entry::{Likeness, Source};
+use super::{Entry, Host, ModelCache};
 use crate::Model;
 
 /// A file that holds "abc", whose hash is the example in the SHA-256 standard.

@@ -119,7 +119,6 @@ impl Flags {
 struct Given(Vec<(&'static Setting, String)>);
 
 impl Given {
-    #[cfg(feature = "window")]
     fn sets(&self, name: &str) -> bool {
         self.0.iter().rfind(|(setting, _)| setting.name == name).is_some_and(|(_, text)| text != "auto")
     }

@@ -70,6 +70,10 @@ impl Arguments {
                 Shot::new(&model, &settings)?.require_model_in_view()?;
                 let turntable = Turntable::new(&model, &settings, frames)?;
                 if extension == "gif" {
+                    let mut pictures = turntable.shots.iter().map(|shot| backend.picture(shot));
+                    if pictures.all(|picture| picture.is_ok_and(|picture| picture.is_blank())) {
+                        say_blank(&self.output, &settings)?;
+                    }
                     return turntable.save_gif(&mut *backend, self.fps.unwrap_or(GIF_RATE).into(), output);
                 }
                 let title = settings.printing.caption.as_deref().unwrap_or(&name);
@@ -87,13 +91,20 @@ impl Arguments {
 /// Says so if it is blank.
 fn save(artwork: &Artwork, file: Pending, path: &Path, settings: &Settings) -> Result<()> {
     if artwork.is_blank() {
-        let why = match settings.drawing.method_and_families(settings.preparation.as_is)?.1.is_empty() {
-            true => "no lines are asked for, and the surface does not show; give --lines or --shading",
-            false => "no line of these families is seen from here; try other --lines, more --detail or another view",
-        };
-        common::say(format_args!("{}: the drawing is blank: {why}", path.display()));
+        say_blank(path, settings)?;
     }
     file.finish(|out| artwork.write(out))
+}
+
+fn say_blank(path: &Path, settings: &Settings) -> Result<()> {
+    let why = match settings.drawing.method_and_families(settings.preparation.as_is)?.1.is_empty() {
+        true => "no lines are asked for, and the surface does not show; give --lines or --shading",
+        false => {
+            "no line of these families shows from here; try other --lines or --color, more --detail or another view"
+        }
+    };
+    common::say(format_args!("{}: the drawing is blank: {why}", path.display()));
+    Ok(())
 }
 
 /// `turn-000.png` and so on, for `turn.png`.

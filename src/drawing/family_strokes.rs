@@ -67,7 +67,7 @@ impl FamilyStrokes {
     }
 }
 
-/// The width that tolerances go by: a wide pen must not be a coarse one.
+/// The width that gaps and overlaps are measured in. It stops at the usual one, so that a wide pen loses no detail.
 pub(super) fn fineness(width: f32, scale: f32) -> f32 {
     width.min(Family::Contours.width() as f32 * scale)
 }

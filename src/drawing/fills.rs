@@ -3,6 +3,8 @@
 //! Marching squares finds each shape on a lattice. Where the surface ends or passes behind itself, bisection moves the
 //! shape's corners onto the true edge.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use super::chain::{Piece, chain};
@@ -84,6 +86,8 @@ struct Lattice<'a> {
     samples: Vec<Sample>,
     /// The top left corners of the squares whose corners differ.
     mixed: Vec<usize>,
+    /// By the two nodes that each lies between, the lower first.
+    jumps: HashMap<[usize; 2], Place>,
 }
 
 impl<'a> Lattice<'a> {
@@ -108,10 +112,12 @@ impl<'a> Lattice<'a> {
                 }
             }
         });
-        let mut lattice = Self { tones, steps, spacing, columns, samples, mixed: Vec::new() };
+        let mut lattice = Self { tones, steps, spacing, columns, samples, mixed: Vec::new(), jumps: HashMap::new() };
         let shapes = |node: usize| lattice.samples[node].shapes;
         let differs = |&node: &usize| lattice.square(node).iter().any(|&corner| shapes(corner) != shapes(node));
         lattice.mixed = (0..columns * (rows - 1) - 1).filter(differs).collect();
+        let sides = lattice.mixed.par_iter().flat_map_iter(|&node| [[node, node + 1], [node, node + columns]]);
+        lattice.jumps = sides.filter_map(|nodes| Some((nodes, lattice.jump(nodes)?))).collect();
         lattice
     }
 
@@ -130,20 +136,32 @@ impl<'a> Lattice<'a> {
         hit.map_or(0, |hit| if lit.is_empty() { 1 } else { self.steps.shapes_over(hit.side * hit.interpolate(lit)) })
     }
 
-    /// Where the edge of the shape that has `index` shapes beneath it passes between a node outside it and one inside.
-    fn crossing(&self, index: u8, nodes: [usize; 2]) -> Point {
-        let ([mut outside, mut inside], [a, b]) =
-            (nodes.map(|node| self.place(node)), nodes.map(|node| self.samples[node]));
-        let spacing = self.spacing * self.tones.projector.pixel_at_centre() as f32;
-        if a.shapes > 0 && (a.nearness - b.nearness).abs() < STEEPEST * spacing {
-            let share = (self.steps.lit(f32::from(index) - 0.5) - a.lit) / (b.lit - a.lit);
-            return Point::at(outside.lerp(&inside, share.clamp(0.0, 1.0)));
+    /// Where the surface ends or passes behind itself between two neighbours, if it may.
+    fn jump(&self, nodes: [usize; 2]) -> Option<Place> {
+        let ([mut from, mut to], [a, b]) = (nodes.map(|node| self.place(node)), nodes.map(|node| self.samples[node]));
+        let (spacing, both_on_surface) =
+            (self.spacing * self.tones.projector.pixel_at_centre() as f32, a.shapes.min(b.shapes) > 0);
+        if a.shapes == b.shapes || (both_on_surface && (a.nearness - b.nearness).abs() < STEEPEST * spacing) {
+            return None;
         }
         for _ in 0..BISECTIONS {
-            let middle = (outside + inside) / 2.0;
-            *if self.shapes_at(middle) > index { &mut inside } else { &mut outside } = middle;
+            let middle = (from + to) / 2.0;
+            let shapes = self.shapes_at(middle);
+            let is_like_a = match both_on_surface {
+                true => shapes.abs_diff(a.shapes) < shapes.abs_diff(b.shapes),
+                false => (shapes > 0) == (a.shapes > 0),
+            };
+            *if is_like_a { &mut from } else { &mut to } = middle;
         }
-        Point::at((outside + inside) / 2.0)
+        Some((from + to) / 2.0)
+    }
+
+    /// Where the edge of the shape that has `index` shapes beneath it passes between two neighbours.
+    fn crossing(&self, index: u8, [a, b]: [usize; 2]) -> Point {
+        let (from, to) = (self.samples[a].lit, self.samples[b].lit);
+        let share = (self.steps.lit(f32::from(index) - 0.5) - from) / (to - from);
+        let smooth = || self.place(a).lerp(&self.place(b), share.clamp(0.0, 1.0));
+        Point::at(self.jumps.get(&[a.min(b), a.max(b)]).copied().unwrap_or_else(smooth))
     }
 
     /// The edge of that shape. A joint is the two nodes that it lies between.
@@ -163,7 +181,7 @@ impl<'a> Lattice<'a> {
         let mut joints = crossings.as_flattened().to_vec();
         joints.sort_unstable();
         joints.dedup();
-        let points: Vec<Point> = joints.par_iter().map(|&nodes| self.crossing(index, nodes)).collect();
+        let points: Vec<Point> = joints.iter().map(|&nodes| self.crossing(index, nodes)).collect();
         let piece = |pair: [[usize; 2]; 2]| {
             let numbers = pair.map(|joint| joints.partition_point(|&other| other < joint));
             Piece {

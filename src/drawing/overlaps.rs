@@ -10,7 +10,7 @@ use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
 use crate::visibility::{OcclusionRule, not_negative};
 
-/// In line widths: how near one line must run to another to add nothing to it.
+/// The reach, in line widths: how near one line must run to another to add nothing to it.
 const OVERLAP: f32 = 0.2;
 
 /// In reaches: a stroke that passes through other ink within this length only crosses it.
@@ -39,7 +39,7 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
         let (strokes, reach, fine) =
             (std::mem::take(&mut layer.strokes), reach(layer), fineness(layer.nib.width, scale));
         layer.strokes = match layer.family {
-            // The surface covers half of it, so it covers no other line.
+            // The surface is painted over half of a silhouette, so it cannot stand in for another family's line.
             _ if layer.rule == OcclusionRule::Background => {
                 let reach = 0.5 * reach;
                 closed(Inked::new(size, reach).add(strokes, reach, 0.0), fine)
@@ -62,6 +62,11 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
 fn closed(strokes: Vec<Stroke>, width: f32) -> Vec<Stroke> {
     let mut strokes =
         [0.4, 1.0, 2.0, 4.0].into_iter().fold(strokes, |strokes, gap| bridge(strokes, Gaps::any(gap * width)));
+    for stroke in strokes.iter_mut().filter(|stroke| !stroke.is_closed() && stroke.points.len() > 2) {
+        if stroke.end(0).distance(stroke.end(1)) <= 4.0 * width {
+            stroke.points.push(stroke.end(0));
+        }
+    }
     strokes.retain(|stroke| stroke.is_closed() || stroke.length() > 4.0 * width);
     strokes
 }

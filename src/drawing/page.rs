@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// A pixel of CSS and SVG, at 96 to the inch, in millimetres.
 pub(super) const PIXEL_MM: f64 = 25.4 / 96.0;
 
+/// SVG and PDF cut a fading stroke into parts of this many opacities. What is fainter than half the least is left out.
+pub(crate) const OPACITIES: usize = 12;
+
 /// A drawing that can be written as SVG or PDF. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
@@ -141,10 +144,13 @@ impl Page {
 
     /// With no empty layer. For a plotter, text becomes strokes, and each layer starts where the last one ended.
     pub(super) fn finished(mut self, options: &VectorOptions) -> Self {
-        self.layers.retain(|layer| match &layer.marks {
+        self.layers.retain_mut(|layer| match &mut layer.marks {
             Marks::Wash(_) => true,
             Marks::Fills(fills) => !fills.is_empty(),
-            Marks::Strokes(_, strokes) => !strokes.is_empty(),
+            Marks::Strokes(_, strokes) => {
+                strokes.retain(|stroke| stroke.points.iter().any(|point| point.opacity * OPACITIES as f32 >= 0.5));
+                !strokes.is_empty()
+            }
             Marks::Labels(labels) => !labels.is_empty(),
         });
         let Some(width) = self.plotter_pen(options) else { return self };

@@ -41,6 +41,8 @@ impl Situation<'_> {
             TorsionZeros,
             SuggestiveLimit,
         ]);
+        let has_threshold =
+            self.families.iter().any(|family| family.threshold().is_some() && !drawing.untrimmed.contains(family));
         match need {
             Need::View => (output != Output::Report, "no view is drawn"),
             Need::Painted => (!matches!(output, Output::Report | Output::Segments), "no picture is drawn"),
@@ -74,10 +76,23 @@ impl Situation<'_> {
             Need::NamedFamily => (self.names_a_family_that_is_drawn(), "none of the families that it names is drawn"),
             Need::FeatureSize if self.method == Method::Hybrid => (drawing.tau.is_none(), "τ is given"),
             Need::FeatureSize => (
-                self.families.iter().any(|family| family.threshold().is_some())
-                    || drawing.map != Map::None
-                    || self.method == Method::Image,
+                has_threshold || drawing.map != Map::None || self.method == Method::Image,
                 "no line that is drawn has a threshold",
+            ),
+            Need::Fading => (
+                has_threshold || !is_among(&[Method::Object, Method::Refined]),
+                "no line that is drawn has a threshold",
+            ),
+            Need::Hideable => {
+                (self.families.iter().any(|&family| family != Silhouette), "no line that can be hidden is drawn")
+            }
+            Need::Derivative => (
+                radial
+                    || draws(&[Ridges, Valleys])
+                    || self.method == Method::Refined
+                    || compared
+                    || output == Output::Report,
+                "no line that is drawn uses the derivative of curvature",
             ),
             Need::Contours => (draws(&[Contours]), "no contours are drawn"),
             Need::Suggestive => (draws(&[SuggestiveContours, SuggestiveHighlights]), "no suggestive lines are drawn"),
@@ -93,7 +108,7 @@ impl Situation<'_> {
         }
     }
 
-    /// So does a setting that names none, if any is drawn.
+    /// A setting that names no family counts as naming all.
     fn names_a_family_that_is_drawn(&self) -> bool {
         let names: Vec<_> = match self.setting.get(self.settings) {
             Some(Value::Table(table)) => table.keys().cloned().collect(),

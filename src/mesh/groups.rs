@@ -5,7 +5,7 @@ use super::indices::{clash, next};
 /// Disjoint sets of the numbers below some count. The root of a set is its lowest member.
 ///
 /// Each member also knows whether it is *opposed* to its root, which for triangles means wound the other way.
-pub(super) struct Sets {
+pub(crate) struct Sets {
     /// Twice the parent, plus one if opposed to it.
     links: Vec<u32>,
 }
@@ -52,7 +52,7 @@ impl Sets {
     }
 
     /// Numbers the sets in the order of their roots. Returns their count, each member's set, and whether it is opposed.
-    fn numbered(mut self) -> (usize, Vec<u32>, Vec<bool>) {
+    pub fn numbered(mut self) -> (usize, Vec<u32>, Vec<bool>) {
         let (mut count, mut opposed) = (0, vec![false; self.links.len()]);
         // A parent is lower than its child, so it has been replaced by its set's number already.
         for member in 0..self.links.len() {

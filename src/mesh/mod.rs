@@ -17,6 +17,7 @@ mod weld;
 
 pub(crate) use adjacency::{Across, Adjacency};
 pub(crate) use conventions::Conventions;
+pub(crate) use groups::Sets;
 pub(crate) use indexed::check_size;
 pub use indexed::{Mesh, SourceCounts};
 pub(crate) use indices::{BLOCK, NONE, repeats_a_vertex, reversed};

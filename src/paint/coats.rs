@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::drawing::page::OPACITIES;
 use crate::drawing::stroke::{Nib, Stroke};
 
-/// A fading stroke is cut into parts of this many opacities.
-const OPACITIES: usize = 12;
-/// From this one of them up, a second coat hardly shows.
+/// Out of [`OPACITIES`]: where paths this opaque overlap, it hardly shows.
 const NEARLY_OPAQUE: usize = 10;
 /// A stroke that swells is cut into parts whose widths are multiples of the nib's over this.
 const WIDTHS: f32 = 16.0;

@@ -41,6 +41,12 @@ pub enum Need {
     NamedFamily,
     /// Something goes by the feature size.
     FeatureSize,
+    /// Some line fades.
+    Fading,
+    /// Some line other than the silhouette is drawn.
+    Hideable,
+    /// Some line uses the derivative of curvature.
+    Derivative,
     /// Contours are drawn.
     Contours,
     /// Suggestive lines are.

@@ -76,7 +76,7 @@ section! {
         /// Smooth curvature over this many edge lengths.
         smooth_curvature: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth the derivative of curvature over this many edge lengths.
-        smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
+        smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0), [Derivative];
     }
 }
 
@@ -121,11 +121,11 @@ section! {
         /// The length that makes thresholds dimensionless, in the file's units.
         feature_size: Option<f64> = None, Lines, Scale(1e-300, 1e300), [View, FeatureSize];
         /// Let lines fade as they near their threshold.
-        fade: bool = true, Lines, Switch, [View, Lines];
+        fade: bool = true, Lines, Switch, [View, Lines, Fading];
         /// Families to draw whole, without the test that trims them.
         untrimmed: Vec<Family> = Vec::new(), Lines, Families, [View, Object, NamedFamily];
         /// Draw hidden lines too, with this opacity.
-        hidden: f64 = 0.0, Lines, Number(0.0, 1.0), [View, Object, Lines];
+        hidden: f64 = 0.0, Lines, Number(0.0, 1.0), [View, Object, Hideable];
         /// Place suggestive lines by Hermite interpolation, which is smoother on a coarse mesh.
         hermite: bool = false, Lines, Switch, [View, Object, Suggestive];
         /// Run contours along the mesh's edges, which leaves no gap. On, unless the mesh is taken as it is.

@@ -73,11 +73,11 @@ impl Child {
 
 #[derive(Clone, Copy)]
 pub(super) struct OrientedBox {
-    pub axes: [Vector3<f32>; 3],
+    axes: [Vector3<f32>; 3],
     middles: [f32; 3],
     halves: [f32; 3],
     /// See [`Node::spreads`].
-    pub spread: f32,
+    spread: f32,
 }
 
 impl OrientedBox {
@@ -129,8 +129,8 @@ impl Node {
         )
     }
 
-    pub(super) fn children(&self) -> impl Iterator<Item = (OrientedBox, Child)> {
-        (0..WIDTH).take_while(|&lane| self.halves[0][lane] >= 0.0).map(|lane| self.bounded(lane))
+    pub(super) fn children(&self) -> impl Iterator<Item = Child> {
+        (0..WIDTH).take_while(|&lane| self.halves[0][lane] >= 0.0).map(|lane| self.child(lane))
     }
 
     /// The children whose boxes no face of theirs or of another box parts from it, by more than `slack`.

@@ -11,15 +11,13 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::bvh::{Child, Contents, OrientedBox};
+use super::sheets::Sheets;
 use super::{COINCIDENT, Surface, at_corners};
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 
 /// The sines of the least angle at which flat faces cross, and of the least that is asked of the coarsest curved ones.
 /// Two meshes of one curved surface cross all over it, at the angles by which their facets stray from it.
 const LEAST_ANGLES: [f64; 2] = [0.02, 0.35];
-
-/// The fewest triangles around a point that make a fan, whose slivers are not tried against those of another there.
-const FAN: usize = 8;
 
 /// A straight piece of such a curve.
 #[derive(Clone, Copy)]
@@ -39,41 +37,22 @@ pub(crate) struct Piercing {
 }
 
 pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
-    let (nodes, _) = (&surface.bvh().nodes, surface.rings());
-    let mut search = Search { surface, hubs: vec![None; nodes.len()] };
-    // A node's children come after it.
-    for (index, node) in nodes.iter().enumerate().rev() {
-        let mut hubs = node.children().map(|(_, child)| search.hub(child));
-        let hub = hubs.next().flatten().filter(|&first| hubs.all(|hub| hub == Some(first)));
-        search.hubs[index] = hub;
-    }
-    (0..nodes.len()).into_par_iter().flat_map_iter(|node| search.among_children(node)).collect()
+    let search = Search { surface, sheets: Sheets::new(surface) };
+    let nodes = (0..surface.bvh().nodes.len()).into_par_iter().with_max_len(4);
+    nodes
+        .filter(|&node| search.sheets.may_cross_itself(node))
+        .flat_map_iter(|node| search.among_children(node))
+        .collect()
 }
 
 type Bounded = (OrientedBox, Child);
 
 struct Search<'a> {
     surface: &'a Surface,
-    /// For each node, the point that all its triangles share, if they make a fan. Its boxes all overlap there.
-    hubs: Vec<Option<Vector3<f32>>>,
+    sheets: Sheets<'a>,
 }
 
 impl Search<'_> {
-    /// A point that all of a child's triangles share. Of several, it is the one that the triangles after them have too.
-    fn hub(&self, child: Child) -> Option<Vector3<f32>> {
-        let (surface, all) = (self.surface, self.surface.triangles());
-        let run = match child.contents() {
-            Contents::Node(node) => return self.hubs[node],
-            Contents::Triangles(run) => run,
-        };
-        let is_shared = |vertex: &u32| all[run.clone()].iter().all(|triangle| triangle.contains(vertex));
-        let fans = all[run.start].into_iter().filter(is_shared);
-        fans.map(|vertex| (surface.rings().around(vertex).len(), vertex))
-            .max()
-            .filter(|&(chains, _)| chains > 1 || run.len() >= FAN)
-            .map(|(_, vertex)| surface.positions[vertex as usize])
-    }
-
     /// What lies between two of a node's children, or within one that is a leaf.
     fn among_children(&self, node: usize) -> Vec<Intersection> {
         let (mut found, mut pairs) = (Vec::new(), Vec::new());
@@ -84,20 +63,19 @@ impl Search<'_> {
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, node: usize, pairs: &mut Vec<[Bounded; 2]>, found: &mut Vec<Intersection>) {
         let nodes = &self.surface.bvh().nodes;
-        for (lane, own) in nodes[node].children().enumerate() {
+        for lane in 0..nodes[node].children().count() {
+            let own = nodes[node].bounded(lane);
             let first = lane + usize::from(matches!(own.1.contents(), Contents::Node(_)));
             let overlapping =
                 nodes[node].overlapping(simd, &own.0, COINCIDENT as f32) & lane_numbers(simd).simd_ge(first as i32);
             pairs.extend(lanes_of(overlapping).map(|other| [own, nodes[node].bounded(other)]));
             while let Some([a, b]) = pairs.pop() {
                 let (kept, opened) = match (a.1.contents(), b.1.contents()) {
+                    _ if !self.sheets.may_cross(a.1, b.1) => continue,
                     (Contents::Triangles(first), Contents::Triangles(second)) => {
-                        if !self.are_one_sheet([&a.0, &b.0], [&first, &second]) && !self.are_one_fan(a.1, b.1) {
-                            self.between_leaves(simd, first, second, found);
-                        }
+                        self.between_leaves(simd, first, second, found);
                         continue;
                     }
-                    _ if self.are_one_fan(a.1, b.1) => continue,
                     (Contents::Node(node), Contents::Triangles(_)) => (b, node),
                     (Contents::Node(node), Contents::Node(_)) if a.0.area() > b.0.area() => (b, node),
                     (_, Contents::Node(node)) => (a, node),
@@ -106,19 +84,6 @@ impl Search<'_> {
                 pairs.extend(lanes_of(overlapping).map(|lane| [kept, nodes[opened].bounded(lane)]));
             }
         }
-    }
-
-    fn are_one_fan(&self, a: Child, b: Child) -> bool {
-        self.hub(a).is_some_and(|hub| self.hub(b) == Some(hub))
-    }
-
-    /// Whether two leaves share a vertex and face nearly one way, as most that overlap do. Those cannot cross.
-    #[inline(always)]
-    fn are_one_sheet(&self, [a, b]: [&OrientedBox; 2], runs: [&Range<usize>; 2]) -> bool {
-        let [first, second] = runs.map(|run| self.surface.triangles()[run.clone()].as_flattened());
-        let is_shared = |vertex: &u32| first.iter().fold(false, |found, other| found | (other == vertex));
-        let most_spread = if runs[0] == runs[1] { 0.35 } else { 0.6 };
-        a.spread.max(b.spread) < most_spread && a.axes[2].dot(&b.axes[2]) > 0.8 && second.iter().any(is_shared)
     }
 
     #[inline(always)]
@@ -133,8 +98,21 @@ impl Search<'_> {
         let corners @ [a, b, c] = Vectors::corners(simd, &surface.positions, &surface.triangles()[second.clone()]);
         let normals = b.minus(&a).cross(&c.minus(&a));
         let slacks = normals.norm_squared().sqrt() * slack;
+        let (mut lows, mut highs) = ([slacks; 3], [slacks; 3]);
+        for k in 0..3 {
+            (lows[k], highs[k]) = (a.0[k].min(b.0[k]).min(c.0[k]) - slack, a.0[k].max(b.0[k]).max(c.0[k]) + slack);
+        }
+        let indices = lane_numbers(simd) + second.start as i32;
         for own in first {
             let points @ [p, q, r] = surface.corners(surface.triangles()[own]);
+            let earliest = if second.contains(&own) { own + 1 } else { 0 };
+            let mut near = indices.simd_lt(second.end as i32) & indices.simd_ge(earliest as i32);
+            for k in 0..3 {
+                near &= lows[k].simd_le(p[k].max(q[k]).max(r[k])) & highs[k].simd_ge(p[k].min(q[k]).min(r[k]));
+            }
+            if near.all_false() {
+                continue;
+            }
             let normal = (q - p).cross(&(r - p));
             let (mut theirs, mut ours) = ([slacks; 3], [slacks; 3]);
             for k in 0..3 {
@@ -148,11 +126,8 @@ impl Search<'_> {
                 (low.max(own_low)).simd_le(0.0) & high.min(own_high).simd_ge(0.0),
                 (low * high).min(own_low * own_high).simd_lt(0.0),
             );
-            let indices = lane_numbers(simd) + second.start as i32;
-            let is_new = indices.simd_lt(second.end as i32)
-                & (indices.simd_gt(own as i32) | indices.simd_lt(if second.contains(&own) { 0 } else { i32::MAX }));
             found.extend(
-                lanes_of(reach & pass & is_new)
+                lanes_of(reach & pass & near)
                     .filter_map(|lane| between(surface, [own, second.start + lane].map(|index| index as u32))),
             );
         }
@@ -168,6 +143,9 @@ fn span<S: Simd>([a, b, c]: [f32x16<S>; 3], slack: f32x16<S>) -> [f32x16<S>; 2] 
         high.abs().simd_gt(slack).select((zero + 1.0).copysign(high), zero),
     ]
 }
+
+/// A [`Piercing`] in double precision, with its edge by the surface's vertices.
+type ChordEnd = (Vector3<f64>, [u32; 2], u32);
 
 /// One of two triangles that may meet.
 struct Face {
@@ -194,7 +172,7 @@ fn between(surface: &Surface, triangles: [u32; 2]) -> Option<Intersection> {
     let (a, b) = (face(0)?, face(1)?);
     let direction = a.normal.cross(&b.normal);
     let ([first, second], sin) = ([a.chord(&b, &direction)?, b.chord(&a, &direction)?], direction.norm());
-    let along = |end: &(Vector3<f64>, _, _)| end.0.dot(&direction);
+    let along = |end: &ChordEnd| end.0.dot(&direction);
     let from = if along(&first[0]) > along(&second[0]) { first[0] } else { second[0] };
     let to = if along(&first[1]) < along(&second[1]) { first[1] } else { second[1] };
     let least_sin = (LEAST_ANGLES[0] + a.faceting(surface) + b.faceting(surface)).min(LEAST_ANGLES[1]);
@@ -202,7 +180,7 @@ fn between(surface: &Surface, triangles: [u32; 2]) -> Option<Intersection> {
     if sin < least_sin || along(&to) - along(&from) <= COINCIDENT * sin || is_seam() {
         return None;
     }
-    let piercing = |(position, edge, triangle): (Vector3<f64>, [u32; 2], u32)| Piercing {
+    let piercing = |(position, edge, triangle): ChordEnd| Piercing {
         position: position.cast(),
         edge: edge.map(|vertex| surface.mesh_vertices[vertex as usize]),
         triangle,
@@ -212,7 +190,7 @@ fn between(surface: &Surface, triangles: [u32; 2]) -> Option<Intersection> {
 
 impl Face {
     /// The two places where its edges meet another's plane, in order along a direction.
-    fn chord(&self, other: &Self, direction: &Vector3<f64>) -> Option<[(Vector3<f64>, [u32; 2], u32); 2]> {
+    fn chord(&self, other: &Self, direction: &Vector3<f64>) -> Option<[ChordEnd; 2]> {
         let heights = self.corners.map(|corner| other.normal.dot(&(corner - other.corners[0])));
         let heights = heights.map(|height| if height.abs() > COINCIDENT { height } else { 0.0 });
         let mut ends = [(0, 1), (1, 2), (2, 0)].into_iter().filter_map(|(from, to)| {

@@ -15,6 +15,7 @@ mod meshlets;
 mod normals;
 mod order;
 mod rings;
+mod sheets;
 mod smooth;
 mod tensor;
 mod vertex_sums;

@@ -6,11 +6,13 @@ mod lanes;
 mod occlusion;
 mod projector;
 pub(crate) mod raster;
+mod sight_plane;
 #[cfg(test)]
 mod tests;
 mod traversal;
 
 pub(crate) use hit::Hit;
 pub(crate) use interval::not_negative;
-pub(crate) use occlusion::{OcclusionRule, Span, spans};
+pub(crate) use occlusion::{Span, spans};
 pub(crate) use projector::{Bounds, Projector};
+pub(crate) use sight_plane::OcclusionRule;

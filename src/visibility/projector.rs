@@ -53,7 +53,8 @@ impl Projector {
         Self { matrix, focal: self.focal * factor, size, ..*self }
     }
 
-    /// A window whose pixels count up from its bottom left corner, as OpenGL's do. So does `origin`, in the picture.
+    /// A window whose pixels count up from its bottom left corner, as OpenGL's do.
+    /// `origin` is that corner, counted from the picture's bottom left.
     pub fn window(&self, origin: [i64; 2], size: Size) -> Self {
         let shift = Vector3::new(-origin[0] as f64, f64::from(self.size[1]) - origin[1] as f64, 0.0);
         let matrix = self.matrix.append_nonuniform_scaling(&Vector3::new(1.0, -1.0, 1.0)).append_translation(&shift);

@@ -183,7 +183,8 @@ fn two_balls_cross_in_a_circle() {
 
 #[test]
 fn a_post_meets_the_ground_by_default_and_flush_boxes_add_nothing() {
-    let scaled = |half: [f64; 3], x: f64| moved(&cube(1.0), |point| point.component_mul(&half.into()) + Point::x() * x);
+    let scaled =
+        |half: [f64; 3], x: f64| moved(&cube(1.0), |point| point.component_mul(&Point::from(half)) + Point::x() * x);
     let parts = [scaled([3.0, 0.2, 3.0], 0.0), scaled([0.5, 2.0, 0.25], 1.0)];
     assert!((intersections(&parts) - 6.0).abs() < 1e-4);
     assert_eq!(page(&model(&joined(&parts), ""), "").strokes("intersections").len(), 1);
@@ -195,4 +196,48 @@ fn a_klein_bottle_passes_through_itself_and_a_fan_is_pierced_like_any_face() {
     assert!(!page(&Model::open("klein", &settings("").preparation).unwrap(), "").strokes("intersections").is_empty());
     let post = moved(&cube(1.0), |point| point.component_mul(&Point::new(0.05, 0.1, 0.05)) + Point::x() * 0.3);
     assert!((intersections(&[cone(20_000), post]) - 0.4).abs() < 2e-3);
+}
+
+#[test]
+fn an_edge_that_recedes_far_is_cut_exactly_near_the_eye() {
+    let block = |half: [f64; 3], at: [f64; 3]| {
+        moved(&cube(1.0), |point| point.component_mul(&Point::from(half)) + Point::from(at))
+    };
+    let post = block([0.02, 0.5, 0.02], [0.3, 0.0, -1.0]);
+    for end in [1.0, -1.0] {
+        let rail =
+            moved(&block([0.05, 0.05, 250.0], [0.0; 3]), |p| Point::new(p.x * end + 0.6, p.y - 0.3, p.z * end - 251.0));
+        let page = page(
+            &model(&joined(&[rail, post.clone()]), ""),
+            "lines=creases fov=90 camera=1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1",
+        );
+        // The post's near face spans these columns, and no line may cross it between its ends.
+        let column = |x: f32| 400.0 + 400.0 * std::f32::consts::SQRT_2 * x / 0.98;
+        let steps = || {
+            page.strokes("creases")
+                .iter()
+                .flat_map(|stroke| stroke.points.windows(2))
+                .map(|step| [step[0].place, step[1].place])
+        };
+        let crossings =
+            |x: f32| steps().filter(|[a, b]| (a.x < x) != (b.x < x) && (410.0..660.0).contains(&a.y)).count();
+        assert_eq!(crossings(column(0.3)), 0);
+        assert!(crossings(column(0.32) + 1.0) >= 3 && crossings(column(0.27) - 2.0) >= 3);
+    }
+}
+
+#[test]
+fn a_crack_with_no_width_is_no_boundary() {
+    // Two sheets whose vertices along their common side interleave.
+    let sheet = |side: f64, stops: &[f64]| {
+        let positions = stops.iter().map(|&y| [0.0, y, 0.0]).chain([[side, 0.5, 0.0]]).collect();
+        Mesh::new(positions, (1..stops.len() as u32).map(|k| [k - 1, k, stops.len() as u32]).collect()).unwrap()
+    };
+    let cracked = model(
+        &joined(&[sheet(0.5, &[0.0, 0.2, 0.5, 0.9, 1.0]), sheet(-0.5, &[0.0, 0.3, 0.4, 0.7, 1.0])]),
+        "subdivide=0",
+    );
+    let rim = f64::from(crate::support::length(&crate::support::segments(&cracked, "lines=boundaries")));
+    assert!((rim * cracked.surface().placement().radius - 8f64.sqrt()).abs() < 1e-4, "{rim}");
+    assert_eq!(cracked.report().repairs.as_ref().unwrap().t_junctions, 6);
 }

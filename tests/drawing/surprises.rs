@@ -45,6 +45,7 @@ fn a_flag_with_no_effect_gets_one_line_that_says_why() {
         ("render cube -o a.png --levels 3", "levels", "isophotes"),
         ("render cube -o a.png --elevation 3 --camera 1,0,0,0,0,1,0,0,0,0,1,-9,0,0,0,1", "elevation", "matrix"),
         ("render cube -o a.png --gpu 0", "gpu", "no OpenGL"),
+        ("render cube -o a.png --lines c --no-fade", "fade", "threshold"),
         ("render cube -o a.png --fps 5", "fps", "GIF"),
         ("lines cube -o a.ply --weight 2", "weight", "no picture"),
         ("info cube --style gray", "style", "no view"),
@@ -64,6 +65,7 @@ fn a_view_that_shows_nothing_says_so() {
         "render cube -o a.png --lines none",
         "render cube -o a.svg --lines boundaries",
         "render sphere -o a.png --lines sc",
+        "render cube -o a.gif --lines boundaries --turntable 2 --size 40",
         "batch cube -o set --lines boundaries",
     ] {
         let (code, said) = run(words);

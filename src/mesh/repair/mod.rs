@@ -1,8 +1,9 @@
-//! Repair: welds seams, drops duplicates, specks and slivers, and orients the faces. Lengths are in model space.
+//! Repair: welds seams, closes cracks, drops duplicates, specks and slivers, and orients the faces. Lengths are in model space.
 
 mod caps;
 mod cavities;
 mod components;
+mod cracks;
 mod needles;
 mod overlaps;
 mod report;
@@ -40,6 +41,7 @@ impl Mesh {
         let mut work = UnderRepair { mesh: self, adjacency, repairs };
         work.weld_seams();
         work.drop_duplicates();
+        work.close_cracks();
         work.part_touching_surfaces();
         work.cull_and_orient();
         work.mend_slivers();

@@ -20,6 +20,8 @@ pub struct Repairs {
     pub duplicate_triangles: usize,
     /// Triangles dropped as loose specks.
     pub speck_triangles: usize,
+    /// Vertices that lay on another face's edge, which was split there.
+    pub t_junctions: usize,
     /// Vertices copied to part surfaces that met along a non-manifold edge.
     pub split_vertices: usize,
     /// Slivers removed by collapsing or flipping an edge.
@@ -47,6 +49,7 @@ impl Repairs {
             ("dropped", self.degenerate_triangles, "degenerate triangle", "degenerate triangles"),
             ("dropped", self.duplicate_triangles, "duplicate triangle", "duplicate triangles"),
             ("dropped", self.speck_triangles, "stray triangle", "stray triangles"),
+            ("closed", self.t_junctions, "T-junction", "T-junctions"),
             ("split", self.split_vertices, "non-manifold vertex", "non-manifold vertices"),
             ("mended", self.slivers, "sliver", "slivers"),
             ("reversed", self.reversed_triangles, "triangle", "triangles"),

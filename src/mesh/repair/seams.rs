@@ -11,8 +11,8 @@ use crate::mesh::indices::ends;
 use crate::mesh::weld::{bits, first_equal, hash};
 
 /// The widest gap that is taken for rounding, as a length and as a share of the rim edges beside it.
-const GAP: f64 = 1e-5;
-const GAP_SHARE: f32 = 0.01;
+pub(super) const GAP: f64 = 1e-5;
+pub(super) const GAP_SHARE: f32 = 0.01;
 
 /// The side of the cells in which close vertices are sought. Most vertices are more than a gap from every wall.
 const CELL: f64 = 8.0 * GAP;

@@ -1,0 +1,90 @@
+//! Closing cracks with no width: T-junctions, where a vertex of one face lies on an edge of the next, as booleans leave.
+//!
+//! A crack is zipped up from a vertex that its two sides share.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::seams::{GAP, GAP_SHARE};
+use super::state::UnderRepair;
+use crate::mesh::indices::ends;
+
+/// The most rim edges at one vertex that are tried against each other.
+const LARGEST_JUNCTION: usize = 16;
+
+/// What is still open of a rim's half-edge.
+#[derive(Clone, Copy)]
+struct OpenEdge {
+    half_edge: u32,
+    ends: [u32; 2],
+}
+
+impl UnderRepair {
+    pub(super) fn close_cracks(&mut self) {
+        let junctions = self.t_junctions();
+        let mut by_triangle = BTreeMap::<_, Vec<_>>::new();
+        for (&half_edge, vertices) in &junctions {
+            by_triangle
+                .entry(half_edge as usize / 3)
+                .or_default()
+                .push((ends(&self.mesh.triangles, half_edge), vertices));
+            self.repairs.t_junctions += vertices.len();
+        }
+        for (index, edges) in by_triangle {
+            let mut pieces = vec![self.mesh.triangles[index]];
+            for ([from, to], vertices) in edges {
+                let mut stops = [&[from][..], vertices, &[to]].concat();
+                let distance = |vertex: &u32| (self.mesh.point(*vertex) - self.mesh.point(from)).norm();
+                stops.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+                stops.dedup();
+                let Some(holder) = pieces.iter().position(|piece| piece.contains(&from) && piece.contains(&to)) else {
+                    continue;
+                };
+                let apex = pieces.swap_remove(holder).into_iter().fold(from ^ to, |apex, vertex| apex ^ vertex);
+                pieces.extend(stops.windows(2).map(|stop| [stop[0], stop[1], apex]));
+            }
+            self.mesh.triangles[index] = pieces[0];
+            self.mesh.triangles.extend(&pieces[1..]);
+        }
+        if !junctions.is_empty() {
+            self.repairs.degenerate_triangles += self.mesh.drop_collapsed_triangles();
+            self.reconnect();
+        }
+    }
+
+    /// The vertices that lie on each rim's half-edge, between its ends.
+    fn t_junctions(&self) -> BTreeMap<u32, Vec<u32>> {
+        let (mut junctions, mut at_vertex) = (BTreeMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let open_edge = |half_edge| Some(OpenEdge { half_edge, ends: ends(&self.mesh.triangles, half_edge) });
+        let mut edges: Vec<_> = self.adjacency.rims().map(open_edge).collect();
+        let mut pending: Vec<u32> = edges.iter().flatten().flat_map(|edge| edge.ends).collect();
+        pending.iter().enumerate().for_each(|(end, &vertex)| at_vertex.entry(vertex).or_default().push(end / 2));
+        while let Some(vertex) = pending.pop() {
+            let leaving = |&index: &usize| {
+                let edge = edges[index].filter(|edge| edge.ends.contains(&vertex))?;
+                Some((index, edge.half_edge, edge.ends[0] ^ edge.ends[1] ^ vertex))
+            };
+            let open = at_vertex[&vertex].iter().take(LARGEST_JUNCTION).filter_map(leaving);
+            let mut pairs = open.clone().flat_map(|short| open.clone().map(move |long| (short, long)));
+            let overlap =
+                pairs.find(|(short, long)| short.1 / 3 != long.1 / 3 && self.lies_between(short.2, [vertex, long.2]));
+            let Some(((short, _, near), (long, half_edge, far))) = overlap else { continue };
+            edges[short] = None;
+            edges[long] = (near != far).then_some(OpenEdge { half_edge, ends: [near, far] });
+            if near != far {
+                junctions.entry(half_edge).or_default().push(near);
+                at_vertex.entry(near).or_default().push(long);
+            }
+            pending.extend([vertex, near]);
+        }
+        junctions
+    }
+
+    /// Whether a vertex is the second of two others, or lies on the line between them but for rounding.
+    fn lies_between(&self, vertex: u32, [from, to]: [u32; 2]) -> bool {
+        let (offset, run) =
+            (self.mesh.point(vertex) - self.mesh.point(from), self.mesh.point(to) - self.mesh.point(from));
+        let (length, along) = (run.norm(), offset.dot(&run) / run.norm());
+        let gap = GAP.min(f64::from(GAP_SHARE) * along.min(length - along));
+        vertex == to || offset.cross(&run).norm() < gap * length
+    }
+}
