@@ -187,10 +187,12 @@ fn the_pdf_has_the_ink_of_the_svg() {
 
 #[test]
 fn every_family_that_is_seen_has_its_layer_and_stays_on_the_page() {
-    let model = Model::new(built_in("tablecloth"), &settings("as-is=true crease-angle=12").preparation).unwrap();
+    let preparation = settings("as-is=true crease-angle=12").preparation;
+    let [cloth, klein] = ["tablecloth", "klein"].map(|name| Model::new(built_in(name), &preparation).unwrap());
     for name in Family::ALL.iter().map(|family| family.name()) {
         let settings = settings(&format!("zoom=1.2 detail=10 lines={name}"));
-        let page = Page::of(&Shot::new(&model, &settings).unwrap(), &PLAIN).unwrap();
+        let model = if name == "intersections" { &klein } else { &cloth };
+        let page = Page::of(&Shot::new(model, &settings).unwrap(), &PLAIN).unwrap();
         let text = svg(&page);
         assert!(text.contains(r#"width="211.6666mm" height="211.6666mm" viewBox="0 0 800 800""#));
         assert_eq!(text.matches(&format!("\n<g id=\"{name}\" inkscape:groupmode=\"layer\"")).count(), 1, "{name}");

@@ -125,9 +125,9 @@ impl Inked {
         for stroke in strokes {
             self.overlaps.clear();
             let length = stroke.steps().fold(0.0, |travelled, step| travelled + self.lay(step, travelled, reach));
-            // Ink is a box around each step, so where it bends it leaves a wedge, which is no gap.
+            let bridged = bridged(stroke.end(0), reach);
             self.overlaps.dedup_by(|later, earlier| {
-                let touch = later.from <= earlier.to + reach;
+                let touch = later.from <= earlier.to + bridged;
                 if touch {
                     (earlier.to, earlier.parallel) = (later.to, earlier.parallel | later.parallel);
                 }
@@ -183,7 +183,8 @@ impl Inked {
             let Overlap { from: stop, to: next, parallel } =
                 self.overlaps.get(index).copied().unwrap_or(Overlap { from: length, to: length, parallel: false });
             // A scrap beside an overlap is about to be dropped with it.
-            if stop - start > reach || self.overlaps.len() == first {
+            let is_inner = index > first && index < self.overlaps.len();
+            if stop - start > if is_inner { bridged(from, reach) } else { reach } || self.overlaps.len() == first {
                 let (place, opacity) = (from.place + direction * start, from.opacity + fading * start);
                 self.cells.insert([place, from.place + direction * stop], self.most_reach, self.steps.len() as u32);
                 let width = from.width.min(to.width);
@@ -196,6 +197,12 @@ impl Inked {
         }
         length
     }
+}
+
+/// The longest gap between two overlaps that counts as none. Ink is taken as a box around each step, but its round
+/// ends and joins reach farther.
+fn bridged(point: Point, reach: f32) -> f32 {
+    (0.8 * point.width).clamp(reach, 4.0 * reach)
 }
 
 impl Step {

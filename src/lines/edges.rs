@@ -87,10 +87,13 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
             if !folds || (other < half_edge && sweep.may_fold(other as usize / 3 / MESHLET_TRIANGLES)) {
                 continue;
             }
-            // The surface hides a concave fold, unless its back shows.
+            // A concave fold is hidden, unless back faces show. Hidden, it is the wall of a bore.
             let (corner, normal) = face_normal(triangle.vertices);
             let opposite = triangles[other as usize / 3][(other as usize + 2) % 3];
-            if two_sided || !rule.trim || normal.dot(&(surface.positions()[opposite as usize] - corner)) <= 0.0 {
+            if sweep.keeps_back_faces()
+                || !rule.trim
+                || normal.dot(&(surface.positions()[opposite as usize] - corner)) <= 0.0
+            {
                 found.push(segment(surface, half_edge));
             }
         }

@@ -54,13 +54,16 @@ impl Summary {
 
 impl<'a> Sheets<'a> {
     pub fn new(surface: &'a Surface) -> Self {
-        let mut sets = Sets::new(surface.positions.len());
-        for &[a, b, c] in surface.triangles() {
-            sets.join(a, b);
-            sets.join(a, c);
-        }
-        let (mut sheets, nodes) =
-            (Self { surface, of_vertex: sets.numbered().1, nodes: Vec::new() }, &surface.bvh().nodes);
+        let connect = || {
+            let mut sets = Sets::new(surface.positions.len());
+            for &[a, b, c] in surface.triangles() {
+                sets.join(a, b);
+                sets.join(a, c);
+            }
+            sets.numbered().1
+        };
+        let (of_vertex, nodes) = rayon::join(connect, || &surface.bvh().nodes);
+        let mut sheets = Self { surface, of_vertex, nodes: Vec::new() };
         let own_leaves = nodes.par_iter().map(|node| {
             let leaves = node.children().filter(|child| matches!(child.contents(), Contents::Triangles(_)));
             leaves.map(|leaf| sheets.of(leaf)).reduce(Summary::with)

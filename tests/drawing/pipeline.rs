@@ -219,8 +219,12 @@ fn an_edge_that_recedes_far_is_cut_exactly_near_the_eye() {
                 .flat_map(|stroke| stroke.points.windows(2))
                 .map(|step| [step[0].place, step[1].place])
         };
-        let crossings =
-            |x: f32| steps().filter(|[a, b]| (a.x < x) != (b.x < x) && (410.0..660.0).contains(&a.y)).count();
+        let crossings = |x: f32| {
+            let rows = steps()
+                .filter(|[a, b]| (a.x < x) != (b.x < x))
+                .map(|[a, b]| a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x));
+            rows.filter(|row| (410.0..660.0).contains(row)).count()
+        };
         assert_eq!(crossings(column(0.3)), 0);
         assert!(crossings(column(0.32) + 1.0) >= 3 && crossings(column(0.27) - 2.0) >= 3);
     }
@@ -240,4 +244,17 @@ fn a_crack_with_no_width_is_no_boundary() {
     let rim = f64::from(crate::support::length(&crate::support::segments(&cracked, "lines=boundaries")));
     assert!((rim * cracked.surface().placement().radius - 8f64.sqrt()).abs() < 1e-4, "{rim}");
     assert_eq!(cracked.report().repairs.as_ref().unwrap().t_junctions, 6);
+}
+
+#[test]
+fn hidden_contours_show_the_walls_of_a_bore() {
+    // Seen from the side, a torus hides the two concave contours beside its hole.
+    let page = page(
+        &model(&shapes::torus(1.0, 0.4, 64, 32), ""),
+        "lines=c hidden=1 projection=orthographic azimuth=0 elevation=0",
+    );
+    let middle_row = |stroke: &&Stroke| stroke.points.iter().any(|point| (point.place.y - 400.0).abs() < 30.0);
+    let columns = page.strokes("hidden-contours").iter().filter(middle_row).flat_map(|stroke| &stroke.points);
+    let nearest = columns.map(|point| (point.place.x - 400.0).abs()).fold(400.0, f32::min);
+    assert!((nearest - 368.0 * 0.6 / 1.4).abs() < 3.0, "{nearest}");
 }
