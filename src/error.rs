@@ -87,9 +87,6 @@ pub enum Error {
     /// A named model cannot be found or fetched.
     #[error(transparent)]
     Catalogue(CatalogueError),
-    /// There is no window or no picture to draw into.
-    #[error("{0}")]
-    Graphics(String),
     /// Something that the job rests on failed, such as a thread.
     #[error("{action}: {source}")]
     Failed {

@@ -1,7 +1,7 @@
 //! The meshes that are loaded and not yet written.
 //!
 //! Each mesh is held against the process's memory as if it were alone. So the next is loaded only while those before it
-//! take a small share of that memory.
+//! take a small share of that memory, and the views of a mesh that takes more are drawn one at a time.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -23,23 +23,35 @@ pub(super) struct Backlog {
 pub(super) struct Reservation<'a> {
     backlog: &'a Backlog,
     bytes: u64,
+    /// For a large mesh, whose views are drawn one at a time.
+    turn: Option<Mutex<()>>,
 }
 
 impl Backlog {
     pub fn add(&self, triangles: usize) -> Reservation<'_> {
         let bytes = triangles as u64 * BYTES_PER_TRIANGLE;
         *self.bytes() += bytes;
-        Reservation { backlog: self, bytes }
+        Reservation { backlog: self, bytes, turn: is_large(bytes).then(Mutex::default) }
     }
 
     pub fn wait_until_small(&self) {
-        let is_large = |bytes: &mut u64| memory::require(*bytes * PARTS, "loading ahead").is_err();
-        drop(self.shrunk.wait_while(self.bytes(), is_large));
+        drop(self.shrunk.wait_while(self.bytes(), |bytes| is_large(*bytes)));
     }
 
     fn bytes(&self) -> MutexGuard<'_, u64> {
         self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+impl Reservation<'_> {
+    /// Waits until there is room to draw a view, and keeps that room until the result is dropped.
+    pub fn room_for_view(&self) -> Option<MutexGuard<'_, ()>> {
+        self.turn.as_ref().map(|turn| turn.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn is_large(bytes: u64) -> bool {
+    memory::require(bytes * PARTS, "loading ahead").is_err()
 }
 
 impl Drop for Reservation<'_> {

@@ -70,7 +70,7 @@ struct Job<'a> {
     index: usize,
     input: &'a Input,
     model: Model,
-    _reservation: Reservation<'a>,
+    reservation: Reservation<'a>,
     claim: Claim,
     failed: OnceLock<()>,
 }
@@ -168,7 +168,7 @@ impl<'r> Run<'r> {
         let claim = guarded(|| Claim::new(self.goal, &input.name, &source, Some(&model)));
         let claim = claim.inspect_err(|error| self.fail(index, input, error)).ok();
         (self.progress)(Progress::Passed(share.saturating_sub(claim.as_ref().map_or(0, |claim| claim.wanted.len()))));
-        Some(Job { index, input, model, _reservation: reservation, claim: claim?, failed: OnceLock::new() })
+        Some(Job { index, input, model, reservation, claim: claim?, failed: OnceLock::new() })
     }
 
     /// Whichever thread is the last to hold a job finishes its record.
@@ -213,7 +213,7 @@ impl<'r> Run<'r> {
 
     fn write(&self, job: &Job, Wanted { view, files }: &Wanted, picture: Option<Picture>) -> Result<()> {
         let file = |kind: &str| Pending::create(job.claim.folder.join(&files[kind]));
-        let shot = self.shot(job, view)?;
+        let (shot, _room) = (self.shot(job, view)?, job.reservation.room_for_view());
         if files.contains_key(DRAWING) {
             let title = format!("{}, {}", job.input.name, view.name);
             let artwork = picture

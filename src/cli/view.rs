@@ -41,10 +41,7 @@ impl Arguments {
 
     #[cfg(not(feature = "window"))]
     fn open(&self, _: Scene, _: Option<&Path>) -> Result<()> {
-        Err(drypoint::Error::Graphics(
-            "this build has no viewer; build it with the `window` feature, or draw to a file with \
-             `drypoint render MESH -o FILE.png`"
-                .into(),
-        ))
+        let remedy = "build it with the `window` feature, or draw to a file with `drypoint render MESH -o FILE.png`";
+        Err(drypoint::Error::failed("this build has no viewer", remedy))
     }
 }

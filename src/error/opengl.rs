@@ -16,6 +16,9 @@ pub enum GlError {
     /// The GPU's memory ran out during this step.
     #[error("the GPU ran out of memory while {0}; use a smaller mesh or picture, or the software driver")]
     OutOfMemory(&'static str),
+    /// A renderer was asked for its picture before it drew one.
+    #[error("nothing has been drawn yet")]
+    NothingDrawn,
     /// The driver refused a call.
     #[error("OpenGL failed on {renderer}: {source}; try a newer driver, or another device")]
     Driver {

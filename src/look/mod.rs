@@ -57,7 +57,7 @@ pub struct Pen {
     pub family: Family,
     /// In pixels of an 800-pixel picture.
     pub width: f32,
-    /// A colour, or the inverse of the ground.
+    /// A colour, or the inverse of what lies beneath.
     pub paint: Paint,
 }
 

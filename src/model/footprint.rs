@@ -9,6 +9,9 @@ use crate::{Result, memory};
 /// The mesh and the surface each hold a triangle's corners and its neighbours.
 const BYTES_PER_TRIANGLE: u64 = 60;
 
+/// The hierarchy of boxes, and the lines of a view of a busy machined part. A scan needs half of it.
+const DRAWING_BYTES_PER_TRIANGLE: u64 = 25;
+
 /// Positions, normals, curvature, its derivative and the rings.
 const BYTES_PER_VERTEX: u64 = 130;
 
@@ -31,7 +34,8 @@ pub(super) fn check(mesh: &Mesh, steps: u32, denoises: bool, one_sided: bool) ->
 }
 
 fn bytes(vertices: u64, triangles: u64, denoises: bool) -> u64 {
-    BYTES_PER_TRIANGLE * triangles + (BYTES_PER_VERTEX + u64::from(denoises) * DENOISING_BYTES_PER_VERTEX) * vertices
+    (BYTES_PER_TRIANGLE + DRAWING_BYTES_PER_TRIANGLE) * triangles
+        + (BYTES_PER_VERTEX + u64::from(denoises) * DENOISING_BYTES_PER_VERTEX) * vertices
 }
 
 fn require(bytes: u64, triangles: u64, steps: u32) -> Result<()> {

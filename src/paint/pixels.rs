@@ -22,7 +22,7 @@ impl Shot<'_> {
     /// That is the object method. A shot by another needs a `Renderer`.
     pub fn picture(&self) -> Result<Picture> {
         if self.look.method != Method::Object {
-            return Err(Error::Graphics(format!("the {} method needs a renderer", self.look.method.name())));
+            return Err(Error::setting("method", format!("{} needs a renderer", self.look.method.name())));
         }
         let mut picture = Picture::transparent(self.size)?;
         let finish = Finish { tolerance: TOLERANCE, plotter_pen: None, pens_as_in: self.size };

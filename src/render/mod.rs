@@ -201,7 +201,7 @@ impl Renderer {
 
     fn drawn(&self) -> Result<&Target> {
         self.gpu().begin()?;
-        self.canvas.as_ref().ok_or_else(|| Error::Graphics("nothing has been drawn yet".into()))?.layer(Layer::Picture)
+        self.canvas.as_ref().ok_or(Error::OpenGl(crate::GlError::NothingDrawn))?.layer(Layer::Picture)
     }
 
     fn draw_whole(&mut self, shot: &Shot, timed: bool) -> Result<Vec<(Shader, Timer)>> {

@@ -13,11 +13,10 @@ use super::shell::Shell;
 /// Opens the viewer, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
     Document::launched(&launch).check()?;
-    let events = EventLoop::new().map_err(|_| {
-        Error::Graphics(
-            "the viewer cannot reach a display; to draw without one, use `drypoint render MESH -o FILE.png`".into(),
-        )
-    })?;
+    let action = "the viewer cannot open";
+    let remedy = "it cannot reach a display; to draw without one, use `drypoint render MESH -o FILE.png`";
+    // winit's own message names a path in its source.
+    let events = EventLoop::new().map_err(|_| Error::failed(action, remedy))?;
     let mut app = App { launch: Some(launch), shell: None, outcome: Ok(()) };
     events.run_app(&mut app).map_err(|error| Error::failed("the window failed", error))?;
     app.outcome
