@@ -52,8 +52,15 @@ pub fn measure(mut renderer: Option<&mut Renderer>, mesh: &Mesh, settings: &Sett
     let model = model.expect("the loop runs at least once");
     let views = (0..frames).map(|frame| {
         let azimuth = 360.0 * f64::from(frame) / f64::from(frames);
-        let framing =
-            Framing { azimuth, elevation: 0.0, frame: Frame::Sphere, camera: None, ..settings.framing.clone() };
+        let framing = Framing {
+            azimuth,
+            elevation: 0.0,
+            frame: Frame::Sphere,
+            camera: None,
+            eye: None,
+            target: None,
+            ..settings.framing.clone()
+        };
         Shot::new(&model, &Settings { framing, ..settings.clone() })
     });
     let shots = views.collect::<Result<Vec<_>>>()?;

@@ -1,6 +1,6 @@
 //! Cameras in model space. The eye looks down −z with y up, as in OpenGL and in `.xf` files.
 
-use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, Translation3, UnitQuaternion, Vector2, Vector3};
+use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, UnitQuaternion, Vector2, Vector3};
 use rayon::prelude::*;
 
 use crate::mesh::Placement;
@@ -10,6 +10,12 @@ pub const RTSC_DIAGONAL: f64 = 0.7;
 
 /// The depth range holds a sphere this large: the unit sphere, with room for glyphs and for depth offsets.
 const DEPTH_RADIUS: f64 = 1.25;
+
+/// The near plane's depth for an eye within that sphere, until it is known what the eye sees.
+pub(crate) const DEFAULT_NEAR: f64 = 0.005;
+
+/// The steepest view, in degrees, that is made wholly level. The lens's shift is its tangent, so it must stop short of 90.
+const STEEPEST_LEVELLED: f64 = 60.0;
 
 /// A picture's width and height in pixels.
 pub type Size = [u32; 2];
@@ -40,26 +46,77 @@ pub struct Camera {
     pub diagonal: f64,
     /// Project in parallel, at the scale that the perspective has at the model's centre.
     pub orthographic: bool,
+    /// The lens's shift: where the middle of the picture lies off the view axis, at unit distance. 0 if orthographic.
+    pub shift: Vector2<f64>,
+    /// In perspective, the least depth that OpenGL's near plane may have. The CPU has no near plane.
+    pub near: f64,
 }
 
 impl Camera {
-    /// Looks at the model's centre with `rotation`, from where the bounding sphere spans `fill` of the picture.
-    pub(crate) fn around_sphere(
-        rotation: UnitQuaternion<f64>,
-        diagonal: f64,
-        orthographic: bool,
-        size: Size,
-        fill: f64,
-    ) -> Self {
-        let half = half_extent(diagonal, size).min() * fill;
-        let distance = if orthographic { 1.0 / half } else { libm::hypot(half, 1.0) / half };
-        Self { pose: Isometry3::from_parts(Translation3::new(0.0, 0.0, -distance), rotation), diagonal, orthographic }
+    /// A camera whose lens is not shifted.
+    pub(crate) fn new(pose: Isometry3<f64>, diagonal: f64, orthographic: bool) -> Self {
+        Self { pose, diagonal, orthographic, shift: Vector2::zeros(), near: DEFAULT_NEAR }
+    }
+
+    /// Leans the camera to the right about its view axis, before any shift of the lens.
+    #[doc(hidden)]
+    pub fn rolled(self, degrees: f64) -> Self {
+        Self { pose: rotation(Vector3::z(), degrees) * self.pose, ..self }
+    }
+
+    /// Two-point perspective: turns the view axis square to `up`, and shifts the lens to keep the middle of the picture.
+    /// Past `STEEPEST_LEVELLED` the turn lessens, to none for a view along `up`.
+    pub(crate) fn levelled(self, up: Vector3<f64>) -> Self {
+        let up = self.pose.rotation * up;
+        let Some(along) = up.xy().try_normalize(1e-12) else { return self };
+        let pitch = libm::atan2(up.z, up.xy().norm()).to_degrees();
+        let most = (90.0 - pitch.abs()) * STEEPEST_LEVELLED / (90.0 - STEEPEST_LEVELLED);
+        let degrees = -pitch.abs().min(most).copysign(pitch);
+        let pose = rotation(Vector3::new(along.y, -along.x, 0.0), degrees) * self.pose;
+        Self { pose, shift: along * libm::tan(degrees.to_radians()), ..self }
+    }
+
+    /// The camera with no shift that looks from the same place at the middle of this one's picture.
+    #[doc(hidden)]
+    pub fn unshifted(self) -> Self {
+        let Some(along) = self.shift.try_normalize(0.0) else { return self };
+        let turn = rotation(Vector3::new(-along.y, along.x, 0.0), libm::atan(self.shift.norm()).to_degrees());
+        Self { pose: turn * self.pose, shift: Vector2::zeros(), ..self }
+    }
+
+    /// Moves the eye, without turning it, until `point` is in the middle of the picture at a depth.
+    pub(crate) fn centred_on(mut self, point: Vector3<f64>, depth: f64) -> Self {
+        self.pose.translation = (self.shift.push(-1.0) * depth - self.pose.rotation * point).into();
+        if self.orthographic {
+            // The scale goes by the depth of the model's centre.
+            self.pose.translation.z = -depth;
+        }
+        self
+    }
+
+    /// The least depth at which a unit ball in the middle of the picture spans no more than `fill` of it.
+    pub(crate) fn depth_for_ball(&self, size: Size, fill: f64) -> f64 {
+        let depth = |half: f64, shift: f64| match self.orthographic {
+            true => 1.0 / half,
+            false => libm::hypot(half + shift.abs(), 1.0) / half,
+        };
+        (half_extent(self.diagonal, size) * fill).zip_map(&self.shift, depth).max()
+    }
+
+    /// The same for `target`, with `points` around it.
+    pub(crate) fn depth_for_points(&self, points: &[Vector3<f32>], target: Vector3<f64>, size: Size, fill: f64) -> f64 {
+        let (half, rotation) = (half_extent(self.diagonal, size) * fill, self.sheared_rotation());
+        let depth = |point: &Vector3<f32>| {
+            let point = rotation * (point.cast() - target);
+            point.xy().abs().component_div(&half).max() + if self.orthographic { 0.0 } else { point.z }
+        };
+        points.par_iter().map(depth).reduce(|| self.least_fitted_depth(), f64::max)
     }
 
     /// Moves the eye, without turning it, until `points` are centred and span `fill` of the picture.
     pub(crate) fn fitted_to(mut self, points: &[Vector3<f32>], size: Size, fill: f64) -> Self {
         let half = (half_extent(self.diagonal, size) * fill).cast::<f32>();
-        let rotation = self.pose.rotation.to_rotation_matrix().cast::<f32>();
+        let rotation = self.sheared_rotation().cast::<f32>();
         // The centre and half width of the points, as they spread from planes that lean in by `lean`.
         let spread = |lean: Vector2<f32>| {
             let nothing = [Vector2::repeat(f32::MIN); 2];
@@ -72,14 +129,34 @@ impl Camera {
             ((high - low) / 2.0, (high + low) / 2.0)
         };
         let (mut centre, width) = spread(if self.orthographic { Vector2::zeros() } else { half });
-        // From nearer than twice the radius, a slender model that points at the eye would be distorted.
-        let distance = width.component_div(&half).max().max(if self.orthographic { 0.01 } else { 2.0 });
+        let distance = width.component_div(&half).max().max(self.least_fitted_depth() as f32);
         if !self.orthographic {
             // The side that does not bind needs planes of less lean to centre it.
             centre = spread((width / distance).inf(&half)).0;
         }
-        self.pose.translation = (-centre.push(distance).cast()).into();
+        self.pose.translation = (self.shift.push(-1.0) * f64::from(distance) - centre.push(0.0).cast()).into();
         self
+    }
+
+    /// From nearer than twice the radius, a slender model that points at the eye would be distorted.
+    fn least_fitted_depth(&self) -> f64 {
+        if self.orthographic { 0.01 } else { 2.0 }
+    }
+
+    /// The pose's rotation, and then the shear that brings the middle of the picture onto the view axis.
+    fn sheared_rotation(&self) -> Matrix3<f64> {
+        Matrix3::new_translation(&self.shift) * self.pose.rotation.to_rotation_matrix()
+    }
+
+    /// Turns the model about a point of it, which stays where it is in the picture.
+    #[doc(hidden)]
+    pub fn turn_model(&mut self, pivot: Vector3<f64>, turn: UnitQuaternion<f64>) {
+        let depth = self.pose.translation.z;
+        self.pose *= Isometry3::rotation_wrt_point(turn, pivot.into());
+        if self.orthographic {
+            // The distance sets the scale.
+            self.pose.translation.z = depth;
+        }
     }
 
     /// The pose that an `.xf` matrix, which takes the file's coordinates to the eye's, gives in model space.
@@ -124,7 +201,7 @@ impl Camera {
     #[doc(hidden)]
     pub fn depth_range(&self) -> [f64; 2] {
         let (near, far) = (self.distance() - DEPTH_RADIUS, self.distance() + DEPTH_RADIUS);
-        if self.orthographic { [near, far] } else { [near.max(0.005), far.max(0.01)] }
+        if self.orthographic { [near, far] } else { [near.max(self.near), far.max(2.0 * self.near)] }
     }
 
     /// Takes the eye's frame to clip space.
@@ -133,7 +210,8 @@ impl Camera {
         if self.orthographic {
             Matrix4::new_orthographic(-half.x, half.x, -half.y, half.y, near, far)
         } else {
-            Matrix4::new_perspective(half.x / half.y, 2.0 * libm::atan(half.y), near, far)
+            let shift = Matrix4::new_translation(&-self.shift.component_div(&half).push(0.0));
+            shift * Matrix4::new_perspective(half.x / half.y, 2.0 * libm::atan(half.y), near, far)
         }
     }
 

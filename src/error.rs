@@ -278,6 +278,9 @@ pub enum ViewError {
     /// The eye is so many of the model's radii away, past [`limits::CAMERA_DISTANCE`].
     #[error("the camera is {0:.1e} times the model's radius away, so the model would be smaller than a pixel")]
     TooFar(f64),
+    /// The eye is at the target, which by default is the model's centre.
+    #[error("the eye is at the point that it looks at, so the view has no direction")]
+    EyeAtTarget,
 }
 
 fn in_units(bytes: u64) -> String {

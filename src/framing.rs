@@ -1,16 +1,21 @@
 //! Turns camera settings into a camera.
 
-use nalgebra::{UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2, Vector3};
 
 use crate::camera::{Camera, RTSC_DIAGONAL, orbit, rotation};
 use crate::settings::xf::{self, Xf};
 use crate::settings::{Axis, Frame, Framing, Projection};
 use crate::surface::Surface;
+use crate::{Error, Result, ViewError};
 
 /// The share of the picture that a tightly framed model spans.
 const TIGHT_FILL: f64 = 0.92;
 /// The same for the bounding sphere, which leaves room for the outline's width.
 const SPHERE_FILL: f64 = 0.97;
+/// The diagonal of a 36 × 24 mm frame, for which focal lengths are given.
+const FILM_DIAGONAL: f64 = 43.266_615_305_567_87;
+/// Points of model space that are closer than this give no direction.
+const SAME_PLACE: f64 = 1e-12;
 
 impl Axis {
     /// This axis or, in place of [`Self::Auto`], the one that the file states.
@@ -25,6 +30,9 @@ impl Axis {
             Self::X => rotation(Vector3::z(), 90.0),
             Self::Y | Self::Auto => UnitQuaternion::identity(),
             Self::Z => rotation(Vector3::x(), -90.0),
+            Self::NegativeX => rotation(Vector3::z(), -90.0),
+            Self::NegativeY => rotation(Vector3::x(), 180.0),
+            Self::NegativeZ => rotation(Vector3::x(), 90.0),
         }
     }
 }
@@ -40,21 +48,109 @@ impl Framing {
         self.lines_camera.as_ref().map(|xf| self.through(Some(xf), surface))
     }
 
-    /// Turns a surface so that the axis that points up is y.
-    pub(crate) fn upright(&self, surface: &Surface) -> UnitQuaternion<f64> {
-        self.up.or(surface.conventions.up).upright()
+    /// Whether the eye's place is given, so that it may see nothing of the model.
+    #[doc(hidden)]
+    pub fn places_eye(&self) -> bool {
+        self.camera.is_some() || self.eye.is_some()
+    }
+
+    /// Stands the model of a file whose own up is `file_up` as these settings ask, with y up.
+    #[doc(hidden)]
+    pub fn upright(&self, file_up: Axis) -> UnitQuaternion<f64> {
+        let [x, y, z] = [0, 1, 2].map(|axis| rotation(Vector3::ith(axis, 1.0), self.rotate[axis]));
+        self.up.or(file_up).upright() * z * y * x
+    }
+
+    /// The point of model space that is looked at, if an eye or a target gives the view.
+    #[doc(hidden)]
+    pub fn aim(&self, surface: &Surface) -> Option<Vector3<f64>> {
+        let target = self.target.map_or_else(Vector3::zeros, |target| surface.placement().to_model(target));
+        (self.camera.is_none() && self.eye.or(self.target).is_some()).then_some(target)
+    }
+
+    /// Makes these settings give a camera that has moved. With `aim`, they take an eye and a target as far ahead as that
+    /// point; without, a matrix. Neither holds the roll or the lens's shift, which are applied again.
+    #[doc(hidden)]
+    pub fn move_to(&mut self, camera: &Camera, aim: Option<Vector3<f64>>, surface: &Surface) {
+        let (camera, placement) = (camera.unshifted().rolled(-self.roll), surface.placement());
+        (self.camera, self.eye, self.target) = match aim {
+            None => (Some(xf::from_matrix(&camera.xf(placement))), None, None),
+            Some(aim) => {
+                let aim = camera.pose * Point3::from(aim);
+                let depths = match camera.orthographic {
+                    true => [-aim.z - camera.distance(), -aim.z],
+                    false => [0.0, aim.coords.norm().max(1e3 * SAME_PLACE)],
+                };
+                let [eye, target] = depths.map(|depth| {
+                    let point = camera.pose.inverse_transform_point(&Point3::new(0.0, 0.0, -depth));
+                    Some((placement.centre + point.coords * placement.radius).into())
+                });
+                (None, eye, target)
+            }
+        };
+    }
+
+    /// Fails if the eye is at the target.
+    pub(crate) fn require_direction(&self, surface: &Surface) -> Result<()> {
+        match self.towards_eye(surface) {
+            Some(back) if back.norm() < SAME_PLACE => Err(Error::View(ViewError::EyeAtTarget)),
+            _ => Ok(()),
+        }
+    }
+
+    /// From the target to the eye, if the eye is given as a point.
+    fn towards_eye(&self, surface: &Surface) -> Option<Vector3<f64>> {
+        Some(surface.placement().to_model(self.eye?) - self.aim(surface)?)
+    }
+
+    /// The picture's diagonal at unit distance, before any zoom.
+    fn diagonal(&self) -> f64 {
+        let span = |degrees: f64| 2.0 * libm::tan(degrees.to_radians() / 2.0);
+        let sides = Vector2::from(self.size).cast::<f64>();
+        match (self.focal_length, self.vertical_fov) {
+            (Some(millimetres), _) => FILM_DIAGONAL / millimetres,
+            (None, Some(degrees)) => span(degrees) * sides.norm() / sides.y,
+            (None, None) => self.fov.map_or(RTSC_DIAGONAL, span),
+        }
     }
 
     fn through(&self, xf: Option<&Xf>, surface: &Surface) -> Camera {
-        let diagonal = self.fov.map_or(RTSC_DIAGONAL, |degrees| 2.0 * libm::tan(degrees.to_radians() / 2.0));
-        let rotation = orbit(self.azimuth, self.elevation) * self.upright(surface);
-        let orthographic = self.projection == Projection::Orthographic;
-        let mut camera = Camera::around_sphere(rotation, diagonal, orthographic, self.size, SPHERE_FILL);
-        if let Some(xf) = xf {
-            camera.pose = Camera::pose_of_xf(&xf::matrix(xf), surface.placement());
-        } else if self.frame == Frame::Tight {
-            camera = camera.fitted_to(surface.positions(), self.size, TIGHT_FILL);
+        let (upright, back) = (self.upright(surface.conventions.up), self.towards_eye(surface));
+        let pose = match (xf, back) {
+            (Some(xf), _) => Camera::pose_of_xf(&xf::matrix(xf), surface.placement()),
+            (None, Some(back)) => Isometry3::identity() * looking_from(upright * back) * upright,
+            (None, None) => Isometry3::identity() * orbit(self.azimuth, self.elevation) * upright,
+        };
+        let mut camera =
+            Camera::new(pose, self.diagonal(), self.projection == Projection::Orthographic).rolled(self.roll);
+        if self.two_point && !camera.orthographic {
+            camera = camera.levelled(upright.inverse() * Vector3::y());
         }
-        Camera { diagonal: diagonal / self.zoom, ..camera }
+        if xf.is_none() {
+            camera = self.placed(camera, surface);
+        }
+        Camera { diagonal: camera.diagonal / self.zoom, ..camera }
     }
+
+    /// Moves a camera that is already turned to the eye, or else to where the model fits the picture.
+    fn placed(&self, camera: Camera, surface: &Surface) -> Camera {
+        let (aim, points) = (self.aim(surface), surface.positions());
+        let target = aim.unwrap_or_default();
+        let depth = match (self.eye.map(|eye| surface.placement().to_model(eye)), self.frame) {
+            // An orthographic view takes its scale from the depth.
+            (Some(eye), _) if camera.orthographic => (eye - target).norm(),
+            (Some(eye), _) => return camera.centred_on(eye, 0.0),
+            (None, Frame::Sphere) => camera.depth_for_ball(self.size, SPHERE_FILL) * (1.0 + target.norm()),
+            (None, Frame::Tight) if aim.is_some() => camera.depth_for_points(points, target, self.size, TIGHT_FILL),
+            (None, Frame::Tight) => return camera.fitted_to(points, self.size, TIGHT_FILL),
+        };
+        camera.centred_on(target, depth)
+    }
+}
+
+/// The rotation of an upright camera that stands in a direction from its target. Along y, its azimuth is 0.
+fn looking_from(back: Vector3<f64>) -> UnitQuaternion<f64> {
+    let level = back.xz().norm();
+    let azimuth = if level > 1e-9 * back.y.abs() { libm::atan2(back.x, back.z) } else { 0.0 };
+    orbit(azimuth.to_degrees(), libm::atan2(back.y, level).to_degrees())
 }

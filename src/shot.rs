@@ -6,7 +6,7 @@ use crate::look::Look;
 use crate::model::Model;
 use crate::settings::Settings;
 use crate::surface::Surface;
-use crate::visibility::Projector;
+use crate::visibility::{Projector, with_near_plane};
 use crate::{Error, Result, ViewError, limits};
 
 /// A surface, a camera and a look: the input of every renderer.
@@ -31,12 +31,14 @@ impl<'a> Shot<'a> {
     pub fn new(model: &'a Model, settings: &Settings) -> Result<Self> {
         let (surface, framing) = (model.surface(), &settings.framing);
         let look = Look::new(settings, model)?;
+        framing.require_direction(surface)?;
         let (camera, lines_camera) = (framing.view(surface), framing.lines_view(surface));
         let mut distances =
             lines_camera.iter().chain([&camera]).map(|camera| camera.pose.translation.vector.abs().max());
         if let Some(distance) = distances.find(|distance| !(..=limits::CAMERA_DISTANCE).contains(distance)) {
             return Err(Error::View(ViewError::TooFar(distance)));
         }
+        let camera = with_near_plane(camera, framing.size, surface);
         Ok(Self { surface, look, camera, lines_camera, size: framing.size, extractors: model.extractors() })
     }
 

@@ -202,6 +202,24 @@ fn a_window_that_wayland_never_shows_does_not_block_the_viewer() {
 }
 
 #[test]
+fn a_placed_camera_is_dragged_walked_and_saved() {
+    let flags =
+        ["torus", "--eye", "0,3,6", "--target", "0.5,0,0", "--two-point", "--roll", "10", "--focal-length", "35"];
+    let viewer = Viewer::open(&flags, &[]);
+    viewer.drag(PICTURE, [900, 420]);
+    let dragged = viewer.save_scene("dragged.toml").settings.framing;
+    let [eye, target] = [dragged.eye, dragged.target].map(|point| nalgebra::Vector3::from(point.unwrap()));
+    assert!((target - nalgebra::Vector3::new(0.5, 0.0, 0.0)).norm() < 1e-6 && eye.x.abs() > 0.5, "{dragged:?}");
+    assert!(((eye - target).norm_squared() - 45.25).abs() < 1e-6, "{dragged:?}");
+
+    viewer.keys("g Up");
+    let walked = viewer.save_scene("walked.toml").settings.framing.eye.unwrap();
+    assert!((walked[1] - eye.y).abs() < 1e-9 && walked[2] < eye.z, "{walked:?}");
+    viewer.export("walked.png");
+    assert!(picture(&viewer.file("walked.png")) == viewer.render(&["--scene", "walked.toml"]));
+}
+
+#[test]
 fn a_mesh_brings_its_camera_and_its_operations_can_be_undone() {
     let camera = [[1.0, 0.0, 0.0, 0.5], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, -9.0], [0.0, 0.0, 0.0, 1.0]];
     let mut viewer = Viewer::open(&[], &[("it's ##100%s.obj", TETRAHEDRON), ("it's ##100%s.xf", &xf::text(&camera))]);

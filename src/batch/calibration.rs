@@ -44,7 +44,8 @@ impl Calibration {
             true => (Projection::Orthographic, projector.focal / placement.radius),
             false => (Projection::Perspective, projector.focal),
         };
-        let centre = Vector2::from(shot.size).cast::<f64>().add_scalar(-1.0) / 2.0;
+        let lens_shift = Vector2::new(shot.camera.shift.x, -shot.camera.shift.y);
+        let centre = Vector2::from(shot.size).cast::<f64>().add_scalar(-1.0) / 2.0 - lens_shift * focal;
         let moved = |matrix: Matrix4<f64>, shift| xf::from_matrix(&matrix.append_translation(&shift));
         Self {
             version: VERSION,

@@ -46,7 +46,7 @@ struct Entry<'a> {
 #[derive(Default, Serialize)]
 struct Drawn {
     name: String,
-    /// A view from a camera file has no angles.
+    /// A view from a camera file or an eye has no angles.
     azimuth: Option<f64>,
     elevation: Option<f64>,
     /// Paths from the output folder, each under the word for its kind.
@@ -55,7 +55,8 @@ struct Drawn {
 
 impl Drawn {
     fn new(view: RecordedView, folder: &str) -> Self {
-        let [azimuth, elevation] = [view.azimuth, view.elevation].map(|angle| view.camera.is_none().then_some(angle));
+        let has_angles = view.camera.is_none() && view.eye.is_none();
+        let [azimuth, elevation] = [view.azimuth, view.elevation].map(|angle| has_angles.then_some(angle));
         let files = view.files.into_iter().map(|(kind, file)| (kind, format!("{folder}/{}", file.name)));
         Self { name: view.name, azimuth, elevation, files: files.collect() }
     }

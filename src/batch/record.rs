@@ -49,6 +49,9 @@ pub(super) struct RecordedView {
     /// It stands in place of the angles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<Xf>,
+    /// So does this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub eye: Option<[f64; 3]>,
     /// Each under the word for its kind.
     pub files: BTreeMap<String, RecordedFile>,
 }
@@ -119,20 +122,22 @@ pub(super) fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
 impl RecordedView {
     /// With these files, each under the word for its kind.
     pub fn new(view: &View, files: BTreeMap<String, String>) -> Self {
-        let Framing { azimuth, elevation, camera, .. } = view.framing;
+        let Framing { azimuth, elevation, camera, eye, .. } = view.framing;
         let files = files.into_iter().map(|(kind, name)| (kind, RecordedFile { name, checksum: None })).collect();
-        Self { name: view.name.clone(), azimuth, elevation, camera, files }
+        Self { name: view.name.clone(), azimuth, elevation, camera, eye, files }
     }
 
     /// The view, with all but its camera from `framing`.
     pub fn view(&self, framing: &Framing) -> View {
-        let Self { azimuth, elevation, camera, .. } = *self;
-        View { name: self.name.clone(), framing: Framing { azimuth, elevation, camera, ..framing.clone() } }
+        let Self { azimuth, elevation, camera, eye, .. } = *self;
+        View { name: self.name.clone(), framing: Framing { azimuth, elevation, camera, eye, ..framing.clone() } }
     }
 
     pub fn has_camera_of(&self, View { framing, .. }: &View) -> bool {
         // Systems round an arcsine differently.
         let near = |a: f64, b: f64| (a - b).abs() < 1e-9;
-        self.camera == framing.camera && near(self.azimuth, framing.azimuth) && near(self.elevation, framing.elevation)
+        (self.camera, self.eye) == (framing.camera, framing.eye)
+            && near(self.azimuth, framing.azimuth)
+            && near(self.elevation, framing.elevation)
     }
 }

@@ -238,7 +238,7 @@ impl<'r> Run<'r> {
     fn shot<'a>(&self, job: &'a Job, view: &View) -> Result<Shot<'a>> {
         let shot = Shot::new(&job.model, &Settings { framing: view.framing.clone(), ..self.plan.settings.clone() })?;
         // A view that is framed here may rightly be blank, as a sheet is from its edge.
-        if view.framing.camera.is_some() {
+        if view.framing.places_eye() {
             shot.require_model_in_view()?;
         }
         Ok(shot)

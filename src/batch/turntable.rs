@@ -10,6 +10,7 @@ use crate::output::Pending;
 use crate::picture::Picture;
 use crate::settings::{Frame, Settings};
 use crate::shot::Shot;
+use crate::visibility::with_near_plane;
 use crate::{Backend, Error, Result};
 
 /// Frames of a GIF are drawn and then encoded side by side, as many as have this many pixels.
@@ -22,15 +23,18 @@ pub struct Turntable<'a> {
 }
 
 impl<'a> Turntable<'a> {
-    /// Starts from the settings' view. Unless they give a camera, it frames the bounding sphere, which holds the
-    /// model at every angle.
+    /// Starts from the settings' view, and turns around their target. Unless they place the eye, it frames the
+    /// bounding sphere, which holds the model at every angle.
     pub fn new(model: &'a Model, settings: &Settings, frames: u32) -> Result<Self> {
         let mut settings = settings.clone();
         settings.framing.frame = Frame::Sphere;
-        let (first, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.surface()));
+        let (first, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.report().up));
+        let pivot = settings.framing.aim(first.surface).unwrap_or_default();
         let turned = |frame: u32| {
             let mut shot = first.clone();
-            shot.camera.pose *= upright.inverse() * orbit(360.0 * f64::from(frame) / f64::from(frames), 0.0) * upright;
+            let turn = upright.inverse() * orbit(360.0 * f64::from(frame) / f64::from(frames), 0.0) * upright;
+            shot.camera.turn_model(pivot, turn);
+            shot.camera = with_near_plane(shot.camera, shot.size, shot.surface);
             shot
         };
         Ok(Self { shots: (0..frames).map(turned).collect() })

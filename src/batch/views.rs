@@ -84,7 +84,7 @@ impl Views {
     pub(super) fn of_mesh(&self, mesh: &str, seed: u64, framing: &Framing, first_ring: Option<u32>) -> Vec<View> {
         let towards = |name: String, (azimuth, elevation): (f64, f64)| View {
             name,
-            framing: Framing { azimuth, elevation, camera: None, ..framing.clone() },
+            framing: Framing { azimuth, elevation, camera: None, eye: None, ..framing.clone() },
         };
         let series = |kind: &str, count: u32, angles: &mut dyn FnMut(u32) -> (f64, f64)| {
             let name = |index: u32| format!("{kind}-{}", numbered(index as usize, count as usize));
@@ -116,7 +116,7 @@ impl Views {
             Self::Cameras(cameras) => (cameras.iter())
                 .map(|(name, xf)| View {
                     name: name.clone(),
-                    framing: Framing { camera: Some(*xf), ..framing.clone() },
+                    framing: Framing { camera: Some(*xf), eye: None, ..framing.clone() },
                 })
                 .collect(),
         }

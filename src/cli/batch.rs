@@ -61,9 +61,9 @@ impl Arguments {
         if !any(|views| !matches!(views, Views::Cameras(_))) {
             self.flags.explain_overridden(&PLACING, "the cameras of --views give the views");
         } else if !any(|views| matches!(views, Views::Single | Views::Ring(_))) {
-            self.flags.explain_overridden(&["azimuth", "elevation", "camera"], "--views gives the directions");
+            self.flags.explain_overridden(&["azimuth", "elevation", "eye", "camera"], "--views gives the directions");
         } else if !any(|views| matches!(views, Views::Single)) {
-            self.flags.explain_overridden(&["camera"], "--views gives the directions");
+            self.flags.explain_overridden(&["eye", "camera"], "--views gives the directions");
         }
         if self.seed.is_some() && !any(|views| matches!(views, Views::Random(_))) {
             no_effect("seed", "no view is random");

@@ -11,15 +11,20 @@ use drypoint::{Error, Family, Result, Scene, Settings};
 use super::common::say;
 
 /// The flags that place the eye.
-pub const PLACING: [&str; 4] = ["azimuth", "elevation", "frame", "camera"];
+pub const PLACING: [&str; 6] = ["azimuth", "elevation", "frame", "eye", "target", "camera"];
 
 /// Says why a flag does nothing.
 pub fn no_effect(flag: &str, why: &str) {
     say(format_args!("--{flag} has no effect: {why}"));
 }
 
-/// The settings that give the view where there is no `--camera`.
-const IN_PLACE_OF_CAMERA: [&str; 3] = ["azimuth", "elevation", "frame"];
+/// Flags, and the stored settings that they drop, since those would silently outrank them.
+const OUTRANKED: [(&[&str], &[&str]); 4] = [
+    (&["azimuth", "elevation", "frame"], &["eye", "camera"]),
+    (&["eye", "target"], &["camera"]),
+    (&["fov"], &["vertical-fov", "focal-length"]),
+    (&["vertical-fov"], &["focal-length"]),
+];
 
 /// Where the settings come from: a scene file, and flags that override it.
 #[derive(Args, Clone)]
@@ -110,7 +115,7 @@ impl Flags {
     /// Whether a flag gives the view, even the default one.
     #[cfg(feature = "window")]
     pub fn sets_view(&self) -> bool {
-        self.given.sets("camera") || IN_PLACE_OF_CAMERA.iter().any(|name| self.given.sets(name))
+        PLACING.iter().any(|name| self.given.sets(name))
     }
 }
 
@@ -124,9 +129,10 @@ impl Given {
     }
 
     fn over(&self, mut settings: Settings) -> Result<Settings> {
-        // An angle from the command line must not be silently outranked by a stored camera.
-        if self.0.iter().any(|(setting, _)| IN_PLACE_OF_CAMERA.contains(&&*setting.name)) {
-            settings.framing.camera = None;
+        for (flags, stored) in OUTRANKED {
+            if self.0.iter().any(|(setting, _)| flags.contains(&&*setting.name)) {
+                stored.iter().try_for_each(|name| Setting::named(name)?.set(&mut settings, None))?;
+            }
         }
         self.0.iter().try_for_each(|(setting, text)| setting.set_text(&mut settings, text))?;
         Ok(settings)
@@ -146,6 +152,8 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         "azimuth",
         "elevation",
         "up",
+        "eye",
+        "target",
         "camera",
         "as-is",
         "subdivide",
@@ -177,10 +185,12 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         .help(&help)
         .value_name(setting.kind.placeholder())
         .action(ArgAction::Append)
-        .allow_hyphen_values(matches!(
-            setting.kind,
-            Kind::Number(..) | Kind::Scale(..) | Kind::Count(..) | Kind::Matrix
-        ));
+        .allow_hyphen_values(
+            matches!(
+                setting.kind,
+                Kind::Number(..) | Kind::Scale(..) | Kind::Count(..) | Kind::Triple(_) | Kind::Matrix
+            ) || setting.name == "up",
+        );
     vec![match setting.kind {
         Kind::Choice(words) => {
             let auto = words.iter().all(|&(word, _)| word != "auto").then(|| PossibleValue::new("auto").hide(true));

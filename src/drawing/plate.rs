@@ -6,13 +6,15 @@
 //!         bottom
 //! ```
 
-use nalgebra::{Isometry3, Vector2, Vector3};
+use nalgebra::{Isometry3, Vector2};
+use rayon::prelude::*;
 
 use super::lettering;
 use super::options::VectorOptions;
 use super::page::{Label, Layer, Marks, PIXEL_MM, Page};
 use super::stroke::{Nib, Place, Stroke};
 use crate::camera::{Camera, orbit};
+use crate::mesh::box_around;
 use crate::model::Model;
 use crate::settings::{Method, Printing, Settings, Unit};
 use crate::shot::Shot;
@@ -69,20 +71,19 @@ impl Plate {
         printing.plate.then(|| printing.units.or(model.report().units).map(plate).ok_or_else(no_units)).transpose()
     }
 
-    /// Lays out the six views. Of the camera's settings, only the axis that points up counts.
+    /// Lays out the six views. Of the camera's settings, only the axis that points up and the model's rotation count.
     pub fn page(&self, model: &Model, settings: &Settings, options: &VectorOptions) -> Result<Page> {
         options.check()?;
         let mut settings = settings.clone().with("units", &self.units)?;
         let unit_mm = settings.printing.units.ok_or_else(no_units)?.millimetres();
         settings.printing.scale = self.scale;
         settings.drawing.method = Some(Method::Object);
-        let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.surface()));
+        let (mut shot, upright) = (Shot::new(model, &settings)?, settings.framing.upright(model.report().up));
         let paper = Vector2::from(options.paper.unwrap_or(A4_MM)) / PIXEL_MM;
         let mut page = Page::blank(paper.cast(), PIXEL_MM, &shot.look, options)?;
 
-        // Model space is centred on the box around the mesh.
-        let reach = model.surface().positions().iter().fold(Vector3::zeros(), |reach, point| point.abs().sup(&reach));
-        let extent = (upright * reach.cast::<f64>()).abs() * 2.0;
+        let [low, high] = box_around(model.surface().positions().par_iter().map(|point| upright * point.cast()));
+        let (extent, target) = (high - low, upright.inverse() * (low + high) / 2.0);
         let spans = [&[extent.z, extent.x, extent.z, extent.x][..], &[extent.z, extent.y, extent.z]];
         let room =
             [0, 1].map(|axis| paper[axis] - 2.0 * MARGIN - GUTTER * spans[axis].len() as f64 - [0.0, FOOTER][axis]);
@@ -98,9 +99,9 @@ impl Plate {
         let mut labels = Vec::new();
         for ((name, azimuth, elevation), cell) in SIDES.into_iter().zip(CELLS) {
             let size = [0, 1].map(|axis| (spans[axis][cell[axis]] * pixels + GUTTER) as u32);
-            let pose = Isometry3::from_parts((-Vector3::z()).into(), orbit(azimuth, elevation) * upright);
+            let pose = Isometry3::identity() * orbit(azimuth, elevation) * upright;
             let camera =
-                Camera { pose, diagonal: Vector2::from(size).cast::<f64>().norm() / pixels, orthographic: true };
+                Camera::new(pose, Vector2::from(size).cast::<f64>().norm() / pixels, true).centred_on(target, 1.0);
             (shot.camera, shot.size, shot.lines_camera) = (camera, size, None);
             let centre = Vector2::new(middle(0, cell[0]), middle(1, cell[1])).cast::<f32>();
             let half = Vector2::from(size).cast::<f32>() / 2.0;

@@ -154,7 +154,8 @@ impl Look {
                     drawing.light_azimuth.unwrap_or(preset.light[0]),
                     drawing.light_elevation.unwrap_or(preset.light[1]),
                 ],
-                upright: (drawing.light_frame == LightFrame::Model).then(|| settings.framing.upright(model.surface())),
+                upright: (drawing.light_frame == LightFrame::Model)
+                    .then(|| settings.framing.upright(model.report().up)),
             },
             filter: Filter {
                 tau: drawing.tau.unwrap_or(Filter::likely_tau(feature_size)),

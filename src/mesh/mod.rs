@@ -22,6 +22,7 @@ pub(crate) use indexed::check_size;
 pub use indexed::{Mesh, SourceCounts};
 pub(crate) use indices::{BLOCK, NONE, repeats_a_vertex, reversed};
 pub use placement::Placement;
+pub(crate) use placement::box_around;
 pub use repair::Repairs;
 pub(crate) use survey::Survey;
 pub(crate) use weld::first_equal;

@@ -20,6 +20,11 @@ impl Placement {
         self.centre + point.cast() * self.radius
     }
 
+    /// A finite point of the file in model space, cut off where its square would overflow.
+    pub(crate) fn to_model(self, point: [f64; 3]) -> Vector3<f64> {
+        ((Vector3::from(point) - self.centre) / self.radius).map(|coordinate| coordinate.clamp(-1e100, 1e100))
+    }
+
     /// The placement that puts finite `points` in the unit sphere.
     pub(super) fn around(points: &[[f64; 3]]) -> Result<Self> {
         let [low, high] = box_around(points.par_iter().map(|&point| point.into()));
@@ -38,7 +43,7 @@ impl Placement {
     }
 }
 
-pub(super) fn box_around(points: impl ParallelIterator<Item = Vector3<f64>>) -> [Vector3<f64>; 2] {
+pub(crate) fn box_around(points: impl ParallelIterator<Item = Vector3<f64>>) -> [Vector3<f64>; 2] {
     let empty = || [Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY)];
     points.map(|point| [point, point]).reduce(empty, |a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
 }

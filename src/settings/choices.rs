@@ -81,6 +81,9 @@ choices! {
         X "x" "The first",
         Y "y" "The second",
         Z "z" "The third",
+        NegativeX "-x" "The first, reversed",
+        NegativeY "-y" "The second, reversed, as in scans made by computer vision",
+        NegativeZ "-z" "The third, reversed",
         Auto "auto" "The file's own: z in 3MF, and y in the other formats",
     }
     /// How the eye's frame is flattened.

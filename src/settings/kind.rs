@@ -32,6 +32,8 @@ pub enum Kind {
     Paper,
     /// A number that is written as a ratio, such as 1:2.
     Ratio,
+    /// Three numbers, for x, y and z, each no farther from 0 than this.
+    Triple(f64),
     /// Any text.
     Text,
     /// An `.xf` matrix.
@@ -54,6 +56,7 @@ impl Kind {
             Self::Colour(_) => "COLOR",
             Self::Size | Self::Paper => "WxH",
             Self::Ratio => "A:B",
+            Self::Triple(_) => "X,Y,Z",
             Self::Text => "TEXT",
             Self::Matrix => "FILE.xf",
         }
@@ -92,6 +95,10 @@ impl Kind {
             Self::Choice(_) | Self::Colour(_) | Self::Matrix | Self::Text => text.into(),
             Self::Paper => pair(&['x', 'X', '×']).ok_or_else(refuse)?.to_vec().into(),
             Self::Ratio => pair(&[':']).map(|[drawn, real]| drawn / real).ok_or_else(refuse)?.into(),
+            Self::Triple(_) => {
+                let numbers = text.split(',').map(|number| number.trim().parse::<f64>().map_err(|_| refuse()));
+                numbers.collect::<Outcome<Vec<_>>>()?.into()
+            }
             Self::Families => {
                 let mut names = Vec::new();
                 for name in text.split([',', '+']).filter(|&name| name != "none") {
@@ -137,6 +144,9 @@ impl Kind {
             (Self::Paper, Value::Array(sides)) => {
                 sides.len() == 2 && sides.iter().all(|side| Self::Number(10.0, 5000.0).check(side).is_ok())
             }
+            (Self::Triple(most), Value::Array(numbers)) => {
+                numbers.len() == 3 && numbers.iter().all(|number| Self::Number(-most, most).check(number).is_ok())
+            }
             (Self::Count(least, most), _) => whole_in(value, least, most),
             (Self::Choice(words), Value::String(word)) => words.iter().any(|(choice, _)| choice == word),
             (Self::Families, Value::Array(names)) => {
@@ -179,6 +189,8 @@ impl Kind {
             Self::Size => format!("a size such as 800x600, with sides from 1 to {PICTURE_SIDE}"),
             Self::Paper => "a size in millimetres such as 210x297, with sides from 10 to 5000".into(),
             Self::Ratio => "a ratio such as 1:2 or 5:1".into(),
+            Self::Triple(f64::MAX) => "three finite numbers such as 1,-2,0.5".into(),
+            Self::Triple(most) => format!("three numbers such as 0,90,0, each from -{most} to {most}"),
             Self::Text => "text".into(),
             Self::Matrix => "four rows of four numbers".into(),
         };

@@ -20,7 +20,15 @@ pub enum Need {
     /// It is not.
     NoPlate,
     /// No matrix gives the camera.
-    Orbit,
+    NoMatrix,
+    /// No point gives the eye.
+    NoEye,
+    /// The projection is a perspective.
+    Perspective,
+    /// No focal length gives the lens.
+    NoFocalLength,
+    /// No vertical field of view does.
+    NoVerticalFov,
     /// The lens is not cancelled by framing an orthographic view.
     Lens,
     /// The mesh is not repaired.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use toml::Value;
 
 use super::Kind::{
-    Choice, Colour, Count, Families, Matrix, Number, Paper, PerFamily, Ratio, Scale, Size, Switch, Text,
+    Choice, Colour, Count, Families, Matrix, Number, Paper, PerFamily, Ratio, Scale, Size, Switch, Text, Triple,
 };
 use super::Need::*;
 use super::choices::*;
@@ -86,19 +86,33 @@ section! {
         /// The picture's size in pixels.
         size: [u32; 2] = [800, 800], Camera, Size, [View, NoPlate];
         /// Degrees to the right of the front view.
-        azimuth: f64 = 30.0, Camera, Number(-360.0, 360.0), [View, NoPlate, Orbit];
+        azimuth: f64 = 30.0, Camera, Number(-360.0, 360.0), [View, NoPlate, NoMatrix, NoEye];
         /// Degrees above the horizon.
-        elevation: f64 = 15.0, Camera, Number(-90.0, 90.0), [View, NoPlate, Orbit];
+        elevation: f64 = 15.0, Camera, Number(-90.0, 90.0), [View, NoPlate, NoMatrix, NoEye];
         /// The file's axis that points up.
         up: Axis = Axis::Auto, Camera, Choice(Axis::WORDS), [View];
-        /// A matrix from the file's coordinates to the eye's, in place of azimuth, elevation and framing.
+        /// Turn the model by these degrees about the file's x, y and z axes, in that order.
+        rotate: [f64; 3] = [0.0; 3], Camera, Triple(360.0), [View];
+        /// Where the camera stands, in the file's coordinates, in place of azimuth, elevation and framing.
+        eye: Option<[f64; 3]> = None, Camera, Triple(f64::MAX), [View, NoPlate, NoMatrix];
+        /// The point in the middle of the picture, in the file's coordinates. By default, the model's middle.
+        target: Option<[f64; 3]> = None, Camera, Triple(f64::MAX), [View, NoPlate, NoMatrix];
+        /// A matrix from the file's coordinates to the eye's, in place of azimuth, elevation, eye, target and framing.
         camera: Option<Xf> = None, Camera, Matrix, [View, NoPlate];
+        /// Degrees by which the camera leans to the right, which turns the picture anticlockwise.
+        roll: f64 = 0.0, Camera, Number(-180.0, 180.0), [View, NoPlate];
         /// The projection.
         projection: Projection = Projection::Perspective, Camera, Choice(Projection::WORDS), [View, NoPlate];
+        /// Keep verticals parallel, with a level camera and a shifted lens.
+        two_point: bool = false, Camera, Switch, [View, NoPlate, Perspective];
         /// The angle across the picture's diagonal in degrees; rtsc's 38.58 by default.
-        fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens];
+        fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens, NoFocalLength, NoVerticalFov];
+        /// The angle from the picture's top to its bottom in degrees, in place of fov.
+        vertical_fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens, NoFocalLength];
+        /// The lens in millimetres, as on a 35 mm camera, in place of fov.
+        focal_length: Option<f64> = None, Camera, Scale(6.0, 2400.0), [View, NoPlate, Lens];
         /// What fills the picture.
-        frame: Frame = Frame::Tight, Camera, Choice(Frame::WORDS), [View, NoPlate, Orbit];
+        frame: Frame = Frame::Tight, Camera, Choice(Frame::WORDS), [View, NoPlate, NoMatrix, NoEye];
         /// Magnify the middle of the picture.
         zoom: f64 = 1.0, Camera, Scale(0.01, 1000.0), [Painted, NoPlate];
         /// Find the lines for this camera, and look at them from the other.

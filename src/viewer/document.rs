@@ -113,6 +113,7 @@ impl Document {
     pub fn look_from(&mut self, angles: [f64; 2]) {
         let framing = self.framing();
         ([framing.azimuth, framing.elevation], framing.camera, framing.zoom) = (angles, None, 1.0);
+        (framing.eye, framing.target, framing.roll) = (None, None, 0.0);
     }
 
     /// Freezes the lines for a camera, or lets them go.

@@ -20,16 +20,12 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// Takes the view from the `.xf` file beside the mesh, if there is one and the view is the default one.
 pub fn adopt_camera_beside(scene: &mut Scene) -> Result<()> {
     let (beside, framing) = (scene.mesh.with_extension("xf"), &mut scene.settings.framing);
-    let view = |framing: &Framing| (framing.camera, framing.azimuth, framing.elevation, framing.frame);
+    let view =
+        |framing: &Framing| (framing.places_eye(), framing.target, framing.azimuth, framing.elevation, framing.frame);
     if view(framing) == view(&Framing::default()) && beside.is_file() {
         framing.camera = Some(xf::read(beside)?);
     }
     Ok(())
-}
-
-/// The matrix of the view that the settings give.
-pub fn camera(framing: &Framing, model: &Model) -> xf::Xf {
-    xf::from_matrix(&framing.view(model.surface()).xf(model.surface().placement()))
 }
 
 pub fn save_camera(path: &Path, camera: &xf::Xf) -> Result<()> {

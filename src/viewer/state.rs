@@ -44,6 +44,8 @@ pub struct State {
     /// Text on its way to the clipboard.
     pub copied: Option<String>,
     pub spinning: bool,
+    /// Drags and the arrow keys move the eye as in a room.
+    pub walking: bool,
     pub magnifier: bool,
     pub panel: bool,
     pub help: bool,
@@ -69,6 +71,7 @@ impl State {
             awaiting_answer: None,
             copied: None,
             spinning: false,
+            walking: false,
             magnifier: false,
             panel: true,
             help: false,
@@ -167,9 +170,9 @@ impl State {
     /// Lets `motion` move the camera.
     pub fn navigate<T>(&mut self, motion: impl FnOnce(&mut Navigator) -> T) -> Option<T> {
         let (subject, framing) = (self.subject.as_ref()?, self.document.framing());
-        let camera = framing.view(subject.model.surface());
-        let up = framing.up.or(subject.model.report().up);
-        let mut navigator = Navigator { camera, size: framing.size, up, surface: subject.coarsest() };
+        let mut navigator = Navigator::new(framing, &subject.model);
+        (navigator.surface, navigator.walking) = (subject.coarsest(), self.walking);
+        let camera = navigator.camera;
         let result = motion(&mut navigator);
         if navigator.camera != camera {
             navigator.store(framing);
@@ -203,7 +206,7 @@ impl State {
                 self.document.mark_saved(path, scene);
             }
             Command::SaveCamera(path) => {
-                files::save_camera(&path, &self.camera()?)?;
+                files::save_camera(&path, &self.camera(0.0)?)?;
                 self.notice = format!("Saved {}", path.display());
             }
             Command::Export { .. } if self.writing.is_some() => {
@@ -247,14 +250,20 @@ impl State {
             }
             Command::ResetView => document.reset_view(),
             Command::LookFrom(angles) => document.look_from(angles),
-            Command::Turn(degrees) => _ = self.navigate(|navigator| navigator.orbit(navigator.pivot(), degrees)),
+            Command::Turn(degrees) => _ = self.navigate(|navigator| navigator.steer(degrees)),
             Command::Orthographic => {
                 document.framing().projection = after(Projection::ALL, document.framing().projection);
             }
             Command::Spin => self.spinning ^= true,
+            Command::Walk if self.walking => self.walking = false,
+            Command::Walk => {
+                (self.walking, document.framing().projection) = (true, Projection::Perspective);
+                self.notice = "Walking: the arrow keys step and turn, and a drag looks around.".into();
+            }
             Command::Freeze if document.framing().lines_camera.is_some() => document.freeze(None),
             Command::Freeze => {
-                self.document.freeze(Some(self.camera()?));
+                // The roll is applied to this camera again.
+                self.document.freeze(Some(self.camera(-self.document.scene.settings.framing.roll)?));
                 self.notice = "The lines are frozen for this view. Turn the model to see them from another.".into();
             }
             Command::Magnifier => self.magnifier ^= true,
@@ -280,6 +289,7 @@ impl State {
         match command {
             Command::Orthographic => framing.projection == Projection::Orthographic,
             Command::Spin => self.spinning,
+            Command::Walk => self.walking,
             Command::Freeze => framing.lines_camera.is_some(),
             Command::Magnifier => self.magnifier,
             Command::Panel => self.panel,
@@ -306,8 +316,11 @@ impl State {
             .ok_or_else(|| Error::Setting("the model is still loading; try again when it shows".into()))
     }
 
-    fn camera(&self) -> Result<xf::Xf> {
-        Ok(files::camera(&self.document.scene.settings.framing, &self.ready()?.model))
+    /// The matrix that looks at the middle of the picture, rolled by some more degrees.
+    fn camera(&self, roll: f64) -> Result<xf::Xf> {
+        let surface = self.ready()?.model.surface();
+        let camera = self.document.scene.settings.framing.view(surface).unshifted().rolled(roll);
+        Ok(xf::from_matrix(&camera.xf(surface.placement())))
     }
 
     /// The scene, less any mesh operation that is still running.
@@ -320,7 +333,8 @@ impl State {
     fn open(&mut self, path: PathBuf) -> Result<()> {
         self.error = None;
         if files::has_extension(&path, "xf") {
-            self.document.framing().camera = Some(xf::read(&path)?);
+            let framing = self.document.framing();
+            (framing.camera, framing.eye, framing.target, framing.roll) = (Some(xf::read(&path)?), None, None, 0.0);
         } else if Scene::is_scene_file(&path) {
             let mut document = Document::new(Scene::read(&path)?, false);
             document.scene.mesh = self.cache.resolve(&document.scene.mesh)?;

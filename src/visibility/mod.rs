@@ -3,6 +3,7 @@
 mod hit;
 mod interval;
 mod lanes;
+mod near_plane;
 mod occlusion;
 mod projector;
 pub(crate) mod raster;
@@ -13,6 +14,7 @@ mod traversal;
 
 pub(crate) use hit::Hit;
 pub(crate) use interval::not_negative;
+pub(crate) use near_plane::with_near_plane;
 pub(crate) use occlusion::{Span, spans};
 pub(crate) use projector::{Bounds, Projector};
 pub(crate) use sight_plane::OcclusionRule;

@@ -21,6 +21,8 @@ pub(crate) struct Projector {
     /// Whether y runs up.
     pub(super) mirrored: bool,
     orthographic: bool,
+    /// Where the middle of the picture lies off the view axis, at unit depth.
+    lens_shift: Vector2<f64>,
     /// The depth at which nearness is 0.
     middle: f64,
 }
@@ -42,9 +44,21 @@ impl Projector {
         let [x, y, z] = [0, 1, 2].map(|k| rotation.row(k).transpose().push(shift[k]).transpose());
         let one = RowVector4::new(0.0, 0.0, 0.0, 1.0);
         let (scale, w) = if orthographic { (focal, one) } else { (focal / middle, z / middle) };
-        let centre = Vector2::from(size).cast::<f64>() / 2.0;
+        let lens_shift = Vector2::new(camera.shift.x, -camera.shift.y);
+        let centre = Vector2::from(size).cast::<f64>() / 2.0 - lens_shift * focal;
         let matrix = Matrix4::from_rows(&[x * scale + w * centre.x, y * scale + w * centre.y, one * middle - z, w]);
-        Self { rotation, shift, focal, size, eye: camera.viewpoint(), matrix, mirrored: false, orthographic, middle }
+        Self {
+            rotation,
+            shift,
+            focal,
+            size,
+            eye: camera.viewpoint(),
+            matrix,
+            mirrored: false,
+            orthographic,
+            lens_shift,
+            middle,
+        }
     }
 
     /// The same view with `factor` times as many pixels along each side, cut to `size`.
@@ -101,7 +115,7 @@ impl Projector {
     /// The line of sight through a place: a point of it before all that is seen, and the direction away from the eye.
     #[inline(always)]
     pub(super) fn line_of_sight(&self, place: Vector2<f64>) -> [Vector3<f64>; 2] {
-        let off_axis = (place - Vector2::from(self.size).cast::<f64>() / 2.0) / self.focal;
+        let off_axis = (place - Vector2::from(self.size).cast::<f64>() / 2.0) / self.focal + self.lens_shift;
         let direction = if self.orthographic { Vector3::z() } else { off_axis.push(1.0) };
         // The model lies within the unit sphere.
         let start = match self.orthographic {

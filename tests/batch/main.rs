@@ -15,8 +15,11 @@ use support::{CENTRE, Folder, RADIUS};
 fn depth_unprojected_with_the_camera_lands_on_the_mesh() {
     let (folder, stretch) = (Folder::new(), Vector3::new(1.0, 0.7, 0.5));
     folder.ellipsoid("egg.obj", 5, stretch.into());
-    for projection in ["perspective", "orthographic"] {
-        let flags = "--size 90x61 --views random:3 --up z --with depth,normals,mask,camera --as-is --lines none";
+    let shifted = "--two-point --roll 10 --rotate 5,0,20 --vertical-fov 40";
+    for (projection, lens) in [("perspective", ""), ("orthographic", ""), ("perspective", shifted)] {
+        let flags = format!(
+            "--size 90x61 --views random:3 --up z --with depth,normals,mask,camera --as-is --lines none {lens}"
+        );
         folder.run(&format!("batch egg.obj -o out --overwrite --projection {projection} --surface black {flags}"), 0);
         for view in (0..3).map(|index| format!("out/egg.obj/random-00{index}")) {
             let camera = folder.json(&format!("{view}.camera.json"));
@@ -47,6 +50,25 @@ fn depth_unprojected_with_the_camera_lands_on_the_mesh() {
                 assert!((stored - normal).amax() < 0.015);
             }
         }
+    }
+}
+
+#[test]
+fn an_eye_gives_the_single_view_and_no_other() {
+    let folder = Folder::new();
+    let words = "batch torus -o out --size 32 --with camera --eye 3,4,-5 --target 0.5,0,0";
+    folder.run(words, 0);
+    folder.run(&format!("{words} --views ring:1"), 0);
+    let eye = |view: &str| {
+        let pose = &folder.json(&format!("out/torus/{view}.camera.json"))["camera_to_world"];
+        Vector3::from_fn(|row, _| pose[row][3].as_f64().unwrap())
+    };
+    assert!((eye("view") - Vector3::new(3.0, 4.0, -5.0)).norm() < 1e-9);
+    let back = eye("ring-000") - Vector3::new(0.5, 0.0, 0.0);
+    assert!((back.x.atan2(back.z).to_degrees() - 30.0).abs() < 1e-9);
+    let manifest = folder.json("out/manifest.json");
+    for view in manifest["meshes"][0]["views"].as_array().unwrap() {
+        assert_eq!(view["azimuth"].is_null(), view["name"] == "view");
     }
 }
 

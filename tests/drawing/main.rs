@@ -1,5 +1,6 @@
 //! Curvature, lines and pictures against known answers.
 
+mod camera;
 mod command_line;
 mod curvature;
 mod defaults;

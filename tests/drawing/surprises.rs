@@ -44,6 +44,10 @@ fn a_flag_with_no_effect_gets_one_line_that_says_why() {
         ("render cube -o a.png --light-azimuth 10", "light-azimuth", "the light"),
         ("render cube -o a.png --levels 3", "levels", "isophotes"),
         ("render cube -o a.png --elevation 3 --camera 1,0,0,0,0,1,0,0,0,0,1,-9,0,0,0,1", "elevation", "matrix"),
+        ("render cube -o a.png --eye -5,4,-6 --up -z --azimuth 3", "azimuth", "the eye"),
+        ("render cube -o a.png --fov 30 --focal-length 50", "fov", "focal length"),
+        ("render cube -o a.png --two-point --projection orthographic", "two-point", "orthographic"),
+        ("batch cube -o set --views ring:2 --eye 5,5,5", "eye", "--views"),
         ("render cube -o a.png --gpu 0", "gpu", "no OpenGL"),
         ("render cube -o a.png --lines c --no-fade", "fade", "threshold"),
         ("render cube -o a.png --fps 5", "fps", "GIF"),
@@ -56,6 +60,14 @@ fn a_flag_with_no_effect_gets_one_line_that_says_why() {
         let (code, said) = run(words);
         assert_eq!((code, said.lines().count()), (Some(0), 1), "{words}: {said}");
         assert!(said.starts_with(&format!("--{flag} has no effect: ")) && said.contains(why), "{words}: {said}");
+    }
+}
+
+#[test]
+fn a_flag_is_not_outranked_by_a_scene() {
+    let scene = r#"printf 'version=1\nmesh="cube"\n[settings]\neye=[0,0,9]\nfocal-length=50' > a.toml;"#;
+    for flags in ["--azimuth 10", "--fov 30", "--vertical-fov 30"] {
+        assert_eq!(run_after(scene, &format!("render a.toml -o a.png {flags}")), (Some(0), String::new()));
     }
 }
 

@@ -19,7 +19,8 @@ fn the_shaders_q1_and_t1_are_rusts() {
     let stages = &[("vert", include_str!("../../../glsl/hybrid_pack.vert"))];
     for orthographic in [false, true] {
         let size = [300, 200];
-        let camera = Camera::around_sphere(orbit(25.0, -40.0), 0.7, orthographic, size, 1.0);
+        let camera = Camera::new(nalgebra::convert(orbit(25.0, -40.0)), 0.7, orthographic);
+        let camera = camera.centred_on(Vector3::zeros(), camera.depth_for_ball(size, 1.0));
         let (eye, to_clip, position) = (camera.viewpoint(), camera.model_to_clip(size), Vector3::new(0.5, -0.3, 0.2));
         let view = eye.from(position).normalize();
         let aside = view.cross(&Vector3::new(0.3, 0.5, 0.1)).normalize();

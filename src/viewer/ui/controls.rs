@@ -1,7 +1,7 @@
 //! A control for any setting, made from its description.
 
 use drypoint::settings::{Kind, Paint, Setting, Value};
-use drypoint::{Family, limits};
+use drypoint::{Family, Settings, limits};
 use imgui::{SliderFlags, StyleColor};
 
 use super::relevance::{Situation, paint_of};
@@ -99,6 +99,8 @@ impl Controls<'_, '_> {
             "tau" => "Scale τ".into(),
             "lambda" => "Weight λ".into(),
             "fov" => "Field of view".into(),
+            "vertical-fov" => "Vertical field".into(),
+            "two-point" => "Two-point".into(),
             "hidden" => "Hidden lines".into(),
             _ => caption(name),
         };
@@ -118,11 +120,22 @@ impl Controls<'_, '_> {
                 let entered = ui.input_int2("##size", &mut sides).build();
                 entered.then(|| sides.map(|side| side.clamp(1, limits::PICTURE_SIDE as i32)).to_vec().into())
             }
+            Kind::Triple(_) => self.triple(setting, value.and_then(|value| value.try_into().ok())),
             _ => self.slider(name, kind, value.and_then(|value| value.try_into().ok())),
         };
         drop((faint, group));
         self.widgets.tip(&about);
         if self.widgets.reset(changed) { Some(None) } else { edited.map(Some) }
+    }
+
+    /// Typed as on the command line. Text that does not parse is handed on as it is, to be refused with the reason.
+    fn triple(&self, setting: &Setting, current: Option<[f64; 3]>) -> Option<Value> {
+        let mut text = current.map_or(String::new(), |numbers| numbers.map(|x| (x as f32).to_string()).join(", "));
+        let field = self.widgets.ui.input_text("##triple", &mut text).hint("x, y, z").auto_select_all(true);
+        field.enter_returns_true(true).build().then(|| {
+            let parsed = Settings::default().with(&setting.name, &text).ok();
+            parsed.and_then(|settings| setting.get(&settings)).unwrap_or(text.into())
+        })
     }
 
     fn choice(&self, words: &[(&str, &str)], current: &str) -> Option<Value> {

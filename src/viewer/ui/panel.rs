@@ -60,7 +60,7 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
 /// Stores a value, and changes whatever would be at odds with it.
 fn apply(document: &mut Document, report: &Report, (setting, value): Edit) -> Result<()> {
     match setting.name.as_str() {
-        "azimuth" | "elevation" | "up" => {
+        "azimuth" | "elevation" | "up" | "rotate" => {
             let framing = document.framing();
             ([framing.azimuth, framing.elevation], framing.camera) = (navigate::angles(framing, report.up), None);
         }

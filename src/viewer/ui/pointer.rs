@@ -91,7 +91,7 @@ impl Pointer {
 /// Follows the pointer to a place in the picture; `degrees` is how far it has just moved.
 fn continue_drag(drag: Drag, state: &mut State, place: [f32; 2], degrees: [f64; 2]) {
     match drag {
-        Drag::Orbit(pivot) => _ = state.navigate(|navigator| navigator.orbit(pivot, degrees)),
+        Drag::Orbit(pivot) => _ = state.navigate(|navigator| navigator.drag(pivot, degrees)),
         Drag::Pan(anchor) => _ = state.navigate(|navigator| navigator.pan(anchor, place)),
         Drag::Wipe => state.document.comparison().wipe = f64::from(place[0] - 0.5).clamp(-0.5, 0.5),
         Drag::Light => {

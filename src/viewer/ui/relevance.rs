@@ -69,6 +69,7 @@ impl Situation<'_> {
             ("threshold", _) => [0.001, 10.0],
             ("width", _) => [0.3, 15.0],
             ("azimuth", _) => [-180.0, 180.0],
+            ("focal-length", _) => [12.0, 300.0],
             ("zoom", _) => [0.2, 20.0],
             ("subdivide", _) => [0.0, (MOST_TRIANGLES / triangles).log(4.0).floor().clamp(1.0, 6.0)],
             (_, Kind::Scale(least, most)) => [least.max(most / 1000.0), most],
