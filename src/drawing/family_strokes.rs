@@ -38,6 +38,9 @@ impl FamilyStrokes {
             Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
+            Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {
+                OcclusionRule::SmoothOrContour
+            }
             _ => OcclusionRule::Smooth,
         };
         let nib = Nib { width: pen.pixels(finish.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };

@@ -25,6 +25,9 @@ const SHORTEST: f64 = 0.01;
 /// How far a line of the smooth surface may sink behind the facets that stand for it, in the same pixels.
 const SMOOTH_LEEWAY: f64 = 2.0;
 
+/// A triangle is near the contour if cos θ is under this at one of its corners.
+const NEAR_CONTOUR: f64 = 0.1;
+
 /// What a line lies on, which decides what can hide it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OcclusionRule {
@@ -34,6 +37,8 @@ pub(crate) enum OcclusionRule {
     Smooth,
     /// The contour of that surface. It often lies on a facet that faces away, and so behind the facets around it.
     Contour,
+    /// A line that stands for the contour where it nears it: the one rule there, and the other elsewhere.
+    SmoothOrContour,
     /// The background. Any part of the surface hides it.
     Background,
 }
@@ -233,14 +238,21 @@ impl<'a> SightPlane<'a> {
         let own = surface.triangles()[self.triangle as usize];
         let cos = normal.dot(&self.to_eye);
         let sin_squared = 1.0 - cos * cos / self.to_eye.norm_squared();
+        // A facet gives way by nothing within 45° of the view, where the surface does not fold over.
+        let smooth_leeway = SMOOTH_LEEWAY * self.pixel * (2.0 * sin_squared - 1.0).max(0.0);
+        let is_near_contour = || {
+            at_corners(surface.normals(), own)
+                .iter()
+                .any(|normal| normal.cast().dot(&self.to_eye) < NEAR_CONTOUR * self.to_eye.norm())
+        };
         let leeway = match self.view.rule {
             OcclusionRule::Background => return Some([0.0, 1.0]),
             OcclusionRule::Edges => 0.0,
             _ if is_flat(surface, vertices) => 0.0,
-            // A facet gives way by nothing within 45° of the view, where the surface does not fold over.
-            OcclusionRule::Smooth => SMOOTH_LEEWAY * self.pixel * (2.0 * sin_squared - 1.0).max(0.0),
-            OcclusionRule::Contour if vertices.iter().any(|vertex| own.contains(vertex)) => return None,
-            OcclusionRule::Contour => (SMOOTH_LEEWAY * self.pixel + bulge(surface, own)) * sin_squared.max(0.0).sqrt(),
+            OcclusionRule::Smooth => smooth_leeway,
+            OcclusionRule::SmoothOrContour if !is_near_contour() => smooth_leeway,
+            _ if vertices.iter().any(|vertex| own.contains(vertex)) => return None,
+            _ => (SMOOTH_LEEWAY * self.pixel + bulge(surface, own)) * sin_squared.max(0.0).sqrt(),
         };
         let slack = f64::from(self.slack) + leeway;
         not_negative([0.0, 1.0], self.ends.map(|end| normal.dot(&(a - end)) - slack))
