@@ -48,6 +48,8 @@ impl UnderRepair {
         if !junctions.is_empty() {
             self.repairs.degenerate_triangles += self.mesh.drop_collapsed_triangles();
             self.reconnect();
+            // Faces that lay partly on each other may now have pieces in common.
+            self.drop_duplicates();
         }
     }
 
