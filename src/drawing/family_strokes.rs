@@ -9,7 +9,7 @@ use crate::family::Family;
 use crate::lines::{Lines, Segment};
 use crate::look::{Pen, picture_scale};
 use crate::shot::Shot;
-use crate::visibility::{OcclusionRule, Projector, Span, spans};
+use crate::visibility::{OcclusionRule, Projector, Span, precise, spans};
 
 /// In line widths: gaps that are closed, and strokes too short to keep.
 const HAIRLINE: f32 = 0.1;
@@ -87,7 +87,7 @@ pub(crate) fn pieces(
     let radius = shot.surface.placement().radius;
     let piece = |Span { segment: Segment { ends: ends @ [start, end], .. }, part, hidden }: Span| {
         let point = |t: f64| {
-            let (position, share) = (start.position.cast::<f64>().lerp(&end.position.cast(), t), t as f32);
+            let (position, share) = (precise(&start.position).lerp(&precise(&end.position), t), t as f32);
             Point {
                 place: projector.project(position).cast(),
                 opacity: start.opacity + (end.opacity - start.opacity) * share,

@@ -32,7 +32,7 @@ impl Hit {
             least_facing: f32::MIN,
         };
         let (mut traversal, mut nearest) = (Traversal::default(), None);
-        traversal.start(None);
+        traversal.start(None, true);
         while let Some(triangles) = dispatch!(Level::new(), simd => traversal.next_leaf(simd, bvh, &beam)) {
             for triangle in triangles {
                 let (weights, steps, side) = meeting(surface, sight, triangle as u32);

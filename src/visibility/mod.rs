@@ -16,5 +16,5 @@ pub(crate) use hit::Hit;
 pub(crate) use interval::not_negative;
 pub(crate) use near_plane::with_near_plane;
 pub(crate) use occlusion::{Span, spans};
-pub(crate) use projector::{Bounds, Projector};
+pub(crate) use projector::{Bounds, Projector, precise};
 pub(crate) use sight_plane::OcclusionRule;

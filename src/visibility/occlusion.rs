@@ -10,7 +10,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::interval::{Interval, between, gaps, not_negative, unite};
-use super::projector::Projector;
+use super::projector::{Projector, precise};
 use super::sight_plane::{LeafCache, OcclusionRule, Sides, SightPlane, View};
 use super::traversal::{Beam, Traversal};
 use crate::lines::Segment;
@@ -25,6 +25,9 @@ const HUB: usize = 128;
 
 /// It is then cut at these many pixels from each end. The outermost pixels are not searched.
 const HUB_STOPS: [f64; 3] = [1.0, 4.0, 24.0];
+
+/// In pixels: what hides any of a part this short mostly hides all of it.
+const SHORT: f64 = 12.0;
 
 const JOB_SEGMENTS: usize = 256;
 
@@ -102,7 +105,7 @@ impl Search<'_> {
     fn cut_all<'s, S: Simd>(&mut self, simd: S, segments: &'s [Segment]) -> Vec<Span<'s>> {
         let mut spans = Vec::with_capacity(segments.len() + segments.len() / 4);
         for segment in segments {
-            let [start, end] = [segment.ends[0].position.cast::<f64>(), segment.ends[1].position.cast()];
+            let [start, end] = [precise(&segment.ends[0].position), precise(&segment.ends[1].position)];
             let Some(framed) = self.in_picture([start, end]) else { continue };
             // Tolerances in pixels are taken for a whole stretch, so its depth may only double.
             let depths = [self.view.projector.homogeneous(start)[3], self.view.projector.homogeneous(end)[3]];
@@ -230,7 +233,7 @@ impl Search<'_> {
     ) -> Outcome {
         let (bvh, mut beam, mut leaves, mut covering) = (self.view.surface.bvh(), plane.beam(part), 0, 0);
         let Scratch { traversal, covered, open, occluder, .. } = &mut self.scratch;
-        traversal.start(occluder.take());
+        traversal.start(occluder.take(), part[1] - part[0] > SHORT * plane.step);
         covered.iter_mut().for_each(Vec::clear);
         open.clear();
         open.push(part);

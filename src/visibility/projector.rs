@@ -6,6 +6,12 @@ use nalgebra::{Matrix3, Matrix4, RowVector4, Vector2, Vector3};
 
 use crate::camera::{Camera, Size, Viewpoint};
 
+/// In double precision. Unlike `cast`, it is always inlined.
+#[inline(always)]
+pub(crate) fn precise(vector: &Vector3<f32>) -> Vector3<f64> {
+    Vector3::new(vector.x.into(), vector.y.into(), vector.z.into())
+}
+
 /// A camera with a picture, or with a window on one.
 #[derive(Clone, Copy)]
 pub(crate) struct Projector {
@@ -91,7 +97,8 @@ impl Projector {
     #[inline(always)]
     pub fn homogeneous(&self, point: Vector3<f64>) -> [f64; 4] {
         let [x, y, z, one] = &self.matrix.data.0;
-        [0, 1, 2, 3].map(|k| x[k] * point.x + y[k] * point.y + z[k] * point.z + one[k])
+        let row = |k: usize| x[k] * point.x + y[k] * point.y + z[k] * point.z + one[k];
+        [row(0), row(1), row(2), row(3)]
     }
 
     /// The place in the picture of a point ahead of the eye.

@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 use nalgebra::Vector3;
 
 use super::interval::{Interval, between, not_negative};
-use super::projector::Projector;
+use super::projector::{Projector, precise};
 use super::traversal::Beam;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 use crate::surface::{COINCIDENT, Surface, at_corners};
@@ -112,7 +112,7 @@ impl<'a> SightPlane<'a> {
     #[inline(always)]
     pub fn new(view: View<'a>, ends @ [start, end]: [Vector3<f64>; 2], triangle: u32) -> Option<Self> {
         let (eye, run) = (&view.projector.eye, end - start);
-        let to_eye = eye.place.cast() - start * f64::from(eye.w);
+        let to_eye = precise(&eye.place) - start * f64::from(eye.w);
         let over_distance = to_eye.norm().recip();
         let (up, pixel) = (to_eye * over_distance, view.scale * view.projector.pixel_at(view.projector.depth(start)));
         let (normal, rounding) = (run.cross(&up), 4.0 * f64::from(f32::EPSILON) * start.abs().max());
@@ -213,24 +213,26 @@ impl<'a> SightPlane<'a> {
     /// Each of `points` is a corner's distance from the plane, and its weights on the segment's start and end.
     fn cover_by_triangle(&self, covered: &mut Sides, triangle: u32, points: [[f64; 3]; 3]) -> bool {
         let Some(behind) = self.behind(triangle) else { return false };
-        let mut covers = false;
-        for (covered, side) in covered.iter_mut().zip([1.0, -1.0]) {
-            let Some([from, to]) = chord(points, side) else { continue };
-            let part = [from.max(behind[0]), to.min(behind[1])];
-            if part[0] < part[1] {
-                covered.push(part);
-                covers = true;
-            }
-        }
-        covers
+        let clipped = |side| {
+            chord(points, side)
+                .map(|[from, to]| [from.max(behind[0]), to.min(behind[1])])
+                .filter(|part| part[0] < part[1])
+        };
+        // The two sides differ only where a corner lies in the plane.
+        let left = clipped(1.0);
+        let right = if points.iter().any(|point| point[0] == 0.0) { clipped(-1.0) } else { left };
+        covered[0].extend(left);
+        covered[1].extend(right);
+        left.or(right).is_some()
     }
 
     /// The part of the segment that lies behind a triangle's plane, by as much as the rule asks.
     fn behind(&self, triangle: u32) -> Option<Interval> {
         let (surface, vertices) = (self.view.surface, self.view.surface.triangles()[triangle as usize]);
-        let [a, b, c] = surface.corners(vertices).map(|corner| corner.cast::<f64>());
+        let [a, b, c] = surface.corners(vertices);
+        let [a, b, c] = [precise(&a), precise(&b), precise(&c)];
         let (normal, eye) = ((b - a).cross(&(c - a)), &self.view.projector.eye);
-        let facing = normal.dot(&(eye.place.cast() - a * f64::from(eye.w)));
+        let facing = normal.dot(&(precise(&eye.place) - a * f64::from(eye.w)));
         if facing <= 0.0 && !surface.two_sided() {
             return None;
         }
@@ -243,7 +245,7 @@ impl<'a> SightPlane<'a> {
         let is_near_contour = || {
             at_corners(surface.normals(), own)
                 .iter()
-                .any(|normal| normal.cast().dot(&self.to_eye) < NEAR_CONTOUR * self.to_eye.norm())
+                .any(|normal| precise(normal).dot(&self.to_eye) < NEAR_CONTOUR * self.to_eye.norm())
         };
         let leeway = match self.view.rule {
             OcclusionRule::Background => return Some([0.0, 1.0]),
@@ -255,20 +257,25 @@ impl<'a> SightPlane<'a> {
             _ => (SMOOTH_LEEWAY * self.pixel + bulge(surface, own)) * sin_squared.max(0.0).sqrt(),
         };
         let slack = f64::from(self.slack) + leeway;
-        not_negative([0.0, 1.0], self.ends.map(|end| normal.dot(&(a - end)) - slack))
+        not_negative([0.0, 1.0], [normal.dot(&(a - self.ends[0])) - slack, normal.dot(&(a - self.ends[1])) - slack])
     }
 }
 
 /// The part of the segment that a triangle lies over, just to one `side` of the plane.
+#[inline(always)]
 fn chord([a, b, c]: [[f64; 3]; 3], side: f64) -> Option<Interval> {
-    let crossed = [(a, b), (b, c), (c, a)].into_iter().filter(|(p, q)| (side * p[0] > 0.0) != (side * q[0] > 0.0));
-    let mut ends = crossed.map(|(p, q)| [1, 2].map(|k| q[0].abs() * p[k] + p[0].abs() * q[k]));
-    let (first, last) = (ends.next()?, ends.next()?);
-    let within = not_negative(not_negative([0.0, 1.0], [first[0], last[0]])?, [first[1], last[1]])?;
-    let [from, to] = within.map(|t| {
-        let [on_start, on_end] = [0, 1].map(|k| between([first[k], last[k]], t));
-        on_end / (on_start + on_end)
-    });
+    // The corner that is alone on its side of the plane, and the other two.
+    let (lone, p, q) = match [side * a[0] > 0.0, side * b[0] > 0.0, side * c[0] > 0.0] {
+        [a, b, c] if a == b && b == c => return None,
+        [first, second, _] if first == second => (c, a, b),
+        [first, _, third] if first == third => (b, c, a),
+        _ => (a, b, c),
+    };
+    let weight = |other: [f64; 3], k: usize| other[0].abs() * lone[k] + lone[0].abs() * other[k];
+    let (on_start, on_end) = ([weight(p, 1), weight(q, 1)], [weight(p, 2), weight(q, 2)]);
+    let [first, last] = not_negative(not_negative([0.0, 1.0], on_start)?, on_end)?;
+    let along = |t: f64| between(on_end, t) / (between(on_start, t) + between(on_end, t));
+    let (from, to) = (along(first), along(last));
     Some([from.min(to), from.max(to)])
 }
 
@@ -281,6 +288,6 @@ fn is_flat(surface: &Surface, vertices: [u32; 3]) -> bool {
 /// How far the smooth surface can stand off a triangle: the most that a corner lies off another's tangent plane.
 fn bulge(surface: &Surface, vertices: [u32; 3]) -> f64 {
     let (corners, normals) = (surface.corners(vertices), at_corners(surface.normals(), vertices));
-    let rises = (0..3).flat_map(|k| corners.map(|corner| normals[k].dot(&(corner - corners[k])).abs()));
-    rises.fold(0.0, f32::max).into()
+    let rise = |k: usize, other: usize| normals[k].dot(&(corners[other] - corners[k])).abs();
+    rise(0, 1).max(rise(0, 2)).max(rise(1, 0)).max(rise(1, 2)).max(rise(2, 0)).max(rise(2, 1)).into()
 }
