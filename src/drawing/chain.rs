@@ -14,6 +14,9 @@ const LARGEST_JUNCTION: usize = 256;
 /// The most ends in a cell that one end is tried against, for the same reason where a wide pen floods the page.
 const LARGEST_CROWD: usize = 32;
 
+/// The most links that are weighed for one end, likewise.
+const MOST_LINKS: usize = 6;
+
 /// A straight part of a line. Ends that have the same joint, and lie at the same place, continue each other.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece {
@@ -106,7 +109,11 @@ pub(super) fn bridge(strokes: Vec<Stroke>, Gaps { any, touching, aimed: gap }: G
     let (mut earlier, mut links) =
         (CellLists::new(Grid::over(places.iter().copied(), 2 * places.len(), gap)), Vec::new());
     for a in (0..places.len()).filter(|&end| !strokes[end / 2].is_closed()) {
+        let enough = links.len() + MOST_LINKS;
         earlier.visit([places[a]], gap, LARGEST_CROWD, |b: usize| {
+            if links.len() == enough {
+                return;
+            }
             let across = places[b] - places[a];
             if across.norm_squared() > gap * gap
                 || (a / 2 == b / 2 && strokes[a / 2].length() < (4.0 * gap).min(8.0 * across.norm()))

@@ -2,11 +2,11 @@
 //!
 //! A crack is zipped up from a vertex that its two sides share.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::seams::{GAP, GAP_SHARE};
 use super::state::UnderRepair;
-use crate::mesh::indices::ends;
+use crate::mesh::indices::{NONE, ends};
 
 /// The most rim edges at one vertex that are tried against each other.
 const LARGEST_JUNCTION: usize = 16;
@@ -16,6 +16,25 @@ const LARGEST_JUNCTION: usize = 16;
 struct OpenEdge {
     half_edge: u32,
     ends: [u32; 2],
+}
+
+/// A list of edges for each vertex.
+struct EdgeLists {
+    newest: Vec<u32>,
+    /// Each with the one before it at its vertex.
+    entries: Vec<[u32; 2]>,
+}
+
+impl EdgeLists {
+    fn add(&mut self, vertex: u32, edge: usize) {
+        self.entries
+            .push([edge as u32, std::mem::replace(&mut self.newest[vertex as usize], self.entries.len() as u32)]);
+    }
+
+    fn of(&self, vertex: u32) -> impl Iterator<Item = usize> + Clone {
+        let first = self.entries.get(self.newest[vertex as usize] as usize);
+        std::iter::successors(first, |entry| self.entries.get(entry[1] as usize)).map(|entry| entry[0] as usize)
+    }
 }
 
 impl UnderRepair {
@@ -55,26 +74,34 @@ impl UnderRepair {
 
     /// The vertices that lie on each rim's half-edge, between its ends.
     fn t_junctions(&self) -> BTreeMap<u32, Vec<u32>> {
-        let (mut junctions, mut at_vertex) = (BTreeMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         let open_edge = |half_edge| Some(OpenEdge { half_edge, ends: ends(&self.mesh.triangles, half_edge) });
-        let mut edges: Vec<_> = self.adjacency.rims().map(open_edge).collect();
-        let mut pending: Vec<u32> = edges.iter().flatten().flat_map(|edge| edge.ends).collect();
-        pending.iter().enumerate().for_each(|(end, &vertex)| at_vertex.entry(vertex).or_default().push(end / 2));
+        let (mut junctions, mut edges) =
+            (BTreeMap::<_, Vec<_>>::new(), self.adjacency.rims().map(open_edge).collect::<Vec<_>>());
+        let mut at_vertex = EdgeLists {
+            newest: vec![NONE; if edges.is_empty() { 0 } else { self.mesh.positions.len() }],
+            entries: Vec::new(),
+        };
+        for (index, edge) in edges.iter().flatten().enumerate() {
+            edge.ends.into_iter().for_each(|vertex| at_vertex.add(vertex, index));
+        }
+        let mut pending: Vec<u32> =
+            (0..).zip(&at_vertex.newest).filter(|(_, newest)| **newest != NONE).map(|(vertex, _)| vertex).collect();
         while let Some(vertex) = pending.pop() {
-            let leaving = |&index: &usize| {
+            let leaving = |index: usize| {
                 let edge = edges[index].filter(|edge| edge.ends.contains(&vertex))?;
                 Some((index, edge.half_edge, edge.ends[0] ^ edge.ends[1] ^ vertex))
             };
-            let open = at_vertex[&vertex].iter().take(LARGEST_JUNCTION).filter_map(leaving);
-            let mut pairs = open.clone().flat_map(|short| open.clone().map(move |long| (short, long)));
-            let overlap =
-                pairs.find(|(short, long)| short.1 / 3 != long.1 / 3 && self.lies_between(short.2, [vertex, long.2]));
+            let overlap = {
+                let open = at_vertex.of(vertex).take(LARGEST_JUNCTION).filter_map(leaving);
+                let mut pairs = open.clone().flat_map(|short| open.clone().map(move |long| (short, long)));
+                pairs.find(|(short, long)| short.1 / 3 != long.1 / 3 && self.lies_between(short.2, [vertex, long.2]))
+            };
             let Some(((short, _, near), (long, half_edge, far))) = overlap else { continue };
             edges[short] = None;
             edges[long] = (near != far).then_some(OpenEdge { half_edge, ends: [near, far] });
             if near != far {
                 junctions.entry(half_edge).or_default().push(near);
-                at_vertex.entry(near).or_default().push(long);
+                at_vertex.add(near, long);
             }
             pending.extend([vertex, near]);
         }
