@@ -112,6 +112,10 @@ impl Viewer {
         viewer.xdotool(&["windowfocus", "--sync", &viewer.window]);
         // Wayland drops the input that comes before the window is mapped and has the keyboard.
         viewer.wait_for("the focus", |viewer| viewer.latest.lock().unwrap()["focused"] == true);
+        if wayland {
+            // Weston follows the X pointer by steps, and may have missed where it started. The corners align the two.
+            viewer.script("mousemove 0 0 mousemove 1279 799 mousemove 0 0 mousemove 640 400");
+        }
         viewer
     }
 
