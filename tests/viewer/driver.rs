@@ -115,6 +115,8 @@ impl Viewer {
         if wayland {
             // Weston follows the X pointer by steps, and may have missed where it started. The corners align the two.
             viewer.script("mousemove 0 0 mousemove 1279 799 mousemove 0 0 mousemove 640 400");
+            // The X server changes keyboards at the first synthetic key, and Weston can lose a modifier over that.
+            viewer.script("key shift sleep 0.3 key shift sleep 0.1");
         }
         viewer
     }
