@@ -115,7 +115,7 @@ fn bad_input_loses_nothing() {
 fn a_bad_file_does_not_cost_the_first_one_that_is_still_loading() {
     let folder = folder_with(&[BROKEN]);
     let slow = held_file(&folder.path().join("slow.obj"), TETRAHEDRON);
-    let mut viewer = Viewer::start_on_x11(&["slow.obj"], folder);
+    let mut viewer = Viewer::start(&["slow.obj"], folder);
     viewer.choose("ctrl+o", "broken.obj");
     viewer.wait_for_error("broken.obj");
     drop(slow);
@@ -127,7 +127,7 @@ fn a_bad_file_does_not_cost_the_first_one_that_is_still_loading() {
 fn a_good_file_takes_the_place_of_the_first_one_that_is_still_loading() {
     let folder = folder_with(&[SCENE]);
     let _slow = held_file(&folder.path().join("slow.obj"), TETRAHEDRON);
-    let mut viewer = Viewer::start_on_x11(&["slow.obj"], folder);
+    let mut viewer = Viewer::start(&["slow.obj"], folder);
     viewer.choose("ctrl+o", "scene.toml");
     viewer.wait_for_title("cube");
     viewer.quit();

@@ -109,14 +109,15 @@ impl Viewer {
         viewer.wait_for("the window", |viewer| viewer.latest.lock().unwrap().is_object());
         viewer.window =
             viewer.xdotool(&if wayland { ["search", "--class", "Weston"] } else { ["search", "--name", "drypoint$"] });
-        viewer.xdotool(&["windowfocus", "--sync", &viewer.window]);
+        // Weston gets the keys from being under the pointer. A change of focus can cost its client the keyboard for good.
+        if !wayland {
+            viewer.xdotool(&["windowfocus", "--sync", &viewer.window]);
+        }
         // Wayland drops the input that comes before the window is mapped and has the keyboard.
         viewer.wait_for("the focus", |viewer| viewer.latest.lock().unwrap()["focused"] == true);
         if wayland {
             // Weston follows the X pointer by steps, and may have missed where it started. The corners align the two.
             viewer.script("mousemove 0 0 mousemove 1279 799 mousemove 0 0 mousemove 640 400");
-            // The X server changes keyboards at the first synthetic key, and Weston can lose a modifier over that.
-            viewer.script("key shift sleep 0.3 key shift sleep 0.1");
         }
         viewer
     }
