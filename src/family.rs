@@ -91,6 +91,19 @@ impl Family {
         matches!(self, Self::SuggestiveHighlights | Self::PrincipalRidges | Self::PrincipalValleys)
     }
 
+    /// Whether its lines are found by a threshold, and so are judged as whole strokes when a drawing is finished.
+    pub(crate) fn is_finished(self) -> bool {
+        self.has_test() && self != Self::Contours
+    }
+
+    /// Its width in a finished drawing, where the outline is a little heavier than the lines inside it.
+    pub(crate) fn finished_width(self) -> f64 {
+        match self {
+            Self::Contours | Self::Boundaries | Self::Silhouette => self.width(),
+            _ => self.width().min(2.0),
+        }
+    }
+
     /// Whether a test trims its lines.
     #[doc(hidden)]
     pub fn has_test(self) -> bool {

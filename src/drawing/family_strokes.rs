@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::Finish;
 use super::chain::{Gaps, Piece, bridge, chain};
+use super::finishing::Hand;
 use super::stroke::{Nib, Point, Stroke};
 use crate::family::Family;
 use crate::lines::{Lines, Segment};
@@ -27,11 +28,20 @@ pub(crate) struct FamilyStrokes {
     pub rule: OcclusionRule,
     pub nib: Nib,
     pub strokes: Vec<Stroke>,
+    /// They are lines of a threshold that wait to be finished.
+    pub unfinished: bool,
 }
 
 impl FamilyStrokes {
     /// Those that are seen, and the hidden ones if the look has them.
-    pub(super) fn trace(shot: &Shot, projector: &Projector, finish: Finish, lines: &Lines, pen: &Pen) -> Vec<Self> {
+    pub(super) fn trace(
+        shot: &Shot,
+        projector: &Projector,
+        finish: Finish,
+        hand: Option<&Hand>,
+        lines: &Lines,
+        pen: &Pen,
+    ) -> Vec<Self> {
         let (family, look, scale) = (pen.family, &shot.look, picture_scale(finish.pens_as_in));
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
@@ -49,6 +59,9 @@ impl FamilyStrokes {
         let hairline = HAIRLINE * fineness(nib.width, scale);
         let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };
         let layer = |nib: Nib, hidden: bool, pieces: &[Piece]| {
+            if let Some(hand) = hand.filter(|_| family.is_finished()) {
+                return Self { family, hidden, rule, nib, strokes: hand.linked(chain(pieces)), unfinished: true };
+            }
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
             strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {
                 let opacity = hidden.then(|| stroke.mean_opacity());
@@ -59,7 +72,7 @@ impl FamilyStrokes {
                 stroke.simplify(finish.tolerance);
             });
             strokes.retain(|stroke| stroke.length() > shortest);
-            Self { family, hidden, rule, nib, strokes }
+            Self { family, hidden, rule, nib, strokes, unfinished: false }
         };
         let hidden = with_hidden.then(|| {
             let dashes = Some(DASHES.map(|length| length * nib.width));

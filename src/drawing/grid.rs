@@ -83,13 +83,24 @@ impl<T: Copy> CellLists<T> {
         });
     }
 
+    /// The values in the cell of a place, the newest first.
+    #[inline(always)]
+    pub fn at(&self, place: Place) -> impl Iterator<Item = T> {
+        self.from(self.newest[self.grid.index(1, place.y) * self.grid.counts[0] + self.grid.index(0, place.x)])
+    }
+
+    #[inline(always)]
+    fn from(&self, newest: u32) -> impl Iterator<Item = T> {
+        let entry = |index: u32| self.entries.get(index as usize);
+        std::iter::successors(entry(newest), move |last| entry(last.1)).map(|entry| entry.0)
+    }
+
     /// Visits the `most` newest values in each of those cells.
     #[inline(always)]
     pub fn visit<const N: usize>(&self, ends: [Place; N], margin: f32, most: usize, mut visit: impl FnMut(T)) {
         self.grid.cover(ends, margin, |cells| {
             for &newest in &self.newest[cells] {
-                let entry = |index: u32| self.entries.get(index as usize);
-                std::iter::successors(entry(newest), |last| entry(last.1)).take(most).for_each(|entry| visit(entry.0));
+                self.from(newest).take(most).for_each(&mut visit);
             }
         });
     }

@@ -4,11 +4,14 @@
 //!
 //! 1. segments are cut where the surface hides them ([`crate::visibility`]);
 //! 2. the pieces are chained into strokes through the mesh's connectivity, and simplified (`family_strokes`);
-//! 3. what runs along ink that is there already is removed (`overlaps`).
+//! 3. what runs along ink that is there already is removed (`overlaps`);
+//! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`).
 
 mod chain;
+pub(crate) mod curves;
 mod family_strokes;
 mod fills;
+mod finishing;
 mod grid;
 pub(crate) mod lettering;
 pub(crate) mod options;
@@ -29,6 +32,7 @@ use crate::settings::Rgb;
 use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector};
 pub(crate) use family_strokes::{FamilyStrokes, pieces};
+use finishing::Hand;
 use stroke::Place;
 use tones::Tones;
 
@@ -58,6 +62,8 @@ impl<'a> Drawing<'a> {
     pub fn new(shot: &Shot<'a>, finish: Finish) -> Self {
         let (look, projector) = (&shot.look, Projector::new(&shot.camera, shot.size));
         let size = Place::from(shot.size.map(|side| side as f32));
+        let scale = picture_scale(finish.pens_as_in);
+        let hand = Hand::new(shot, &projector, scale);
         // Within the pool, its threads stay awake from one short stage to the next.
         let mut layers: Vec<_> = rayon::scope(|_| {
             let lines = shot.visible_lines();
@@ -66,11 +72,18 @@ impl<'a> Drawing<'a> {
                 shot.surface.bvh();
             }
             let families = lines.par_iter().zip(&look.pens);
-            families.flat_map_iter(|(lines, pen)| FamilyStrokes::trace(shot, &projector, finish, lines, pen)).collect()
+            families
+                .flat_map_iter(|(lines, pen)| FamilyStrokes::trace(shot, &projector, finish, hand.as_ref(), lines, pen))
+                .collect()
         });
-        match finish.plotter_pen {
-            Some(width) => plotter::adapt(&mut layers, size, width),
-            None => overlaps::remove(&mut layers, size, picture_scale(finish.pens_as_in)),
+        if finish.plotter_pen.is_none() || hand.is_some() {
+            overlaps::remove(&mut layers, size, scale);
+        }
+        if let Some(hand) = hand {
+            hand.finish(&mut layers, finish.tolerance);
+        }
+        if let Some(width) = finish.plotter_pen {
+            plotter::adapt(&mut layers, size, width);
         }
         layers.sort_by_key(|layer| !layer.hidden);
         let (beneath, above): (Vec<_>, _) =

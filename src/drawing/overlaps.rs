@@ -29,7 +29,7 @@ pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
     let most = layers.iter().map(reach).fold(0.0, f32::max);
     // Of two lines in one place there stays the one that is seen, then the paint on top, the wider, and the exact one.
     let paints: Vec<_> = layers.iter().rev().map(|layer| layer.nib.paint).collect();
-    let mut ranked: Vec<_> = layers.iter_mut().filter(|layer| !layer.strokes.is_empty()).collect();
+    let mut ranked: Vec<_> = layers.iter_mut().filter(|layer| !layer.strokes.is_empty() && !layer.unfinished).collect();
     ranked.sort_by_key(|layer| {
         let beneath = paints.iter().position(|&paint| paint == layer.nib.paint);
         (layer.hidden, beneath, !layer.nib.width.to_bits(), layer.rank())

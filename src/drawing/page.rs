@@ -27,6 +27,8 @@ pub struct Page {
     pub size: Place,
     /// The size of a pixel on paper, in millimetres.
     pub pixel_mm: f64,
+    /// How far the curves that are written may stray from the strokes. At 0 they are written as polylines.
+    pub curve_tolerance: f32,
     /// From the bottom up.
     pub layers: Vec<Layer>,
 }
@@ -109,7 +111,9 @@ impl Page {
         require_flat_tones(look.map)?;
         let background = look.background.filter(|_| options.pen.is_none());
         let layers = background.map(|colour| Layer::new("background", Marks::Wash(colour))).into_iter().collect();
-        Ok(Self { title: String::new(), size, pixel_mm, layers })
+        // Simplification has left the chords inside the true curve by up to its own tolerance.
+        let curve_tolerance = if options.pen.is_some() { 0.0 } else { 1.5 * options.tolerance as f32 };
+        Ok(Self { title: String::new(), size, pixel_mm, curve_tolerance, layers })
     }
 
     /// Adds a view with its top left corner at `corner`, each of its layers to the one of its name if there is one.

@@ -2,6 +2,7 @@
 
 use nalgebra::Vector2;
 
+use super::curves::{self, Curve};
 use crate::settings::{Paint, Rgb};
 
 /// A place on the page, in pixels to the right of and below its top left corner.
@@ -24,7 +25,7 @@ pub struct Point {
 
 impl Point {
     /// Opaque and one pixel wide.
-    pub(super) fn at(place: Place) -> Self {
+    pub(crate) fn at(place: Place) -> Self {
         Self { place, opacity: 1.0, width: 1.0, depth: 0.0, strength: 1.0 }
     }
 
@@ -39,7 +40,7 @@ impl Point {
         }
     }
 
-    pub(super) fn distance(self, other: Self) -> f32 {
+    pub(crate) fn distance(self, other: Self) -> f32 {
         (self.place - other.place).norm()
     }
 
@@ -78,7 +79,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn through(places: impl IntoIterator<Item = Place>) -> Self {
+    pub(crate) fn through(places: impl IntoIterator<Item = Place>) -> Self {
         Self { points: places.into_iter().map(Point::at).collect() }
     }
 
@@ -101,9 +102,45 @@ impl Stroke {
         self.points.windows(2).map(|pair| [pair[0], pair[1]])
     }
 
-    /// The points that a path names: closing it supplies the last of a closed stroke.
-    pub(crate) fn corners(&self) -> impl Iterator<Item = Place> {
-        self.points.iter().take(self.points.len() - usize::from(self.is_closed())).map(|point| point.place)
+    /// It as a path from its first point, within `tolerance`. Closing the path supplies a last straight line.
+    pub(crate) fn curves(&self, tolerance: f32) -> Vec<Curve> {
+        let mut curves = curves::fit(&self.points.iter().map(|point| point.place).collect::<Vec<_>>(), tolerance);
+        curves.pop_if(|last| self.is_closed() && matches!(last, Curve::Line(_)));
+        curves
+    }
+
+    /// The low and the high corner of the box around it.
+    pub(super) fn bounds(&self) -> [Place; 2] {
+        let places = self.points.iter().map(|point| point.place);
+        places.fold([self.end(0).place; 2], |[low, high], place| [low.inf(&place), high.sup(&place)])
+    }
+
+    /// The same line through evenly spaced points, at most `step` apart.
+    pub(super) fn resampled(&self, step: f32) -> Self {
+        let length = self.length();
+        let count = ((length / step).ceil() as usize).max(1);
+        let (mut points, mut travelled, step) = (Vec::with_capacity(count + 1), 0.0, length / count as f32);
+        points.push(self.end(0));
+        for [from, to] in self.steps() {
+            let length = from.distance(to);
+            while points.len() < count && points.len() as f32 * step < travelled + length {
+                points.push(from.towards(to, (points.len() as f32 * step - travelled) / length));
+            }
+            travelled += length;
+        }
+        points.push(self.end(1));
+        Self { points }
+    }
+
+    /// The runs of two or more points that all pass a test. A closed stroke's run goes on across its start.
+    pub(super) fn runs(mut self, passes: impl Fn(&Point) -> bool) -> Vec<Self> {
+        let Some(failing) = self.points.iter().position(|point| !passes(point)) else { return vec![self] };
+        if self.is_closed() {
+            self.points.pop();
+            self.points.rotate_left(failing);
+        }
+        let runs = self.points.split(|point| !passes(point));
+        runs.filter(|run| run.len() > 1).map(|run| Self { points: run.to_vec() }).collect()
     }
 
     pub(super) fn mean_opacity(&self) -> f32 {

@@ -30,6 +30,8 @@ pub struct Look {
     pub criteria: Criteria,
     /// One for each of the criteria's rules, in the order in which they are laid down: light before dark.
     pub pens: Vec<Pen>,
+    /// `None` where lines are drawn as they are found.
+    pub finishing: Option<Finishing>,
     /// The opacity of hidden lines.
     pub hidden: f32,
     /// How the surface is lit.
@@ -59,6 +61,15 @@ pub struct Pen {
     pub width: f32,
     /// A colour, or the inverse of what lies beneath.
     pub paint: Paint,
+}
+
+/// How lines are finished as strokes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finishing {
+    /// Above 1, slighter marks are kept.
+    pub detail: f32,
+    /// Strokes swell and taper.
+    pub taper: bool,
 }
 
 /// A light as far from the model's centre as the eye is.
@@ -113,9 +124,13 @@ impl Look {
         let preset = drawing.style.preset();
         let feature_size = drawing.feature_size.unwrap_or(choices.feature_size) * drawing.detail;
 
+        let finishing = (drawing.finish.unwrap_or(!choices.as_is) && method == Method::Object)
+            .then_some(Finishing { detail: drawing.detail as f32, taper: drawing.taper });
+
         let pen = |family: Family| {
+            let usual = if finishing.is_some() { family.finished_width() } else { family.width() };
             let plain = if drawing.color_by_family { Paint::Solid(family.tint()) } else { drawing.style.paint(family) };
-            let width = drawing.width.get(&family).copied().unwrap_or(family.width()) * drawing.weight;
+            let width = drawing.width.get(&family).copied().unwrap_or(usual) * drawing.weight;
             Pen { family, width: width as f32, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
         };
         let mut pens: Vec<_> = families.into_iter().map(pen).collect();
@@ -144,6 +159,7 @@ impl Look {
             method,
             criteria,
             pens,
+            finishing,
             hidden: drawing.hidden as f32,
             shading: drawing.shading.unwrap_or(preset.shading),
             map: drawing.map,

@@ -1,19 +1,21 @@
-//! Strokes as paths of one opacity and one width, since neither SVG nor PDF varies those along a path.
+//! Strokes as paths of one opacity and one width, or as outlines, since neither SVG nor PDF varies those along a path.
 
 use std::collections::BTreeMap;
 
+use super::outline::outline;
 use crate::drawing::page::OPACITIES;
-use crate::drawing::stroke::{Nib, Stroke};
+use crate::drawing::stroke::{Nib, Point, Stroke};
 
 /// Out of [`OPACITIES`]: where paths this opaque overlap, it hardly shows.
 const NEARLY_OPAQUE: usize = 10;
-/// A stroke that swells is cut into parts whose widths are multiples of the nib's over this.
-const WIDTHS: f32 = 16.0;
+/// Widths that are alike to one part in this many of the nib's are the same.
+const WIDTHS: f32 = 32.0;
 
 /// Paths that are drawn alike.
 pub(super) struct Coat {
     pub opacity: f32,
-    pub width: f32,
+    /// `None` if the paths are outlines, to be filled.
+    pub width: Option<f32>,
     /// Round caps would overlap, and show as beads, where the translucent parts of a stroke meet.
     pub round_caps: bool,
     pub paths: Vec<Stroke>,
@@ -31,14 +33,20 @@ pub(super) fn coats(nib: &Nib, strokes: &[Stroke]) -> Vec<Coat> {
             }
         }
         for (opacity, part) in parts.into_iter().filter(|(opacity, _)| *opacity > 0) {
-            for (width, part) in part.cut_at_levels(|point| point.width / nib.width * WIDTHS) {
-                coats.entry((opacity, width, is_whole || opacity >= NEARLY_OPAQUE)).or_default().push(part);
+            let level = |point: &Point| (point.width / nib.width * WIDTHS + 0.5) as usize;
+            let width =
+                Some(level(&part.points[0])).filter(|&first| part.points.iter().all(|point| level(point) == first));
+            let paths = coats.entry((opacity, width, is_whole || opacity >= NEARLY_OPAQUE)).or_default();
+            match (width, nib.dashes) {
+                (Some(_), _) => paths.push(part),
+                (None, Some(pattern)) => paths.extend(part.dashes(pattern).iter().map(outline)),
+                (None, None) => paths.push(outline(&part)),
             }
         }
     }
-    let coat = |((opacity, width, round_caps), paths)| Coat {
+    let coat = |((opacity, width, round_caps), paths): ((_, Option<usize>, _), _)| Coat {
         opacity: nib.opacity * opacity as f32 / OPACITIES as f32,
-        width: nib.width * width as f32 / WIDTHS,
+        width: width.map(|level| nib.width * level as f32 / WIDTHS),
         round_caps,
         paths,
     };

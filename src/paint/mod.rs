@@ -2,6 +2,7 @@
 
 mod coats;
 pub(crate) mod coverage;
+mod outline;
 mod pdf;
 pub(crate) mod pixels;
 mod svg;

@@ -8,6 +8,7 @@ use pdf_writer::types::{BlendMode, LineCapStyle, LineJoinStyle, SystemInfo, Unic
 use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
 
 use super::coats::coats;
+use crate::drawing::curves::Curve;
 use crate::drawing::lettering;
 use crate::drawing::page::{Label, Marks, Page};
 use crate::drawing::stroke::{Nib, Stroke};
@@ -49,10 +50,12 @@ impl Page {
                 Marks::Fills(fills) => {
                     for fill in fills {
                         content.set_fill_rgb(fill.colour[0], fill.colour[1], fill.colour[2]);
-                        trace(&mut content, &fill.rings, &round).fill_even_odd();
+                        trace(&mut content, &fill.rings, 0.0, &round).fill_even_odd();
                     }
                 }
-                Marks::Strokes(nib, strokes) => document.strokes(&mut content, nib, strokes, &round),
+                Marks::Strokes(nib, strokes) => {
+                    document.strokes(&mut content, nib, strokes, self.curve_tolerance, &round)
+                }
                 Marks::Labels(labels) => {
                     let [red, green, blue] = self.label_paint().rgb().unwrap_or_default();
                     content.set_fill_rgb(red, green, blue);
@@ -104,17 +107,29 @@ impl Document {
         (id, name)
     }
 
-    fn strokes(&mut self, content: &mut Content, nib: &Nib, strokes: &[Stroke], round: &impl Fn(f32) -> f32) {
+    fn strokes(
+        &mut self,
+        content: &mut Content,
+        nib: &Nib,
+        strokes: &[Stroke],
+        tolerance: f32,
+        round: &impl Fn(f32) -> f32,
+    ) {
         let [red, green, blue] = nib.colour();
-        content.set_stroke_rgb(red, green, blue).set_line_join(LineJoinStyle::RoundJoin);
+        content.set_stroke_rgb(red, green, blue).set_fill_rgb(red, green, blue).set_line_join(LineJoinStyle::RoundJoin);
         content.set_dash_pattern(nib.dashes.into_iter().flatten(), 0.0);
         let blend = if nib.paint == Paint::Inverse { BlendMode::Difference } else { BlendMode::Normal };
         for coat in coats(nib, strokes) {
             let (state, name) = self.resource("ExtGState");
-            self.pdf.ext_graphics(state).stroking_alpha(coat.opacity).blend_mode(blend);
-            content.set_parameters(Name(name.as_bytes())).set_line_width(coat.width);
+            self.pdf
+                .ext_graphics(state)
+                .stroking_alpha(coat.opacity)
+                .non_stroking_alpha(coat.opacity)
+                .blend_mode(blend);
+            content.set_parameters(Name(name.as_bytes())).set_line_width(coat.width.unwrap_or(nib.width));
             content.set_line_cap(if coat.round_caps { LineCapStyle::RoundCap } else { LineCapStyle::ButtCap });
-            coat.paths.chunks(1).for_each(|path| _ = trace(content, path, round).stroke());
+            let paint = if coat.width.is_some() { Content::stroke } else { Content::fill_nonzero };
+            coat.paths.chunks(1).for_each(|path| _ = paint(trace(content, path, tolerance, round)));
         }
     }
 
@@ -139,7 +154,7 @@ impl Document {
             content.start_color_glyph(advance(letter));
             let rings = lettering::glyph(*letter);
             if !rings.is_empty() {
-                trace(&mut content, &rings, &|length| (EM * length).round()).fill_nonzero();
+                trace(&mut content, &rings, 0.0, &|length| (EM * length).round()).fill_nonzero();
             }
             self.pdf.stream(shape, &content.finish());
             meanings.pair(code, *letter);
@@ -156,11 +171,23 @@ impl Document {
     }
 }
 
-fn trace<'a>(content: &'a mut Content, parts: &[Stroke], round: &impl Fn(f32) -> f32) -> &'a mut Content {
+fn trace<'a>(
+    content: &'a mut Content,
+    parts: &[Stroke],
+    tolerance: f32,
+    round: &impl Fn(f32) -> f32,
+) -> &'a mut Content {
     for part in parts {
-        for (index, place) in part.corners().enumerate() {
-            let step = if index == 0 { Content::move_to } else { Content::line_to };
-            step(content, round(place.x), round(place.y));
+        let start = part.points[0].place.map(round);
+        content.move_to(start.x, start.y);
+        for curve in part.curves(tolerance) {
+            match curve {
+                Curve::Line(end) => content.line_to(round(end.x), round(end.y)),
+                Curve::Cubic(places) => {
+                    let [a, b, end] = places.map(|place| place.map(round));
+                    content.cubic_to(a.x, a.y, b.x, b.y, end.x, end.y)
+                }
+            };
         }
         if part.is_closed() {
             content.close_path();

@@ -2,10 +2,13 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use super::coats::coats;
+use crate::drawing::curves::Curve;
 use crate::drawing::lettering::{FONT_FAMILY, printable};
 use crate::drawing::page::{Marks, Page};
-use crate::drawing::stroke::{Nib, Stroke};
+use crate::drawing::stroke::{Nib, Place, Stroke};
 use crate::settings::{Paint, Rgb};
 
 impl Page {
@@ -33,10 +36,10 @@ impl Page {
                 Marks::Fills(fills) => {
                     writeln!(out, r#" fill-rule="evenodd">"#)?;
                     for fill in fills {
-                        write_path(out, &format!(r#" fill="{}""#, hex(fill.colour)), &fill.rings, &round)?;
+                        write_path(out, &format!(r#" fill="{}""#, hex(fill.colour)), &fill.rings, 0.0, &round)?;
                     }
                 }
-                Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, &round)?,
+                Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, self.curve_tolerance, &round)?,
                 Marks::Labels(labels) => {
                     let fill = hex(self.label_paint().rgb().unwrap_or_default());
                     writeln!(out, r#" fill="{fill}" font-family="{FONT_FAMILY}, sans-serif" xml:space="preserve">"#)?;
@@ -53,7 +56,13 @@ impl Page {
 }
 
 /// Ends the layer's opening tag, and writes its paths.
-fn write_strokes(out: &mut dyn Write, nib: &Nib, strokes: &[Stroke], round: &impl Fn(f32) -> f32) -> io::Result<()> {
+fn write_strokes(
+    out: &mut dyn Write,
+    nib: &Nib,
+    strokes: &[Stroke],
+    tolerance: f32,
+    round: &(impl Fn(f32) -> f32 + Sync),
+) -> io::Result<()> {
     write!(out, r#" fill="none" stroke="{}" stroke-width="{}""#, hex(nib.colour()), nib.width)?;
     if let Some([dash, gap]) = nib.dashes {
         write!(out, r#" stroke-dasharray="{dash} {gap}""#)?;
@@ -63,14 +72,25 @@ fn write_strokes(out: &mut dyn Write, nib: &Nib, strokes: &[Stroke], round: &imp
     }
     writeln!(out, r#" stroke-linejoin="round" stroke-linecap="round">"#)?;
     for coat in coats(nib, strokes) {
-        let is_plain = coat.round_caps && coat.opacity == 1.0 && coat.width == nib.width;
-        if !is_plain {
-            let cap = if coat.round_caps { "round" } else { "butt" };
-            let width =
-                if coat.width == nib.width { String::new() } else { format!(r#" stroke-width="{}""#, coat.width) };
-            writeln!(out, r#"<g stroke-opacity="{:.3}" stroke-linecap="{cap}"{width}>"#, coat.opacity)?;
+        let is_plain = coat.round_caps && coat.opacity == 1.0 && coat.width == Some(nib.width);
+        match coat.width {
+            _ if is_plain => {}
+            None => {
+                writeln!(out, r#"<g stroke="none" fill="{}" fill-opacity="{:.3}">"#, hex(nib.colour()), coat.opacity)?
+            }
+            Some(width) => {
+                let cap = if coat.round_caps { "round" } else { "butt" };
+                let width = if width == nib.width { String::new() } else { format!(r#" stroke-width="{width}""#) };
+                writeln!(out, r#"<g stroke-opacity="{:.3}" stroke-linecap="{cap}"{width}>"#, coat.opacity)?;
+            }
         }
-        coat.paths.chunks(1).try_for_each(|path| write_path(out, "", path, round))?;
+        let text = |paths: &[Stroke]| {
+            let mut text = Vec::new();
+            paths.chunks(1).try_for_each(|path| write_path(&mut text, "", path, tolerance, round)).map(|()| text)
+        };
+        for text in coat.paths.par_chunks(64).map(text).collect::<Vec<_>>() {
+            out.write_all(&text?)?;
+        }
         if !is_plain {
             writeln!(out, "</g>")?;
         }
@@ -78,11 +98,29 @@ fn write_strokes(out: &mut dyn Write, nib: &Nib, strokes: &[Stroke], round: &imp
     Ok(())
 }
 
-fn write_path(out: &mut dyn Write, attributes: &str, parts: &[Stroke], round: &impl Fn(f32) -> f32) -> io::Result<()> {
+fn write_path(
+    out: &mut dyn Write,
+    attributes: &str,
+    parts: &[Stroke],
+    tolerance: f32,
+    round: &impl Fn(f32) -> f32,
+) -> io::Result<()> {
     write!(out, r#"<path{attributes} d=""#)?;
+    // A command that repeats is not named again.
+    let mut last = ' ';
+    let mut command = |out: &mut dyn Write, name: char, places: &[Place]| {
+        places.iter().try_for_each(|place| {
+            let lead = if std::mem::replace(&mut last, name) == name && name != 'M' { ' ' } else { name };
+            write!(out, "{lead}{},{}", round(place.x), round(place.y))
+        })
+    };
     for part in parts {
-        for (index, place) in part.corners().enumerate() {
-            write!(out, "{}{},{}", ["M", "L", " "][index.min(2)], round(place.x), round(place.y))?;
+        command(out, 'M', &[part.points[0].place])?;
+        for curve in part.curves(tolerance) {
+            match curve {
+                Curve::Line(end) => command(out, 'L', &[end])?,
+                Curve::Cubic(places) => command(out, 'C', &places)?,
+            }
         }
         if part.is_closed() {
             write!(out, "Z")?;

@@ -134,6 +134,10 @@ section! {
             [View, ByFamily, NamedFamily];
         /// The length that makes thresholds dimensionless, in the file's units.
         feature_size: Option<f64> = None, Lines, Scale(1e-300, 1e300), [View, FeatureSize];
+        /// Finish lines as strokes: bridged, smooth and with no crumbs. On, unless the mesh is taken as it is.
+        finish: Option<bool> = None, Lines, Switch, [Painted, Object, Lines];
+        /// Let finished strokes swell and taper. Without it they are even, and are stroked paths in SVG and PDF.
+        taper: bool = true, Lines, Switch, [Painted, Object, Lines, NoPlotter];
         /// Let lines fade as they near their threshold.
         fade: bool = true, Lines, Switch, [View, Lines, Fading];
         /// Families to draw whole, without the test that trims them.

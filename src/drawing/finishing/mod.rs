@@ -1,0 +1,203 @@
+//! Finishes lines as an artist's strokes: calm, with no crumbs, one where two run together, and tapered at free ends.
+//!
+//! Lines along the mesh's edges are laid first, and keep their place and width. The lines of a threshold follow, the
+//! weightiest first, each in the room that the others have left. Lengths in this module's constants are in *grains*,
+//! which are the pixels of an 800-pixel picture.
+
+mod ink;
+mod smoothing;
+mod support;
+mod taper;
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::chain::{Gaps, bridge};
+use super::family_strokes::FamilyStrokes;
+use super::stroke::{Place, Point, Stroke};
+use crate::family::Family;
+use crate::look::Finishing;
+use crate::shot::Shot;
+use crate::visibility::{OcclusionRule, Projector};
+use ink::Ink;
+
+/// A line of a threshold is bridged across this, where its two ends point at each other; and across the first anyway.
+const GAPS: [f32; 2] = [2.5, 10.0];
+/// A chain of less weight is left out before that: it would only lead a bridge astray.
+const SPECK: f32 = 0.2;
+/// The distance between the points of a stroke while it is worked on.
+const STEP: f32 = 2.0;
+/// The width of the smoothing, and the farthest that it moves a point: for a line of a threshold, and for an outline.
+const CALM: [f32; 2] = [5.0, 2.0];
+const OUTLINE_CALM: [f32; 2] = [3.0, 0.6];
+/// A contour that is shorter, and ends in the open, is a bump's.
+const CRUMB: f32 = 13.0;
+/// One that is shorter, and runs beside a longer line all the way, only thickens it.
+const SCRAP: f32 = 30.0;
+/// The paper between two lines that run together: with less than the first the weaker ends, and up to the second it thins.
+const CLEARANCE: [f32; 2] = [0.3, 2.0];
+/// The cosine from which two lines run together.
+const PARALLEL: f32 = 0.75;
+/// The width of the faintest stroke, as a share of the strongest's.
+const FAINT_WIDTH: f32 = 0.45;
+/// By this share a stroke is wider at the front of the model, and narrower at its back.
+const DEPTH_CUE: f32 = 0.2;
+
+/// How one view's strokes are finished.
+#[derive(Clone, Copy)]
+pub(super) struct Hand {
+    pub finishing: Finishing,
+    /// The picture's.
+    pub size: Place,
+    /// A grain in pixels. It shrinks less than a small picture does, which so drops what it cannot resolve.
+    pub grain: f32,
+    /// The depth of the model's centre, its radius, and a pixel's size there, in the file's units.
+    pub middle: f32,
+    pub radius: f32,
+    pub pixel: f32,
+}
+
+impl Hand {
+    /// `None` if the look's lines are left as they are found.
+    pub fn new(shot: &Shot, projector: &Projector, scale: f32) -> Option<Self> {
+        let (radius, middle) = (shot.surface.placement().radius, projector.depth(Vector3::zeros()));
+        let pixel = if shot.camera.orthographic { 1.0 } else { middle.max(0.5) } / projector.focal;
+        Some(Self {
+            finishing: shot.look.finishing?,
+            size: shot.size.map(|side| side as f32).into(),
+            grain: scale.max(scale.sqrt()),
+            middle: (middle * radius) as f32,
+            radius: radius as f32,
+            pixel: (pixel * radius) as f32,
+        })
+    }
+
+    /// Joins the chains of a line of a threshold across its gaps, drops what is clearly too slight, and smooths the
+    /// rest. Their points are then a step apart.
+    pub fn linked(&self, mut chains: Vec<Stroke>) -> Vec<Stroke> {
+        chains.retain(|chain| support::weight(chain) > SPECK * self.grain);
+        let gaps = Gaps::within(GAPS[0] * self.grain, GAPS[1] * self.grain).in_depth(self.pixel);
+        let strokes = bridge(chains, gaps).into_par_iter().with_min_len(64);
+        strokes.filter(|stroke| self.may_stand(stroke)).map(|stroke| self.smoothed(&stroke, CALM, f32::MAX)).collect()
+    }
+
+    /// Finishes the layers that are seen, where those of one paint compete for room, and simplifies them.
+    pub fn finish(&self, layers: &mut [FamilyStrokes], tolerance: f32) {
+        let takes_part = |layer: &FamilyStrokes| {
+            layer.unfinished
+                || (!layer.hidden && (layer.family == Family::Contours || layer.rule == OcclusionRule::Edges))
+        };
+        let mut layers: Vec<_> = layers.iter_mut().filter(|layer| takes_part(layer)).collect();
+        layers.sort_by_cached_key(|layer| (String::from(layer.nib.paint), layer.hidden, layer.unfinished));
+        for alike in layers.chunk_by_mut(|a, b| (a.nib.paint, a.hidden) == (b.nib.paint, b.hidden)) {
+            let widest = alike.iter().map(|layer| self.room(layer.nib.width)).fold(0.0, f32::max);
+            let mut ink = Ink::new(self.size, 1.2 * widest + CLEARANCE[1] * self.grain);
+            let (fixed, found) = alike.split_at_mut(alike.partition_point(|layer| !layer.unfinished));
+            let mut numbers = self.lay_fixed(fixed, &mut ink, tolerance);
+            numbers.extend(self.lay_found(found, &mut ink));
+            for (layer, numbers) in alike.iter_mut().zip(numbers) {
+                if layer.unfinished || layer.family == Family::Contours {
+                    let tapers = self.finishing.taper && !layer.hidden;
+                    layer.strokes.par_iter_mut().zip(numbers).with_min_len(32).for_each(|(stroke, number)| {
+                        if tapers {
+                            self.taper(stroke, number, &ink);
+                        }
+                        stroke.simplify(tolerance);
+                    });
+                    layer.unfinished = false;
+                }
+            }
+        }
+    }
+
+    /// The width that a line claims. It stops at the usual one, so that a wide pen loses no detail.
+    fn room(&self, width: f32) -> f32 {
+        width.min(Family::Contours.width() as f32 * self.grain)
+    }
+
+    /// Lays contours and the lines along edges, less the crumbs of contours. Returns each stroke's number in the ink.
+    fn lay_fixed(&self, layers: &mut [&mut FamilyStrokes], ink: &mut Ink, tolerance: f32) -> Vec<Vec<u32>> {
+        let mut numbers = Vec::new();
+        for layer in layers.iter_mut() {
+            if matches!(layer.family, Family::Contours | Family::Boundaries) {
+                layer.strokes.par_iter_mut().with_min_len(16).for_each(|stroke| {
+                    *stroke = self.smoothed(stroke, OUTLINE_CALM, 5.0 * STEP);
+                    stroke.simplify(0.5 * tolerance);
+                });
+            }
+            numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
+        }
+        for (layer, numbers) in
+            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family == Family::Contours)
+        {
+            let mut order: Vec<_> = (0..numbers.len()).collect();
+            order.sort_by_key(|&index| ink.length(numbers[index]).to_bits());
+            for index in order {
+                if self.is_crumb(&layer.strokes[index], numbers[index], ink) {
+                    ink.erase(numbers[index]);
+                }
+            }
+            let mut stays = numbers.iter().map(|&number| !ink.is_erased(number));
+            layer.strokes.retain(|_| stays.next() == Some(true));
+            numbers.retain(|&number| !ink.is_erased(number));
+        }
+        numbers
+    }
+
+    fn is_crumb(&self, contour: &Stroke, number: u32, ink: &Ink) -> bool {
+        let (length, reach) = (ink.length(number), 1.2 * self.room(contour.end(0).width));
+        if length > SCRAP * self.grain {
+            return false;
+        }
+        let is_free = |end| ink.widest_near(contour.end(end).place, reach, number).is_none();
+        let is_slight = length < CRUMB * self.grain / self.finishing.detail.sqrt();
+        let meets_itself = length > 2.0 * reach && contour.end(0).distance(contour.end(1)) < 0.3 * reach;
+        let is_beside = |point: &Point| ink.beside(point.place, reach).any(|near| ink.length(near.stroke) > length);
+        (is_slight && !meets_itself && (is_free(0) || is_free(1)))
+            || contour.resampled(STEP * self.grain).points.iter().all(is_beside)
+    }
+
+    /// Lays the lines of a threshold, and gives them their widths. Returns each stroke's number in the ink.
+    fn lay_found(&self, layers: &mut [&mut FamilyStrokes], ink: &mut Ink) -> Vec<Vec<u32>> {
+        let mut strokes = Vec::new();
+        for (index, layer) in layers.iter_mut().enumerate() {
+            strokes.extend(layer.strokes.drain(..).map(|stroke| (index, stroke)));
+        }
+        strokes.sort_by_cached_key(|(_, stroke)| !support::weight(stroke).to_bits());
+        let mut numbers = vec![Vec::new(); layers.len()];
+        for (index, stroke) in strokes {
+            let (nib, even) = (layers[index].nib.width, layers[index].hidden || !self.finishing.taper);
+            for part in self.clear_of(stroke, self.room(nib), ink) {
+                for mut part in self.supported(part, ink) {
+                    for point in &mut part.points {
+                        let depth = ((point.depth - self.middle) / self.radius).clamp(-1.0, 1.0);
+                        let share = point.width
+                            * (FAINT_WIDTH + (1.0 - FAINT_WIDTH) * point.opacity)
+                            * (1.0 - DEPTH_CUE * depth);
+                        (point.width, point.opacity) = (if even { nib } else { nib * share }, 1.0);
+                    }
+                    numbers[index].push(ink.lay(&part));
+                    layers[index].strokes.push(part);
+                }
+            }
+        }
+        numbers
+    }
+
+    /// The parts of a stroke that do not run together with ink. Their width is a share that falls as they near it.
+    fn clear_of(&self, mut stroke: Stroke, width: f32, ink: &Ink) -> Vec<Stroke> {
+        let [least, ample] = CLEARANCE.map(|paper| paper * self.grain);
+        let last = stroke.points.len() - 1;
+        for index in 0..=last {
+            let [before, after] = [index.saturating_sub(1), last.min(index + 1)].map(|k| stroke.points[k].place);
+            let (point, run) = (&mut stroke.points[index], after - before);
+            let along = ink
+                .beside(point.place, ink.reach)
+                .filter(|near| near.direction.dot(&run).abs() > PARALLEL * run.norm());
+            let paper =
+                along.map(|near| near.distance - 0.5 * (0.8 * width + self.room(near.width))).fold(ample, f32::min);
+            point.width = if paper < least { 0.0 } else { 0.5 + 0.5 * (paper - least) / (ample - least) };
+        }
+        stroke.runs(|point| point.width > 0.0)
+    }
+}
