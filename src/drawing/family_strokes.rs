@@ -98,7 +98,7 @@ pub(crate) fn pieces(
     with_hidden: bool,
 ) -> Vec<Piece> {
     let radius = shot.surface.placement().radius;
-    let piece = |Span { segment: Segment { ends: ends @ [start, end], .. }, part, hidden }: Span| {
+    let piece = |Span { segment: Segment { ends: ends @ [start, end], triangle }, part, hidden }: Span| {
         let point = |t: f64| {
             let (position, share) = (precise(&start.position).lerp(&precise(&end.position), t), t as f32);
             Point {
@@ -107,6 +107,7 @@ pub(crate) fn pieces(
                 width: 0.0,
                 depth: (projector.depth(position) * radius) as f32,
                 strength: start.strength + (end.strength - start.strength) * share,
+                part: shot.surface.part_of(*triangle as usize),
             }
         };
         let joint = |k: usize| if part[k] == k as f64 { ends[k].joint.key() } else { Piece::LOOSE };

@@ -8,7 +8,7 @@ use crate::settings::{Paint, Rgb};
 /// A place on the page, in pixels to the right of and below its top left corner.
 pub type Place = Vector2<f32>;
 
-/// A vertex of a stroke. All its values vary linearly between points.
+/// A vertex of a stroke. Its measures vary linearly between points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
     /// Where it is.
@@ -21,12 +21,14 @@ pub struct Point {
     pub depth: f32,
     /// The dimensionless quantity that the family's threshold applies to, or 1 if it has none.
     pub strength: f32,
+    /// The number of the part that the stroke lies on as it arrives here, counted from 0.
+    pub part: u32,
 }
 
 impl Point {
     /// Opaque and one pixel wide.
     pub(crate) fn at(place: Place) -> Self {
-        Self { place, opacity: 1.0, width: 1.0, depth: 0.0, strength: 1.0 }
+        Self { place, opacity: 1.0, width: 1.0, depth: 0.0, strength: 1.0, part: 0 }
     }
 
     pub(super) fn towards(self, other: Self, t: f32) -> Self {
@@ -37,6 +39,7 @@ impl Point {
             width: mix(self.width, other.width),
             depth: mix(self.depth, other.depth),
             strength: mix(self.strength, other.strength),
+            part: other.part,
         }
     }
 

@@ -43,16 +43,16 @@ impl<'a> Tones<'a> {
         let vertices = || (0..positions.len()).into_par_iter().with_min_len(4096);
         let lit = |v: usize| normals[v].dot(&sight.light.from(positions[v]).normalize());
         let lit = if look.shading == Shading::None { Vec::new() } else { vertices().map(lit).collect() };
-        let scale = look.criteria.feature_size;
+        let scale = |v: usize| look.criteria.feature_size * surface.feature_scale(v);
         let brightness = |v: usize| {
             let q1 = view_curvature(&sight.eye, positions[v], normals[v], &curvatures[v]).squared.sqrt();
-            (1.0 + 1.5 * scale * q1).recip()
+            (1.0 + 1.5 * scale(v) * q1).recip()
         };
         let fields = match look.map {
             Map::None => Vec::new(),
             Map::Curvature => vec![
-                vertices().map(|v| scale * curvatures[v].k1).collect(),
-                vertices().map(|v| scale * curvatures[v].k2).collect(),
+                vertices().map(|v| scale(v) * curvatures[v].k1).collect(),
+                vertices().map(|v| scale(v) * curvatures[v].k2).collect(),
             ],
             Map::ViewCurvature => vec![vertices().map(brightness).collect()],
         };

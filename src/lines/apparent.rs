@@ -77,8 +77,10 @@ impl Fields {
                 let extremum = Extremum {
                     crossed: opposed(uphill),
                     slopes: [a.slope, b.slope, c.slope],
-                    strengths: triangle
-                        .each(|v| apparent_strength(self.samples[v][3], &surface.curvatures()[v], most_gain)),
+                    strengths: triangle.each(|v| {
+                        apparent_strength(self.samples[v][3], &surface.curvatures()[v], most_gain)
+                            * surface.feature_scale(v).powi(2)
+                    }),
                     unsigned: true,
                     threshold,
                     unit: sweep.criteria.squared_unit(),
@@ -172,11 +174,14 @@ fn fill(
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
     let (curvatures, frames, marks) =
         (&surface.curvatures()[first..][..count], &mut frames[..count], &mut marks[..count]);
+    let scales = surface.feature_scales(first, count);
     for i in 0..count {
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
         samples[i] = [positions[i].x, positions[i].y, positions[i].z, q.squared];
         frames[i] = [q.direction.x, q.direction.y, q.direction.z, q.cos];
-        marks[i] = u8::from(apparent_strength(q.squared, &curvatures[i], most_gain) > threshold) * STRONG
-            + u8::from(q.cos > least_cos) * IN_SIGHT;
+        marks[i] =
+            u8::from(apparent_strength(q.squared, &curvatures[i], most_gain) * (scales[i] * scales[i]) > threshold)
+                * STRONG
+                + u8::from(q.cos > least_cos) * IN_SIGHT;
     }
 }

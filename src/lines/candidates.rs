@@ -95,13 +95,17 @@ fn mark(
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
     let (curvatures, derivatives) = (&surface.curvatures()[first..][..count], &derivatives[first..][..count]);
     let bit = |holds: bool, mark: u8| u8::from(holds) * mark;
+    let scales = surface.feature_scales(first, count);
     let apparent = thresholds.apparent.unwrap_or(f32::MAX);
     for i in 0..count {
         let q = view_curvature(&eye, positions[i], normals[i], &curvatures[i]);
         marks[i] = bit(q.cos > -SLACK, FRONT)
             | bit(q.cos < SLACK, BACK)
             | bit(q.cos > WELL_HIDDEN - SLACK, IN_SIGHT)
-            | bit(apparent_strength(q.squared, &curvatures[i], most_gain) > apparent, APPARENT);
+            | bit(
+                apparent_strength(q.squared, &curvatures[i], most_gain) * (scales[i] * scales[i]) > apparent,
+                APPARENT,
+            );
     }
     if thresholds.suggestive == [None; 2] && thresholds.principal.is_none() {
         return;
@@ -110,13 +114,14 @@ fn mark(
     let principal = thresholds.principal.unwrap_or(f32::MAX);
     for i in 0..count {
         let (k, view) = (&curvatures[i], LocalView::new(&viewer, positions[i], normals[i], curvatures[i].e1));
-        let (radial, derivative) = (radial_curvature(&view, k), radial_derivative(&view, k, &derivatives[i]));
+        let gain = scales[i] * scales[i];
+        let (radial, derivative) = (radial_curvature(&view, k), radial_derivative(&view, k, &derivatives[i]) * gain);
         let passes = |sign: f32, threshold: f32| suggestive_margin(sign, derivative, view.cos, threshold) > 0.0;
         // The test is reversed on back faces.
         let suggestive = passes(1.0, contour) | passes(-1.0, highlight) | (view.cos < SLACK);
         marks[i] |= bit(radial > -SLACK * k.k1.abs(), CONVEX)
             | bit(radial <= SLACK * k.k1.abs(), CONCAVE)
             | bit(suggestive, SUGGESTIVE)
-            | bit(practical_strength(k, view.cos).abs() > principal, PRINCIPAL);
+            | bit(practical_strength(k, view.cos).abs() * gain > principal, PRINCIPAL);
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn highlights(sweep: &Sweep, rule: &Rule, fields: &ViewFields, alignm
         let extremum = Extremum {
             crossed: [0, 1, 2].map(|edge| (signs >> edge ^ signs >> next(edge)) & 1 != 0),
             slopes: triangle.each(|v| view(v).x),
-            strengths: triangle.each(strength),
+            strengths: triangle.each(|v| strength(v) * surface.feature_scale(v).powi(2)),
             unsigned: criteria.highlight_test == HighlightTest::Practical,
             threshold: if rule.trim { criteria.squared_threshold(rule) } else { 0.0 },
             unit: criteria.squared_unit(),

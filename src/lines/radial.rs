@@ -90,7 +90,8 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
 pub(super) fn suggestive_limit(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let (derivatives, threshold) = (sweep.surface.derivatives(), sweep.criteria.squared_threshold(rule));
     zeros_of(sweep, |view, k, vertex| {
-        suggestive_margin(1.0, radial_derivative(view, k, &derivatives[vertex]), view.cos, threshold)
+        let derivative = radial_derivative(view, k, &derivatives[vertex]) * sweep.surface.feature_scale(vertex).powi(2);
+        suggestive_margin(1.0, derivative, view.cos, threshold)
     })
 }
 

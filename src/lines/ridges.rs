@@ -13,7 +13,7 @@ pub(super) fn extract(sweep: &Sweep, rule: &Rule, convex: bool) -> Vec<Segment> 
     let (unit, fade) = (sweep.criteria.feature_size, sweep.criteria.fade);
     let threshold = rule.threshold / unit;
     sweep.triangles(Within::Anywhere, |triangle, found| {
-        let strengths = triangle.each(|v| sign * curvatures[v].k1);
+        let strengths = triangle.each(|v| sign * curvatures[v].k1 * sweep.surface.feature_scale(v));
         if strengths.iter().any(|&k1| k1 <= 0.0) || strengths.iter().all(|&k1| k1 <= threshold) {
             return;
         }

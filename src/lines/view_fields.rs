@@ -107,9 +107,11 @@ fn fill(
     let (radial, derivative, cos) = (&mut radial[..count], &mut derivative[..count], &mut cos[..count]);
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
     let (curvatures, derivatives) = (&surface.curvatures()[first..][..count], &derivatives[..count]);
+    let scales = surface.feature_scales(first, count);
     for i in 0..count {
         let (k, view) = (&curvatures[i], LocalView::new(&viewer, positions[i], normals[i], curvatures[i].e1));
-        let (r, d) = (radial_curvature(&view, k), radial_derivative(&view, k, &derivatives[i]));
+        let gain = scales[i] * scales[i];
+        let (r, d) = (radial_curvature(&view, k), radial_derivative(&view, k, &derivatives[i]) * gain);
         (radial[i], derivative[i], cos[i]) = (r, d, view.cos);
         let bit = |holds: bool, mark: u8| u8::from(holds) * mark;
         marks[i] = tests.always
@@ -123,6 +125,6 @@ fn fill(
                 (suggestive_margin(-1.0, d, view.cos, tests.highlight) > 0.0) | (view.cos < 0.0),
                 mark::SUGGESTIVE_HIGHLIGHT,
             )
-            | bit(practical_strength(k, view.cos).abs() > tests.principal, mark::PRINCIPAL);
+            | bit(practical_strength(k, view.cos).abs() * gain > tests.principal, mark::PRINCIPAL);
     }
 }

@@ -56,7 +56,12 @@ impl Adjacency {
     pub(crate) fn of_twins<const N: usize>(count: usize, twins: impl Fn(u32) -> [Option<u32>; N] + Sync) -> Self {
         let run = |index: u32| twins(index).map(|twin| twin.unwrap_or(RIM));
         let runs: Vec<_> = (0..count as u32).into_par_iter().with_min_len(BLOCK).map(run).collect();
-        Self { across: runs.into_flattened(), bundles: Vec::new() }
+        Self::of_half_edges(runs.into_flattened())
+    }
+
+    /// Of a manifold mesh, from the twin of each half-edge, or [`NONE`] on a rim.
+    pub(crate) fn of_half_edges(twins: Vec<u32>) -> Self {
+        Self { across: twins, bundles: Vec::new() }
     }
 
     /// Whether no edge has more than two triangles.

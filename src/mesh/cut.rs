@@ -10,7 +10,7 @@ use super::indices::{NONE, clash, reversed};
 
 /// A mesh in which the triangles around each vertex form one smooth, consistently wound fan.
 pub(crate) struct Cut {
-    /// It has no creases: they have become rims.
+    /// It has no labels, and its creases have become rims.
     pub mesh: Mesh,
     /// This many triangles are the original ones, in their order and winding. Reversed twins follow them.
     pub drawn: usize,
@@ -56,7 +56,7 @@ impl Mesh {
         };
 
         let positions = source_vertex.iter().map(|&v| self.positions[v as usize]).collect();
-        let mesh = Mesh { positions, triangles, creases: Vec::new(), known_adjacency: None, ..*self };
+        let mesh = self.with_geometry(positions, triangles);
         Cut { mesh, drawn: self.triangles.len(), source_vertex }
     }
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::adjacency::Adjacency;
 use super::conventions::Conventions;
-use super::indices::{BLOCK, NONE, drop_unused, ends, ordered};
+use super::indices::{BLOCK, NONE, drop_unused, ends, ordered, retain_flagged};
+use super::parts::{Contents, Labels};
 use super::placement::{Placement, box_around};
 use crate::{Error, MeshError, Result, limits};
 
@@ -34,6 +35,8 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     /// The sharp edges, each once.
     pub(crate) creases: Vec<[u32; 2]>,
+    pub(crate) labels: Labels,
+    pub(crate) contents: Arc<Contents>,
     pub(crate) placement: Placement,
     pub(crate) conventions: Conventions,
     pub(crate) source: SourceCounts,
@@ -45,7 +48,16 @@ impl Mesh {
     /// Builds a mesh from positions in any units, and triangles that count vertices from 0.
     ///
     /// Triangles with a non-finite corner and vertices that no triangle uses are dropped; the rest keep their order.
-    pub fn new(mut positions: Vec<[f64; 3]>, mut triangles: Vec<[u32; 3]>) -> Result<Self> {
+    pub fn new(positions: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        Self::labelled(positions, triangles, Labels::default())
+    }
+
+    /// The same, with a label for each triangle.
+    pub(crate) fn labelled(
+        mut positions: Vec<[f64; 3]>,
+        mut triangles: Vec<[u32; 3]>,
+        mut labels: Labels,
+    ) -> Result<Self> {
         let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
         check_size(source.vertices as u64, source.triangles as u64)?;
         let Some(&highest) = triangles.as_flattened().iter().max() else {
@@ -57,7 +69,9 @@ impl Mesh {
 
         let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
         if !positions.par_iter().all(is_finite) {
-            triangles.retain(|triangle| triangle.iter().all(|&v| is_finite(&positions[v as usize])));
+            let keep: Vec<_> = triangles.iter().map(|t| t.iter().all(|&v| is_finite(&positions[v as usize]))).collect();
+            retain_flagged(&mut triangles, &keep);
+            retain_flagged(&mut labels.0, &keep);
             source.non_finite_triangles = source.triangles - triangles.len();
         }
         if triangles.is_empty() {
@@ -69,8 +83,28 @@ impl Mesh {
         let placement = Placement::around(&positions)?;
         let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
         let positions = positions.par_iter().map(to_model).collect();
-        let conventions = Conventions::default();
-        Ok(Self { positions, triangles, creases: Vec::new(), placement, conventions, source, known_adjacency: None })
+        Ok(Self { labels, source, ..Self::in_model_space(positions, triangles, placement) })
+    }
+
+    /// A mesh with nothing but its shape.
+    pub(crate) fn in_model_space(positions: Vec<Vector3<f32>>, triangles: Vec<[u32; 3]>, placement: Placement) -> Self {
+        Self {
+            positions,
+            triangles,
+            creases: Vec::new(),
+            labels: Labels::default(),
+            contents: Arc::default(),
+            placement,
+            conventions: Conventions::default(),
+            source: SourceCounts::default(),
+            known_adjacency: None,
+        }
+    }
+
+    /// Other vertices and triangles of the same file. They have no labels or creases yet.
+    pub(crate) fn with_geometry(&self, positions: Vec<Vector3<f32>>, triangles: Vec<[u32; 3]>) -> Self {
+        let (contents, conventions, source) = (Arc::clone(&self.contents), self.conventions, self.source);
+        Self { contents, conventions, source, ..Self::in_model_space(positions, triangles, self.placement) }
     }
 
     /// The vertices, in model space.
@@ -120,6 +154,14 @@ impl Mesh {
     #[inline(always)]
     pub(super) fn area_vector(&self, [a, b, c]: [u32; 3]) -> Vector3<f64> {
         (self.point(b) - self.point(a)).cross(&(self.point(c) - self.point(a))) / 2.0
+    }
+
+    /// About how many edges are not flat, from a sample of them.
+    pub(crate) fn bent_edges(&self) -> f64 {
+        let (adjacency, step) = (self.adjacency(), 3 * (self.triangles.len() / 1024) + 1);
+        let normal = |half_edge: u32| self.area_vector(self.triangles[half_edge as usize / 3]).normalize();
+        let is_bent = |&own: &u32| adjacency.twin(own).is_some_and(|other| (normal(own) - normal(other)).norm() > 1e-3);
+        ((0..3 * self.triangles.len() as u32).step_by(step).filter(is_bent).count() * step) as f64 / 2.0
     }
 
     /// For each half-edge, whether it lies on a crease.

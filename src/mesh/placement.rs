@@ -1,6 +1,6 @@
 //! Between a file's coordinates and model space.
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 use rayon::prelude::*;
 
 use crate::{Error, MeshError, Result};
@@ -40,6 +40,30 @@ impl Placement {
             return Err(Error::Mesh(MeshError::Overflow));
         }
         Ok(Self { centre, radius })
+    }
+}
+
+/// A rotation or reflection, then a uniform scaling, then a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Similarity {
+    pub turn: Matrix3<f64>,
+    pub scale: f64,
+    pub shift: Vector3<f64>,
+}
+
+impl Similarity {
+    /// From one model space to another.
+    pub fn between(from: Placement, to: Placement) -> Self {
+        Self { turn: Matrix3::identity(), scale: from.radius / to.radius, shift: (from.centre - to.centre) / to.radius }
+    }
+
+    #[inline]
+    pub fn of(&self, point: Vector3<f64>) -> Vector3<f64> {
+        self.turn * point * self.scale + self.shift
+    }
+
+    pub fn mirrors(&self) -> bool {
+        self.turn.determinant() < 0.0
     }
 }
 

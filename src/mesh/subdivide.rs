@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::adjacency::{Across, Adjacency};
 use super::indexed::Mesh;
-use super::indices::{BLOCK, apex, clash, ends, repeats_a_vertex};
+use super::indices::{BLOCK, apex, clash, ends};
 use crate::{Error, MeshError, Result, limits, memory};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.
@@ -77,12 +77,11 @@ impl Mesh {
         memory::require(count * BYTES_PER_TRIANGLE, &format!("subdividing to {count} triangles"))?;
         let mut mesh = self.clone();
         if steps > 0 {
-            mesh.triangles.retain(|triangle| !repeats_a_vertex(triangle));
+            mesh.drop_collapsed_triangles();
             mesh.known_adjacency.take_if(|_| mesh.triangles.len() < self.triangles.len());
             if mesh.triangles.is_empty() {
                 return Err(Error::Mesh(MeshError::NoArea));
             }
-            mesh.drop_unused_vertices();
         }
         // Corners are found once, so that the surface does not depend on the number of steps.
         let mut corners = None;
@@ -147,7 +146,9 @@ impl Mesh {
         });
         let positions = moved.chain(inserted).with_min_len(BLOCK).map(|point| point.cast()).collect();
         let triangles = edges.split(&self.triangles, self.positions.len());
-        Mesh { positions, triangles, creases, known_adjacency: self.split_adjacency(&adjacency).map(Arc::new), ..*self }
+        let labels = self.labels.inherited((0..triangles.len()).map(|child| child / 4));
+        let known_adjacency = self.split_adjacency(&adjacency).map(Arc::new);
+        Mesh { creases, labels, known_adjacency, ..self.with_geometry(positions, triangles) }
     }
 
     /// That of the triangles that [`Edges::split`] makes, unless an edge is not manifold.

@@ -1,7 +1,10 @@
 //! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was
 //! done.
 
+mod assembly;
 mod footprint;
+mod pieces;
+mod prepare;
 mod tuning;
 
 use std::path::Path;
@@ -9,10 +12,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::lines::ExtractorPool;
-use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, Survey, shapes};
+use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, shapes};
 use crate::settings::{Axis, Preparation, Settings, Unit};
-use crate::surface::{Smoothing, Surface, SurfaceOptions};
+use crate::surface::{Smoothing, Surface};
 use crate::{Error, Result};
+use prepare::Prepared;
 
 /// A surface, and how it came to be.
 pub struct Model {
@@ -99,8 +103,7 @@ impl Model {
     pub fn with_progress(mut mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
         Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
         let as_is = preparation.as_is;
-        let denoises = !as_is || preparation.denoise.is_some();
-        footprint::check_before_repair(&mesh, preparation.subdivide.unwrap_or(0), denoises)?;
+        footprint::check_before_repair(&mesh, preparation.subdivide.unwrap_or(0), prepare::denoises(preparation))?;
         let mut repairs = None;
         if preparation.repair.unwrap_or(!as_is) {
             progress("Repairing");
@@ -111,56 +114,8 @@ impl Model {
             mesh = mesh.welded();
         }
         let (area, [min, max], file) = (mesh.area(), mesh.bounds(), *mesh.source());
-        let shows_back = match &repairs {
-            Some(repairs) => repairs.open || !repairs.orientable,
-            None => !as_is && mesh.may_show_its_back(),
-        };
-        let two_sided = preparation.two_sided.unwrap_or(!as_is && shows_back);
-        let mut survey = Survey::default();
-        if !as_is || preparation.crease_angle.is_some() {
-            progress("Finding creases");
-            survey = mesh.survey(preparation.crease_angle);
-        }
-        let creases = mesh.creases.len();
-        let subdivide = preparation.subdivide.unwrap_or(if as_is { 0 } else { survey.subdivisions });
-        footprint::check(&mesh, subdivide, denoises, repairs.is_some_and(|repairs| !repairs.orientable))?;
-        let mut counts = (mesh.positions().len(), mesh.triangles().len());
-        if subdivide > 0 {
-            progress("Subdividing");
-            mesh = mesh.subdivided(subdivide)?;
-        }
-        if preparation.subdivide.is_some() {
-            counts = (mesh.positions().len(), mesh.triangles().len());
-        }
-        let width = |asked: Option<f64>| asked.unwrap_or(0.0) as f32;
-        let smoothing = Smoothing {
-            positions: width(preparation.smooth_positions),
-            normals: width(preparation.smooth_normals),
-            curvature: width(preparation.smooth_curvature),
-            derivative: width(preparation.smooth_derivative),
-        };
-        progress("Computing curvature");
-        let flats = if as_is || subdivide > 0 { Vec::new() } else { survey.flats };
-        // Repair has left a closed surface in one consistent fan at each vertex.
-        let cut = creases > 0 || two_sided || shows_back;
-        let surface = Surface::new(&mesh, SurfaceOptions { flats, cut, two_sided, smoothing });
-        drop(mesh);
-        progress("Smoothing");
-        let (surface, denoise, histogram) = match preparation.denoise {
-            None if as_is => (surface, 0.0, None),
-            asked => {
-                let (surface, pixels, histogram) = tuning::denoise(surface, asked.map(|pixels| pixels as f32));
-                (surface, pixels, Some(histogram).filter(|_| !as_is))
-            }
-        };
-        let feature_size = match histogram {
-            Some(histogram) => tuning::feature_size(&histogram, survey.machined && creases > 0),
-            None => surface.feature_size(),
-        };
-        let feature_size = f64::from(feature_size) * surface.placement().radius;
-        let ((vertices, triangles), drawn_triangles) = (counts, surface.triangles().len());
-        let chosen =
-            Choices { as_is, two_sided, creases, subdivide, denoise, smoothing, feature_size, drawn_triangles };
+        let Prepared { surface, chosen, vertices, triangles } =
+            assembly::assemble(mesh, repairs.as_ref(), preparation, &progress)?;
         let Conventions { up, unit: units } = surface.conventions;
         let report =
             Report { vertices, triangles, area, min: min.into(), max: max.into(), up, units, file, repairs, chosen };

@@ -9,7 +9,7 @@ use super::shaders::location;
 use crate::Result;
 use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
 use crate::mesh::Adjacency;
-use crate::surface::{Edges, MESHLET_TRIANGLES, Surface};
+use crate::surface::{Curvature, Edges, MESHLET_TRIANGLES, Surface};
 
 /// How much of the surface a shader reads. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,15 +91,22 @@ impl Geometry {
     pub fn provide(&mut self, gpu: &Gpu, surface: &Surface, reads: Reads) -> Result<()> {
         let levels = [Reads::Positions, Reads::Normals, Reads::Curvatures, Reads::Derivatives, Reads::Widths];
         for &level in levels.iter().take(reads as usize + 1).skip(self.attributes.len()) {
-            let widths;
+            let (widths, curvatures, derivatives);
             let (floats, inputs): (&[f32], &[(u32, i32)]) = match level {
                 Reads::Positions => (bytemuck::cast_slice(surface.positions()), &[(location::POSITION, 3)]),
                 Reads::Normals => (bytemuck::cast_slice(surface.normals()), &[(location::NORMAL, 3)]),
-                Reads::Curvatures => (
-                    bytemuck::cast_slice(surface.curvatures()),
-                    &[(location::FIRST_DIRECTION, 3), (location::CURVATURES, 2)],
-                ),
-                Reads::Derivatives => (surface.derivatives().as_flattened(), &[(location::DERIVATIVE, 4)]),
+                Reads::Curvatures => {
+                    curvatures = surface.to_feature_scale(surface.curvatures(), |k, s| Curvature {
+                        k1: k.k1 * s,
+                        k2: k.k2 * s,
+                        ..k
+                    });
+                    (bytemuck::cast_slice(&curvatures), &[(location::FIRST_DIRECTION, 3), (location::CURVATURES, 2)])
+                }
+                Reads::Derivatives => {
+                    derivatives = surface.to_feature_scale(surface.derivatives(), |c, s| c.map(|c| c * s * s));
+                    (derivatives.as_flattened(), &[(location::DERIVATIVE, 4)])
+                }
                 Reads::Widths => {
                     widths = narrowest(surface);
                     (&widths, &[(location::NARROWEST, 1)])

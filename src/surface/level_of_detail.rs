@@ -10,7 +10,7 @@ use optimesh::simplifier::{
 use rayon::prelude::*;
 
 use super::{Edges, Surface, SurfaceOptions};
-use crate::mesh::{Across, Adjacency, Mesh, SourceCounts};
+use crate::mesh::{Across, Adjacency, Mesh};
 
 /// Runs of this many triangles are simplified apart, in parallel and within the cache. The Z curve keeps each compact.
 const RUN: usize = 1 << 16;
@@ -52,20 +52,13 @@ impl Surface {
     fn restricted_to(&self, mut triangles: Vec<[u32; 3]>) -> Self {
         let kept = renumber(triangles.as_flattened_mut());
         let positions = pick(&self.positions, &kept);
-        let mesh = Mesh {
-            positions,
-            triangles,
-            creases: Vec::new(),
-            placement: self.placement,
-            conventions: self.conventions,
-            source: SourceCounts::default(),
-            known_adjacency: None,
-        };
+        let mesh = Mesh { conventions: self.conventions, ..Mesh::in_model_space(positions, triangles, self.placement) };
         let mut coarse = Self::new(&mesh, SurfaceOptions::default());
         let origins = pick(&kept, &coarse.mesh_vertices);
         coarse.options = self.options.clone();
         coarse.normals = pick(&self.normals, &origins);
         coarse.curvatures = pick(&self.curvatures, &origins);
+        coarse.feature_scales = origins.iter().map(|&vertex| self.feature_scale(vertex as usize)).collect();
         coarse.derivatives = pick(self.derivatives(), &origins).into();
         coarse.mesh_vertices = pick(&self.mesh_vertices, &origins);
         let names = renumber(&mut coarse.mesh_vertices);

@@ -10,6 +10,7 @@ mod edges;
 mod facet;
 mod histogram;
 mod intersections;
+mod join;
 mod level_of_detail;
 mod meshlets;
 mod normals;
@@ -20,19 +21,21 @@ mod smooth;
 mod tensor;
 mod vertex_sums;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, Conventions, Mesh, Placement};
+use crate::mesh::{Adjacency, Conventions, Labels, Mesh, Placement};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
 pub(crate) use histogram::CurvatureHistogram;
 pub(crate) use intersections::{Intersection, Piercing};
+pub(crate) use join::Placed;
 pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
@@ -68,6 +71,9 @@ pub struct Surface {
     /// The drawn triangles, then the reversed twins that complete a non-orientable surface's double cover.
     triangles: Vec<[u32; 3]>,
     drawn: usize,
+    labels: Labels,
+    /// Empty if all are 1.
+    feature_scales: Vec<f32>,
     mesh_vertices: Vec<u32>,
     creases: Vec<[u32; 2]>,
     median_edge: f32,
@@ -93,7 +99,7 @@ impl Surface {
     pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
-        let mut ordered = order::along_z_curve(split, drawn, mesh.known_adjacency.as_deref());
+        let mut ordered = order::along_z_curve(split, mesh);
         let flat_vertices = flat_vertices(split, &options.flats, &ordered.origins);
         if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
@@ -109,6 +115,8 @@ impl Surface {
             positions: ordered.positions,
             triangles: ordered.triangles,
             drawn,
+            labels: ordered.labels,
+            feature_scales: Vec::new(),
             flat_vertices,
             scale: 0.0,
             mesh_vertices: ordered.origins,
@@ -175,6 +183,37 @@ impl Surface {
     /// The triangles that are drawn.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles[..self.drawn]
+    }
+
+    /// The number of the part that a triangle belongs to, counted from 0.
+    #[inline]
+    pub fn part_of(&self, triangle: usize) -> u32 {
+        self.labels.of(triangle).part
+    }
+
+    pub(crate) fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The feature size of a vertex's part, over that of the model. Curvature is multiplied by it to meet a threshold.
+    #[inline(always)]
+    pub(crate) fn feature_scale(&self, vertex: usize) -> f32 {
+        self.feature_scales.get(vertex).copied().unwrap_or(1.0)
+    }
+
+    /// The same for the `count` vertices from `first` on, which are 4096 at most.
+    #[inline(always)]
+    pub(crate) fn feature_scales(&self, first: usize, count: usize) -> &[f32] {
+        static ONES: [f32; 4096] = [1.0; 4096];
+        if self.feature_scales.is_empty() { &ONES[..count] } else { &self.feature_scales[first..][..count] }
+    }
+
+    /// A quantity at each vertex as `scaled` makes it of its feature scale, so that one threshold serves every part.
+    pub(crate) fn to_feature_scale<'a, T: Copy>(&self, values: &'a [T], scaled: impl Fn(T, f32) -> T) -> Cow<'a, [T]> {
+        match self.feature_scales.is_empty() {
+            true => values.into(),
+            false => values.iter().zip(&self.feature_scales).map(|(&value, &scale)| scaled(value, scale)).collect(),
+        }
     }
 
     /// For each vertex, its index in the mesh. The copies of a split vertex share one.

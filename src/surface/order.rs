@@ -4,19 +4,22 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::at_corners;
-use crate::mesh::{Adjacency, Mesh};
+use crate::mesh::{Adjacency, Labels, Mesh};
 
 pub(super) struct Ordered {
     pub positions: Vec<Vector3<f32>>,
     pub triangles: Vec<[u32; 3]>,
     /// Each vertex's former index.
     pub origins: Vec<u32>,
+    /// Of the drawn triangles.
+    pub labels: Labels,
     /// That of the mesh, for the drawn triangles in their new order.
     pub adjacency: Option<Adjacency>,
 }
 
-/// The first `drawn` triangles stay ahead of the rest.
-pub(super) fn along_z_curve(mesh: &Mesh, drawn: usize, adjacency: Option<&Adjacency>) -> Ordered {
+/// `mesh` is `whole`, or its cut. The twins that a cut adds stay behind the triangles that are drawn.
+pub(super) fn along_z_curve(mesh: &Mesh, whole: &Mesh) -> Ordered {
+    let (drawn, adjacency) = (whole.triangles.len(), whole.known_adjacency.as_deref());
     let mut keys: Vec<u64> =
         mesh.positions.par_iter().enumerate().map(|(i, p)| u64::from(z_code(p)) << 32 | i as u64).collect();
     keys.par_sort_unstable();
@@ -34,12 +37,13 @@ pub(super) fn along_z_curve(mesh: &Mesh, drawn: usize, adjacency: Option<&Adjace
             [twin(0), twin(1), twin(2)]
         })
     });
+    let labels = whole.labels.inherited(order.iter().map(|&old| old as usize));
     if drawn < renumbered.len() {
         order.extend(by_lowest_vertex(&renumbered[drawn..], rank.len()).0.iter().map(|twin| twin + drawn as u32));
     }
     let triangles = order.par_iter().map(|&old| renumbered[old as usize]).collect();
     let positions = origins.par_iter().map(|&old| mesh.positions[old as usize]).collect();
-    Ordered { positions, triangles, origins, adjacency }
+    Ordered { positions, triangles, origins, labels, adjacency }
 }
 
 /// A counting sort. Returns the triangle in each place, and each triangle's place.

@@ -103,6 +103,9 @@ impl UnderRepair {
                 let speck_triangles = components.of_triangle.iter().filter(|&&p| specks[p as usize]).count();
                 self.repairs.speck_triangles += speck_triangles;
                 self.repairs.duplicate_triangles += dropped - speck_triangles;
+                if speck_triangles > 0 {
+                    self.mesh.refit();
+                }
                 let components = Components::new(&self.mesh.triangles, self.adjacency.pairs());
                 return self.wind(&components, &self.measure(&components));
             }
@@ -156,7 +159,7 @@ impl UnderRepair {
                 self.repairs.reversed_triangles += 1;
             }
         }
-        self.repairs.orientable = components.orientable;
+        (self.repairs.orientable, self.repairs.components) = (components.orientable, components.count);
         if self.repairs.reversed_triangles > 0 {
             self.reconnect();
         }

@@ -32,6 +32,8 @@ pub struct Repairs {
     pub open: bool,
     /// Whether the result is wound consistently across every manifold edge.
     pub orientable: bool,
+    /// How many surfaces the result has that no manifold edge connects.
+    pub components: usize,
 }
 
 impl Repairs {

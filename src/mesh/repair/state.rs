@@ -58,16 +58,17 @@ impl UnderRepair {
 
 impl Mesh {
     /// Keeps the flagged triangles and their vertices, and returns how many triangles went.
-    pub(super) fn keep_triangles(&mut self, keep: &[bool]) -> usize {
+    pub(crate) fn keep_triangles(&mut self, keep: &[bool]) -> usize {
         let before = self.triangles.len();
         if keep.contains(&false) {
             retain_flagged(&mut self.triangles, keep);
+            retain_flagged(&mut self.labels.0, keep);
             self.drop_unused_vertices();
         }
         before - self.triangles.len()
     }
 
-    pub(super) fn drop_collapsed_triangles(&mut self) -> usize {
+    pub(in crate::mesh) fn drop_collapsed_triangles(&mut self) -> usize {
         let keep: Vec<bool> = self.triangles.iter().map(|triangle| !repeats_a_vertex(triangle)).collect();
         self.keep_triangles(&keep)
     }

@@ -1,0 +1,74 @@
+//! Taking a mesh apart into meshes that each have a model space of their own.
+
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::adjacency::Adjacency;
+use super::groups::Sets;
+use super::indexed::Mesh;
+use super::indices::NONE;
+use super::placement::Placement;
+
+impl Mesh {
+    /// The number of components that share no vertex, and that of each triangle, in the order of their first triangles.
+    pub(crate) fn components(&self) -> (usize, Vec<u32>) {
+        let mut sets = Sets::new(self.positions.len());
+        for &[a, b, c] in &self.triangles {
+            sets.join(a, b);
+            sets.join(a, c);
+        }
+        let (count, of_vertex, _) = sets.numbered();
+        let (mut numbers, mut free) = (vec![NONE; count], 0..);
+        let number = |triangle: &[u32; 3]| {
+            let number = &mut numbers[of_vertex[triangle[0] as usize] as usize];
+            if *number == NONE {
+                *number = free.next().unwrap_or(NONE);
+            }
+            *number
+        };
+        (count, self.triangles.iter().map(number).collect())
+    }
+
+    /// One mesh for each of `count` groups of triangles, in their order. No two groups may share a vertex.
+    pub(crate) fn split(&self, count: usize, group_of: &[u32]) -> Vec<Mesh> {
+        let (mut members, mut places) = (vec![Vec::new(); count], Vec::with_capacity(group_of.len()));
+        let mut group_of_vertex = vec![0; self.positions.len()];
+        for ((index, triangle), &group) in (0_u32..).zip(&self.triangles).zip(group_of) {
+            places.push(members[group as usize].len() as u32);
+            members[group as usize].push(index);
+            triangle.iter().for_each(|&vertex| group_of_vertex[vertex as usize] = group);
+        }
+        let (mut positions, mut numbers) = (vec![Vec::new(); count], group_of_vertex);
+        for (number, &position) in numbers.iter_mut().zip(&self.positions) {
+            let positions = &mut positions[*number as usize];
+            *number = positions.len() as u32;
+            positions.push(position);
+        }
+        let mesh = |(members, positions): (Vec<u32>, _)| {
+            let triangles = members.iter().map(|&old| self.triangles[old as usize].map(|v| numbers[v as usize]));
+            let known_adjacency = self.known_adjacency.as_ref().map(|adjacency| {
+                let twin = |old: u32| adjacency.twin(old).map(|twin| 3 * places[twin as usize / 3] + twin % 3);
+                let twins = |triangle: u32| [0, 1, 2].map(|k| twin(3 * members[triangle as usize] + k));
+                Arc::new(Adjacency::of_twins(members.len(), twins))
+            });
+            let labels = self.labels.inherited(members.iter().map(|&old| old as usize));
+            let mut mesh = Mesh { labels, known_adjacency, ..self.with_geometry(positions, triangles.collect()) };
+            mesh.refit();
+            mesh
+        };
+        members.into_par_iter().zip(positions).map(mesh).collect()
+    }
+
+    /// Makes the sphere around the vertices that are left the unit sphere again.
+    pub(crate) fn refit(&mut self) {
+        let points: Vec<[f64; 3]> = self.positions.par_iter().map(|point| point.cast().into()).collect();
+        if let Ok(inner) = Placement::around(&points) {
+            let to_model = |point: [f64; 3]| ((Vector3::from(point) - inner.centre) / inner.radius).cast();
+            self.positions = points.into_par_iter().map(to_model).collect();
+            let Placement { centre, radius } = self.placement;
+            self.placement = Placement { centre: centre + inner.centre * radius, radius: inner.radius * radius };
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Which triangles are prepared together, and how far each such piece may be refined.
+//!
+//! A piece is a part, with every other part that it shares a vertex with. So a smooth surface that is split among
+//! groups stays whole.
+
+use std::collections::BTreeMap;
+
+use nalgebra::Vector3;
+
+use crate::mesh::{Mesh, Sets};
+
+/// Automatic refinement makes no more triangles than this, of all the pieces of a subject together.
+pub(super) const MOST_TRIANGLES: usize = 600_000;
+
+/// A component is a fragment of one that is this many times as wide, lies around it, and is sampled alike.
+const FRAGMENT: f32 = 5.0;
+/// Meshes are sampled alike if their mean edges are within this factor.
+const ALIKE: f32 = 3.0;
+/// Only this many of the components with the most triangles take in fragments.
+const HOSTS: usize = 16;
+
+/// Preparing a piece with fewer triangles than this is mostly overhead. Past [`MANY`] of them, those of a size are pooled.
+const FEW_TRIANGLES: usize = 100;
+const MANY: usize = 1000;
+
+/// The widest pieces are a backdrop, such as a floor or a room, as long as they hold less than this share of the detail.
+const BACKDROP: f64 = 0.1;
+
+/// The size and the sampling of some triangles.
+#[derive(Clone, Copy)]
+struct Extent {
+    low: Vector3<f32>,
+    high: Vector3<f32>,
+    triangles: usize,
+    perimeters: f64,
+}
+
+impl Extent {
+    fn of_each(mesh: &Mesh, count: usize, group_of: &[u32]) -> Vec<Self> {
+        let (low, high) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
+        let mut extents = vec![Self { low, high, triangles: 0, perimeters: 0.0 }; count];
+        for (triangle, &group) in mesh.triangles.iter().zip(group_of) {
+            let (extent, [a, b, c]) = (&mut extents[group as usize], triangle.map(|v| mesh.positions[v as usize]));
+            (extent.low, extent.high) = (extent.low.inf(&a.inf(&b).inf(&c)), extent.high.sup(&a.sup(&b).sup(&c)));
+            extent.triangles += 1;
+            extent.perimeters += f64::from((b - a).norm() + (c - b).norm() + (a - c).norm());
+        }
+        extents
+    }
+
+    fn width(&self) -> f32 {
+        (self.high - self.low).norm()
+    }
+
+    fn is_fragment_of(&self, host: &Self) -> bool {
+        let [own, other] = [self, host].map(|extent| (extent.perimeters / extent.triangles as f64) as f32);
+        let gap = (host.low - self.high).sup(&(self.low - host.high)).max();
+        FRAGMENT * self.width().max(gap) < host.width() && own.max(other) < ALIKE * own.min(other)
+    }
+}
+
+/// The number of pieces, and that of each triangle. `components` is what [`Mesh::components`] gives. With `named`, the
+/// parts are the file's own; otherwise they are the components, and the crumbs around a scan are prepared with it.
+pub(super) fn group(mesh: &Mesh, (count, mut of_triangle): (usize, Vec<u32>), named: bool) -> (usize, Vec<u32>) {
+    let mut sets = Sets::new(count);
+    if named {
+        let mut first_of_part = vec![None; mesh.contents.parts.len()];
+        for (triangle, &component) in of_triangle.iter().enumerate() {
+            sets.join(*first_of_part[mesh.part_of(triangle) as usize].get_or_insert(component), component);
+        }
+    } else {
+        let extents = Extent::of_each(mesh, count, &of_triangle);
+        let mut hosts: Vec<_> = (0..).zip(&extents).collect();
+        hosts.sort_by_key(|(_, extent)| std::cmp::Reverse(extent.triangles));
+        for (component, extent) in (0..).zip(&extents) {
+            let host = hosts.iter().take(HOSTS).find(|(_, host)| extent.is_fragment_of(host));
+            host.into_iter().for_each(|&(host, _)| sets.join(host, component));
+        }
+    }
+    let count = merge(sets, &mut of_triangle);
+    if count <= MANY {
+        return (count, of_triangle);
+    }
+
+    let (mut sets, mut pools) = (Sets::new(count), BTreeMap::new());
+    for (piece, extent) in (0..).zip(Extent::of_each(mesh, count, &of_triangle)) {
+        if extent.triangles < FEW_TRIANGLES {
+            // Widths within a factor of four share the leading bits of their exponent.
+            sets.join(*pools.entry(extent.width().to_bits() >> 24).or_insert(piece), piece);
+        }
+    }
+    (merge(sets, &mut of_triangle), of_triangle)
+}
+
+/// Gives each triangle the number of its group's set, and returns how many sets there are.
+fn merge(sets: Sets, of_triangle: &mut [u32]) -> usize {
+    let (count, numbers, _) = sets.numbered();
+    of_triangle.iter_mut().for_each(|group| *group = numbers[*group as usize]);
+    count
+}
+
+/// What a piece brings to the picture.
+pub(super) struct Claim {
+    /// The square of its radius, summed over the places where it stands.
+    pub area: f64,
+    /// Its greatest radius there.
+    pub radius: f64,
+    /// About how many of its edges are bent, likewise summed.
+    pub detail: f64,
+}
+
+/// Each piece's share of [`MOST_TRIANGLES`], by its area in the picture. A backdrop has an allowance of its own, so
+/// that it takes nothing from the subject.
+pub(super) fn shares(claims: &[Claim]) -> Vec<f64> {
+    let mut by_size: Vec<_> = claims.iter().collect();
+    by_size.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    let mut left = BACKDROP * claims.iter().map(|claim| claim.detail).sum::<f64>();
+    let widest_of_subject = by_size.iter().find(|claim| {
+        left -= claim.detail;
+        left < 0.0
+    });
+    let is_backdrop = |claim: &Claim| widest_of_subject.is_some_and(|widest| claim.radius > widest.radius);
+    let mut totals = [0.0; 2];
+    claims.iter().for_each(|claim| totals[usize::from(is_backdrop(claim))] += claim.area);
+    claims.iter().map(|claim| claim.area / totals[usize::from(is_backdrop(claim))]).collect()
+}
