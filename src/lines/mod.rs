@@ -116,6 +116,9 @@ impl Extractor {
             Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
             Family::Creases if edges::hides_creases(sweep) => edges::exposed_creases(sweep),
             Family::Creases => return once(family, &|| edges::along(surface, &surface.edges().creases)),
+            Family::Boundaries if rule.trim => {
+                return once(family, &|| edges::along(surface, &surface.rims_of_shape()));
+            }
             Family::Boundaries => return once(family, &|| edges::along(surface, &surface.edges().rims)),
             Family::Intersections => return once(family, &|| edges::intersections(surface)),
             Family::Wireframe => return once(family, &|| edges::wireframe(surface)),

@@ -139,7 +139,7 @@ impl Look {
         let rule = |&Pen { family, .. }: &Pen| Rule {
             family,
             threshold: drawing.threshold.get(&family).copied().or(family.threshold()).unwrap_or(0.0) as f32,
-            trim: !drawing.untrimmed.contains(&family),
+            trim: !(drawing.untrimmed.contains(&family) || (choices.as_is && family == Family::Boundaries)),
         };
         let outlined = pens.iter().any(|pen| pen.family == Family::Contours);
         let criteria = Criteria {

@@ -59,9 +59,11 @@ pub struct Choices {
     pub two_sided: bool,
     /// The number of sharp edges, before subdivision.
     pub creases: usize,
-    /// Steps of Loop subdivision.
+    /// The steps of Loop subdivision that were asked for.
     pub subdivide: u32,
-    /// The width that the surface is denoised to, in pixels of an 800-pixel picture.
+    /// The standard deviation of the noise that was measured in a scan's positions.
+    pub noise: f64,
+    /// The finest scale that lines are found at, in pixels of an 800-pixel picture.
     pub denoise: f32,
     /// The widths of rtsc's smoothing.
     pub smoothing: Smoothing,

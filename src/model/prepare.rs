@@ -5,7 +5,7 @@ use super::{Choices, footprint, tuning};
 use crate::Result;
 use crate::mesh::{Mesh, Survey};
 use crate::settings::Preparation;
-use crate::surface::{Smoothing, Surface, SurfaceOptions};
+use crate::surface::{PIXEL, Smoothing, Surface, SurfaceOptions};
 
 /// A repaired mesh in a model space of its own.
 pub(super) struct Piece {
@@ -40,17 +40,13 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
         survey = mesh.survey(preparation.crease_angle);
     }
     let creases = mesh.creases.len();
-    let affordable = (most_triangles / mesh.triangles().len()).max(1).ilog2() / 2;
-    let subdivide = preparation.subdivide.unwrap_or(if as_is { 0 } else { survey.subdivisions.min(affordable) });
+    let subdivide = preparation.subdivide.unwrap_or(0);
     footprint::check(&mesh, subdivide, denoises(preparation), one_sided)?;
-    let mut counts = (mesh.positions().len(), mesh.triangles().len());
     if subdivide > 0 {
         progress("Subdividing");
         mesh = mesh.subdivided(subdivide)?;
     }
-    if preparation.subdivide.is_some() {
-        counts = (mesh.positions().len(), mesh.triangles().len());
-    }
+    let (vertices, triangles) = (mesh.positions().len(), mesh.triangles().len());
     let width = |asked: Option<f64>| asked.unwrap_or(0.0) as f32;
     let smoothing = Smoothing {
         positions: width(preparation.smooth_positions),
@@ -62,22 +58,30 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
     let flats = if as_is || subdivide > 0 { Vec::new() } else { survey.flats };
     // Repair has left a closed surface in one consistent fan at each vertex.
     let cut = creases > 0 || two_sided || shows_back;
-    let surface = Surface::new(&mesh, SurfaceOptions { flats, cut, two_sided, smoothing });
+    let mut surface = Surface::new(&mesh, SurfaceOptions { flats, normals: Vec::new(), cut, two_sided, smoothing });
     drop(mesh);
     progress("Smoothing");
-    let (surface, denoise, histogram) = match preparation.denoise {
-        None if as_is => (surface, 0.0, None),
-        asked => {
-            let (surface, pixels, histogram) = tuning::denoise(surface, asked.map(|pixels| pixels as f32));
-            (surface, pixels, Some(histogram).filter(|_| !as_is))
-        }
+    let asked = preparation.denoise.map(|pixels| pixels as f32);
+    let (mut noise, mut least_blur) = (0.0, Vec::new());
+    if denoises(preparation) && asked != Some(0.0) && !survey.machined {
+        noise = surface.noise();
+        surface = surface.steadied(noise);
+    }
+    let denoise = asked.unwrap_or(if as_is { 0.0 } else { tuning::FINE });
+    let curvature_noise = surface.curvature_of_noise(noise, denoise * PIXEL);
+    if !as_is && preparation.subdivide.is_none() && survey.even {
+        (surface, least_blur) = surface.refined(most_triangles);
+    }
+    if denoises(preparation) {
+        surface = tuning::denoise(surface, asked, curvature_noise, &least_blur);
+    }
+    let feature_size = match as_is {
+        true => surface.feature_size(),
+        false => tuning::feature_size(&surface.curvature_histogram(), curvature_noise, survey.machined && creases > 0),
     };
-    let feature_size = match histogram {
-        Some(histogram) => tuning::feature_size(&histogram, survey.machined && creases > 0),
-        None => surface.feature_size(),
-    };
-    let feature_size = f64::from(feature_size) * surface.placement().radius;
-    let ((vertices, triangles), drawn_triangles) = (counts, surface.triangles().len());
-    let chosen = Choices { as_is, two_sided, creases, subdivide, denoise, smoothing, feature_size, drawn_triangles };
+    let [noise, feature_size] = [noise, feature_size].map(|length| f64::from(length) * surface.placement().radius);
+    let drawn_triangles = surface.triangles().len();
+    let chosen =
+        Choices { as_is, two_sided, creases, subdivide, noise, denoise, smoothing, feature_size, drawn_triangles };
     Ok(Prepared { surface, chosen, vertices, triangles })
 }

@@ -65,9 +65,9 @@ section! {
         two_sided: Option<bool> = None, Mesh, Switch, [];
         /// Edges that bend by more than this many degrees are creases; 180 gives none.
         crease_angle: Option<f64> = None, Mesh, Number(0.0, 180.0), [];
-        /// Steps of Loop subdivision.
+        /// Steps of Loop subdivision, which shrinks a coarse mesh. By default, curved edges are split and the shape is kept.
         subdivide: Option<u32> = None, Mesh, Count(0, SUBDIVISIONS), [];
-        /// Blur away detail finer than this many pixels of an 800-pixel picture.
+        /// Find all lines at one scale, of this many pixels of an 800-pixel picture. By default, each has its own.
         denoise: Option<f64> = None, Mesh, Number(0.0, 20.0), [];
         /// Smooth positions over this many edge lengths; rtsc's first step is 0.5.
         smooth_positions: Option<f64> = None, Mesh, Number(0.0, 8.0), [];

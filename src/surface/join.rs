@@ -76,6 +76,7 @@ impl Surface {
         let (first, surfaces) = (pieces[0].0.surface, || pieces.iter().map(|(piece, _)| piece.surface));
         let options = SurfaceOptions {
             flats: Vec::new(),
+            normals: Vec::new(),
             cut: surfaces().any(|surface| surface.options.cut),
             two_sided: surfaces().any(Surface::two_sided),
             ..first.options
@@ -95,7 +96,6 @@ impl Surface {
             mesh_vertices,
             creases: creases.collect(),
             flat_vertices: Vec::new(),
-            scale: 0.0,
             normals,
             curvatures,
             derivatives: OnceLock::new(),

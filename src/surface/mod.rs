@@ -4,8 +4,8 @@
 
 pub(crate) mod bvh;
 mod curvature;
-mod denoise;
 mod derivative;
+mod diffusion;
 mod edges;
 mod facet;
 mod histogram;
@@ -13,9 +13,13 @@ mod intersections;
 mod join;
 mod level_of_detail;
 mod meshlets;
+mod noise;
 mod normals;
 mod order;
+mod pinholes;
+mod refine;
 mod rings;
+mod scales;
 mod sheets;
 mod smooth;
 mod tensor;
@@ -39,6 +43,7 @@ pub(crate) use join::Placed;
 pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use rings::Rings;
+pub(crate) use scales::Scales;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
 use vertex_sums::VertexSums;
@@ -46,11 +51,16 @@ use vertex_sums::VertexSums;
 /// Points this near in model space are at one place: a file's six digits and single precision move them as much.
 pub(crate) const COINCIDENT: f64 = 4e-6;
 
+/// About the size of one pixel, when the model fills a picture of 800.
+pub(crate) const PIXEL: f32 = 1.0 / 400.0;
+
 /// How a mesh becomes a surface.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SurfaceOptions {
     /// Triangles whose vertices are held flat.
     pub flats: Vec<u32>,
+    /// The normal at each corner of each triangle. If there are none, they are estimated.
+    pub normals: Vec<[Vector3<f32>; 3]>,
     /// Split vertices at creases and where the orientation flips, so that curvature is not smeared across them.
     pub cut: bool,
     /// Back faces are drawn too.
@@ -79,8 +89,6 @@ pub struct Surface {
     median_edge: f32,
     /// The vertices of flat faces, each with its face's normal.
     flat_vertices: Vec<(u32, Vector3<f32>)>,
-    /// The width that it is denoised to.
-    scale: f32,
     sums: VertexSums,
     normals: Vec<Vector3<f32>>,
     curvatures: Vec<Curvature>,
@@ -96,11 +104,12 @@ pub struct Surface {
 impl Surface {
     /// Computes normals and curvature.
     #[doc(hidden)]
-    pub fn new(mesh: &Mesh, options: SurfaceOptions) -> Self {
+    pub fn new(mesh: &Mesh, mut options: SurfaceOptions) -> Self {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
         let mut ordered = order::along_z_curve(split, mesh);
         let flat_vertices = flat_vertices(split, &options.flats, &ordered.origins);
+        let given = given_normals(split, &std::mem::take(&mut options.normals), &ordered.origins);
         if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
         }
@@ -118,7 +127,6 @@ impl Surface {
             labels: ordered.labels,
             feature_scales: Vec::new(),
             flat_vertices,
-            scale: 0.0,
             mesh_vertices: ordered.origins,
             creases: mesh.creases.clone(),
             normals: Vec::new(),
@@ -131,7 +139,7 @@ impl Surface {
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
         };
-        surface.normals = normals::at_vertices(&surface);
+        surface.normals = given.unwrap_or_else(|| normals::at_vertices(&surface));
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
             surface.positions = around.smooth_positions();
             surface.normals = normals::at_vertices(&surface);
@@ -308,6 +316,11 @@ impl Surface {
         computed_once::<Vec<_>>(&self.intersections, || intersections::find(self))
     }
 
+    /// The half-edges of its rims, but for those of a scan's pinholes.
+    pub(crate) fn rims_of_shape(&self) -> Vec<u32> {
+        pinholes::without(self, &self.edges().rims)
+    }
+
     pub(crate) fn edges(&self) -> &Edges {
         computed_once(&self.edges, || Edges::new(self))
     }
@@ -317,6 +330,17 @@ impl Surface {
 #[inline(always)]
 pub(crate) fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
     [values[a as usize], values[b as usize], values[c as usize]]
+}
+
+/// The mean of the corners' normals at each sorted vertex. `None` unless every triangle has them, which the twins of a
+/// double cover do not.
+fn given_normals(mesh: &Mesh, normals: &[[Vector3<f32>; 3]], origins: &[u32]) -> Option<Vec<Vector3<f32>>> {
+    (normals.len() == mesh.triangles.len()).then(|| {
+        let mut sums = vec![Vector3::zeros(); origins.len()];
+        let corners = mesh.triangles.as_flattened().iter().zip(normals.as_flattened());
+        corners.for_each(|(&vertex, normal)| sums[vertex as usize] += normal);
+        origins.par_iter().map(|&origin| sums[origin as usize].try_normalize(0.0).unwrap_or_else(Vector3::z)).collect()
+    })
 }
 
 /// `origins` gives each sorted vertex's index in the mesh.

@@ -30,6 +30,8 @@ const STEP: f32 = 2.0;
 /// The width of the smoothing, and the farthest that it moves a point: for a line of a threshold, and for an outline.
 const CALM: [f32; 2] = [5.0, 2.0];
 const OUTLINE_CALM: [f32; 2] = [3.0, 0.6];
+/// The first grows, up to threefold, where a line crosses triangles in longer steps than this.
+const USUAL_STEP: f32 = 2.0;
 /// A contour that is shorter, and ends in the open, is a bump's.
 const CRUMB: f32 = 13.0;
 /// One that is shorter, and runs beside a longer line all the way, only thickens it.
@@ -78,7 +80,12 @@ impl Hand {
         chains.retain(|chain| support::weight(chain) > SPECK * self.grain);
         let gaps = Gaps::within(GAPS[0] * self.grain, GAPS[1] * self.grain).in_depth(self.pixel);
         let strokes = bridge(chains, gaps).into_par_iter().with_min_len(64);
-        strokes.filter(|stroke| self.may_stand(stroke)).map(|stroke| self.smoothed(&stroke, CALM, f32::MAX)).collect()
+        let smoothed = |stroke: Stroke| {
+            // The jitter is as wide as the mesh's triangles are in the picture.
+            let step = stroke.length() / (stroke.points.len() - 1) as f32 / self.grain;
+            self.smoothed(&stroke, CALM.map(|length| length * (step / USUAL_STEP).clamp(1.0, 3.0)), f32::MAX)
+        };
+        strokes.filter(|stroke| self.may_stand(stroke)).map(smoothed).collect()
     }
 
     /// Finishes the layers that are seen, where those of one paint compete for room, and simplifies them.

@@ -16,8 +16,8 @@ use planes::Planes;
 pub(crate) struct Survey {
     /// It is made of planes, cylinders and cones, as a CAD part is.
     pub machined: bool,
-    /// The steps of Loop subdivision that make it smooth in an 800-pixel picture, where those would keep its shape.
-    pub subdivisions: u32,
+    /// Its normals are good enough to refine it by.
+    pub even: bool,
     /// The triangles of a machined part's flat faces.
     pub flats: Vec<u32>,
 }
@@ -37,7 +37,7 @@ impl Mesh {
         sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
         let survey = Survey {
             machined,
-            subdivisions: coarseness::steps(&bends, &is_sharp, machined),
+            even: !machined || coarseness::is_even(&bends, &is_sharp),
             flats: planes.map_or(Vec::new(), |planes| planes.flat_faces(&bends, &is_sharp)),
         };
         self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();

@@ -1,0 +1,139 @@
+//! Gaussian blur of values at the vertices, by diffusion over the mesh.
+//!
+//! The steps are those of fast explicit diffusion (Grewenig, Weickert and Bruhn 2010), whose reach grows with their
+//! number and not with its root. So a dense scan costs little more for each vertex than a light one.
+
+use std::f32::consts::PI;
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::rings::Chain;
+use super::vertex_sums::BLOCK_VERTICES;
+use super::{Rings, Surface};
+use crate::simd::vectorised;
+
+/// One cycle of steps is a box filter; two are near enough to a Gaussian.
+const CYCLES: usize = 2;
+
+/// The most that a blur may cost, in steps times vertices, before it is narrowed. The fewest cycles are always run.
+const MOST_WORK: usize = 30_000_000;
+
+/// This share of the vertices get all the blur that they ask for. The rest, whose edges are the shortest, get less.
+const SERVED: f32 = 0.85;
+
+/// Rounding errors grow with a cycle's length.
+const MOST_STEPS: usize = 10;
+
+/// The fields of this many vertices, before and after a step, fit in a core's own cache.
+const CACHED_VERTICES: usize = 2048;
+
+pub(super) struct Diffusion {
+    /// For each vertex, its share of the steps' time for each unit of weight, and its neighbours' total weight.
+    rates: Vec<[f32; 2]>,
+    steps: Vec<f32>,
+}
+
+impl Diffusion {
+    /// `adds` is the variance to add at a vertex, given its mean squared edge. `None` if hardly any is to be added.
+    pub fn new(surface: &Surface, adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
+        let (rings, positions) = (surface.rings(), &surface.positions);
+        let mut rates = vec![[0.0; 2]; positions.len()];
+        rates.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, rates)| {
+            vectorised!(sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
+            for (vertex, [rate, total]) in (block * BLOCK_VERTICES..).zip(rates) {
+                // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
+                let time = adds(vertex, *rate / *total) / (0.5 * *rate / *total);
+                *rate = if time > 0.0 { time } else { 0.0 };
+            }
+        });
+        let mut times: Vec<f32> = rates.iter().step_by((rates.len() / 4096) | 1).map(|rate| rate[0]).collect();
+        let served = (SERVED * times.len() as f32) as usize;
+        let longest = *times.select_nth_unstable_by(served, f32::total_cmp).1;
+        if longest < 0.02 {
+            return None;
+        }
+        // A short time needs no second cycle.
+        let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
+        let most = (MOST_WORK / MOST_STEPS / positions.len().max(20_000)).max(CYCLES);
+        let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, most);
+        let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
+        let step = |j: usize| 0.5 / libm::cosf(PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).powi(2);
+        // A long step magnifies rounding errors, and a short one after it damps them.
+        let alternating = |j: usize| if j.is_multiple_of(2) { count - 1 - j / 2 } else { j / 2 };
+        rates.par_iter_mut().with_min_len(BLOCK_VERTICES).for_each(|[rate, total]| {
+            *rate = (*rate / (cycle_time(count) * cycles as f32)).min(1.0) / total.max(f32::MIN_POSITIVE);
+        });
+        Some(Self { rates, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
+    }
+
+    pub fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {
+        let mut next = vec![[0.0; N]; fields.len()];
+        for &step in &self.steps {
+            next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
+                vectorised!(advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next));
+            });
+            std::mem::swap(&mut fields, &mut next);
+        }
+        fields
+    }
+}
+
+/// The time that one cycle of so many steps covers.
+fn cycle_time(steps: usize) -> f32 {
+    (steps * steps + steps) as f32 / 3.0
+}
+
+/// The number of a chain's edges. Each gives half a unit of weight to each of its ends, so that two vertices weigh each
+/// other alike.
+#[inline(always)]
+fn edges(chain: &Chain) -> f32 {
+    (1..chain.len()).map(|place| u32::from(chain[place - 1] != chain[place])).sum::<u32>() as f32
+}
+
+/// Adds the weighted sum of `value` over a chain of so many `edges` to `sum`.
+#[inline(always)]
+fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
+    // A short chain repeats its last neighbour, so the last weight is lowered to cancel the repeats.
+    let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges - 6.5];
+    for (&neighbour, weight) in chain.iter().zip(weights) {
+        sum.iter_mut().zip(value(neighbour as usize)).for_each(|(sum, value)| *sum += weight * value);
+    }
+}
+
+/// For each vertex from `first` on, the weighted sum of its edges' squares, and the total weight.
+#[inline(always)]
+fn sum_squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, sums: &mut [[f32; 2]]) {
+    for (vertex, [sum, total]) in (first..).zip(sums) {
+        let own = positions[vertex];
+        for chain in rings.around(vertex as u32) {
+            let edges = edges(chain);
+            add_along(chain, edges, std::array::from_mut(sum), |neighbour| {
+                [(positions[neighbour] - own).norm_squared()]
+            });
+            *total += edges;
+        }
+    }
+}
+
+#[inline(always)]
+fn advance<const N: usize>(
+    rings: &Rings,
+    fields: &[[f32; N]],
+    rates: &[[f32; 2]],
+    step: f32,
+    first: usize,
+    next: &mut [[f32; N]],
+) {
+    // Copying streams the block into the cache, far faster than its vertices would be fetched as neighbours.
+    next.copy_from_slice(&fields[first..][..next.len()]);
+    for (vertex, next) in (first..).zip(next) {
+        let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; N]);
+        let chains = rings.around(vertex as u32);
+        for chain in chains {
+            let edges = if chains.len() == 1 { total } else { edges(chain) };
+            add_along(chain, edges, &mut sum, |neighbour| fields[neighbour]);
+        }
+        *next = std::array::from_fn(|k| own[k] + step * rate * (sum[k] - total * own[k]));
+    }
+}

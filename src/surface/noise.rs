@@ -1,0 +1,74 @@
+//! Measures a scan's noise, and takes it out of the positions.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::diffusion::Diffusion;
+use super::{PIXEL, Surface, at_corners, curvature, normals};
+
+/// White noise of deviation 1 gives a lower quartile of 1 / this. Measured on seven scans with noise added.
+const PER_QUARTILE: f32 = 1.4;
+/// The tilt, in radians, that noise is smoothed down to. More folds the surface into crumbs of contour.
+const TILT: f32 = 0.03;
+/// The widest smoothing of positions, and the farthest that it moves one: in deviations, and at all.
+const WIDEST: f32 = 5.0 * PIXEL;
+const FARTHEST: [f32; 2] = [4.0, 2.0 * PIXEL];
+/// Less noise than this is left in.
+const SLIGHT: f32 = 0.1 * PIXEL;
+
+impl Surface {
+    /// The standard deviation of the noise in its positions.
+    ///
+    /// An edge is perpendicular to the sum of the normals at its ends on any sphere or cylinder, and nearly so on any
+    /// smooth surface. What is left over in the calmest quarter of the triangles is taken for noise.
+    pub(crate) fn noise(&self) -> f32 {
+        let residual = |&triangle: &[u32; 3]| -> f32 {
+            let (corners, normals) = (self.corners(triangle), at_corners(&self.normals, triangle));
+            let edges =
+                [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[b] - corners[a]).dot(&(normals[a] + normals[b])));
+            edges.iter().map(|twice| twice * twice / 12.0).sum()
+        };
+        let mut squares: Vec<f32> = self.triangles().iter().step_by((self.drawn / 8192) | 1).map(residual).collect();
+        let quartile = squares.len() / 4;
+        PER_QUARTILE * squares.select_nth_unstable_by(quartile, f32::total_cmp).1.sqrt()
+    }
+
+    /// The deviation of the curvature that this noise causes, as measured with a Gaussian of this width.
+    pub(crate) fn curvature_of_noise(&self, noise: f32, width: f32) -> f32 {
+        // The second derivative of a Gaussian has the norm √(3 / 16π) / σ³, and a vertex has the area √3 h² / 2.
+        0.227 * noise * self.median_edge / (width * width + 0.25 * self.median_edge.powi(2)).sqrt().powi(3)
+    }
+
+    /// With its vertices smoothed, but not shrunk, as far as so much noise calls for. Creases stay, and rims
+    /// move only along the normal.
+    pub(crate) fn steadied(mut self, noise: f32) -> Self {
+        // Noise tilts a surface that is smoothed to the width σ by about 0.19 a h / σ².
+        let variance = (0.19 * noise * self.median_edge / TILT).min(WIDEST * WIDEST);
+        let rings = self.rings();
+        let share = (noise / SLIGHT - 1.0).min(1.0);
+        if share <= 0.0 {
+            return self;
+        }
+        let mut copies = vec![0u8; self.positions.len()];
+        self.mesh_vertices.iter().for_each(|&name| copies[name as usize] = copies[name as usize].saturating_add(1));
+        let adds =
+            |vertex: usize, _| if copies[self.mesh_vertices[vertex] as usize] == 1 { share * variance } else { 0.0 };
+        let Some(diffusion) = Diffusion::new(&self, adds) else { return self };
+        let padded = |vector: Vector3<f32>| [vector.x, vector.y, vector.z, 0.0];
+        let plain = |&[x, y, z, _]: &[f32; 4]| Vector3::new(x, y, z);
+        // Tukey's twicing: what the first blur took away is blurred in turn, and put back.
+        let once = diffusion.run(rings, self.positions.par_iter().map(|&point| padded(point)).collect());
+        let lost = self.positions.par_iter().zip(&once).map(|(point, once)| padded(point - plain(once))).collect();
+        let (restored, farthest) = (diffusion.run(rings, lost), (FARTHEST[0] * noise).min(FARTHEST[1]));
+        let moved = |(vertex, (point, normal)): (usize, (&Vector3<f32>, &Vector3<f32>))| {
+            let shift = plain(&once[vertex]) + plain(&restored[vertex]) - point;
+            let (across, sideways) = (normal * shift.dot(normal), f32::from(rings.is_closed(vertex as u32)));
+            point + across.cap_magnitude(farthest) + (shift - across).cap_magnitude(farthest) * sideways
+        };
+        self.positions = self.positions.par_iter().zip(&self.normals).enumerate().map(moved).collect();
+        self.normals = normals::at_vertices(&self);
+        self.curvatures = curvature::at_vertices(&self);
+        self.flatten();
+        self.changed()
+    }
+}

@@ -1,0 +1,210 @@
+//! Adds triangles where a coarse mesh is too curved for its edges, and nowhere else.
+//!
+//! The file's vertices stay where they are. An edge is split on the curve that is perpendicular to the normals at its
+//! ends, as in Vlachos et al., "Curved PN Triangles" (2001). The new normals are interpolated, not estimated, so the
+//! curvature is the coarse mesh's own: a ball stays exactly round, with no ripple at an irregular vertex.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::{PIXEL, Surface, SurfaceOptions, at_corners};
+use crate::mesh::Mesh;
+
+/// No shorter edge is split.
+const SHORTEST: f32 = 7.0 * PIXEL;
+/// An edge is split if its curve strays from it by more than this.
+const SAGITTA: f32 = 0.25 * PIXEL;
+/// The most by which an edge of the file's moves outward, and inward. Each further split moves a quarter as far.
+const MOST_BULGE: [f32; 2] = [8.0 * PIXEL, 1.5 * PIXEL];
+/// Interpolated normals have a kink at each coarse edge, which a blur of this many of their lengths hides.
+const FACET_BLUR: f32 = 0.35;
+const MOST_PASSES: i32 = 6;
+
+/// The drawn triangles, joined across their cuts, with a normal at each corner.
+struct Refinement {
+    mesh: Mesh,
+    normals: Vec<[Vector3<f32>; 3]>,
+    /// The triangle of the surface that each lies in.
+    parents: Vec<u32>,
+    /// How many like it would fill that one.
+    fineness: Vec<f32>,
+}
+
+impl Surface {
+    /// The same shape in at most `most_triangles`, if it needs more than it has. With it comes the variance of the blur
+    /// that hides the coarse facets, at each vertex and in its own edges squared, which is empty if nothing changed.
+    pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
+        let is_coarse = |&&t: &&[u32; 3]| (0..3).any(|k| needs_split(self.corners(t), at_corners(&self.normals, t), k));
+        // A few long edges in a fine mesh are not worth building it again.
+        if self.drawn > most_triangles || 50 * self.triangles().par_iter().filter(is_coarse).count() <= self.drawn {
+            return (self, Vec::new());
+        }
+        let mut refinement = Refinement::new(&self);
+        if (0..MOST_PASSES).take_while(|&pass| refinement.split(pass, most_triangles)).count() == 0 {
+            return (self, Vec::new());
+        }
+        let Refinement { mut mesh, normals, parents, fineness } = refinement;
+        mesh.labels = self.labels.inherited(parents.iter().map(|&parent| parent as usize));
+        let mut is_flat = vec![false; self.positions.len()];
+        self.flat_vertices.iter().for_each(|&(vertex, _)| is_flat[vertex as usize] = true);
+        let lies_flat = |&(_, &parent): &(u32, &u32)| {
+            let triangle = self.triangles[parent as usize];
+            let [a, b, c] = at_corners(&self.normals, triangle);
+            at_corners(&is_flat, triangle) == [true; 3] && a.dot(&b).min(a.dot(&c)) > 0.9999
+        };
+        let flats = (0..).zip(&parents).filter(lies_flat).map(|(triangle, _)| triangle).collect();
+        let fine = Self::new(&mesh, SurfaceOptions { flats, normals, smoothing: Default::default(), ..self.options });
+        let mut sums = vec![[0.0; 2]; mesh.positions.len()];
+        for (triangle, fineness) in mesh.triangles.iter().zip(fineness) {
+            triangle.iter().for_each(|&name| {
+                sums[name as usize] = [sums[name as usize][0] + fineness, sums[name as usize][1] + 1.0]
+            });
+        }
+        let blur = |[sum, count]: [f32; 2]| FACET_BLUR * FACET_BLUR * (sum / count - 1.0);
+        let blurs = fine.mesh_vertices.iter().map(|&name| blur(sums[name as usize])).collect();
+        (fine, blurs)
+    }
+}
+
+/// Whether the edge from corner `k` to the next is too long for its bend.
+#[inline(always)]
+fn needs_split(corners: [Vector3<f32>; 3], normals: [Vector3<f32>; 3], k: usize) -> bool {
+    let (length, bend) = ((corners[(k + 1) % 3] - corners[k]).norm(), (normals[(k + 1) % 3] - normals[k]).norm());
+    length > SHORTEST && length * bend > 8.0 * SAGITTA
+}
+
+/// The normal at the middle of an edge, and how far along it the curve lies. Of the circles that the two ends suggest,
+/// the flatter is taken, so that a wide face does not swell for the sake of a small round beside it.
+fn bulge(edge: Vector3<f32>, [from, to]: [Vector3<f32>; 2]) -> (Vector3<f32>, f32) {
+    let [a, b] = [-from.dot(&edge), to.dot(&edge)]
+        .map(|rise| rise / (2.0 + 2.0 * (1.0 - rise * rise / edge.norm_squared()).max(0.0).sqrt()));
+    let height = if a * b > 0.0 { 2.0 * a * b / (a + b) } else { 0.0 };
+    ((from + to).try_normalize(1e-6).unwrap_or(from), height)
+}
+
+/// The shift that has these heights along these normals, as nearly as a short one can. At a crease they differ.
+fn shift(sides: impl Iterator<Item = (Vector3<f32>, f32)>) -> Vector3<f32> {
+    let mut sides = sides.fuse();
+    match (sides.next(), sides.next()) {
+        (Some((first, a)), Some((second, b))) if first.dot(&second).abs() < 0.95 => {
+            let cos = first.dot(&second);
+            (first * (a - cos * b) + second * (b - cos * a)) / (1.0 - cos * cos).max(0.4)
+        }
+        (Some((first, a)), Some((second, b))) => (first * a + second * b) / 2.0,
+        (only, _) => only.map_or_else(Vector3::zeros, |(normal, height)| normal * height),
+    }
+}
+
+fn key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+impl Refinement {
+    fn new(surface: &Surface) -> Self {
+        let count = surface.mesh_vertices.iter().max().map_or(0, |&last| last as usize + 1);
+        let mut positions = vec![Vector3::zeros(); count];
+        surface
+            .mesh_vertices
+            .iter()
+            .zip(&surface.positions)
+            .for_each(|(&name, &point)| positions[name as usize] = point);
+        let triangles: Vec<_> = surface.triangles().iter().map(|&t| at_corners(&surface.mesh_vertices, t)).collect();
+        let normals: Vec<_> = surface.triangles().iter().map(|&t| at_corners(&surface.normals, t)).collect();
+        let mesh = Mesh {
+            creases: surface.creases.clone(),
+            conventions: surface.conventions,
+            ..Mesh::in_model_space(positions, triangles, surface.placement)
+        };
+        Self { mesh, normals, parents: (0..surface.drawn as u32).collect(), fineness: vec![1.0; surface.drawn] }
+    }
+
+    /// Splits the edges that need it. False if there are none, or too many.
+    fn split(&mut self, pass: i32, most_triangles: usize) -> bool {
+        let Mesh { positions, triangles, creases, .. } = &mut self.mesh;
+        let wanted = |(&triangle, &normals): (&[u32; 3], &[Vector3<f32>; 3])| {
+            let corners = at_corners(positions, triangle);
+            // All three edges are split, which keeps the triangles' shapes where the lines are.
+            let count = if (0..3).any(|k| needs_split(corners, normals, k)) { 3 } else { 0 };
+            (0..count).map(move |k| key(triangle[k], triangle[(k + 1) % 3]))
+        };
+        let mut edges: Vec<u64> = triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect();
+        edges.par_sort_unstable();
+        edges.dedup();
+        if edges.is_empty() || triangles.len() + 2 * edges.len() > most_triangles {
+            return false;
+        }
+        // The edges whose lower end is v start at `starts[v]`.
+        let mut starts = vec![0; positions.len() + 1];
+        edges.iter().for_each(|edge| starts[(edge >> 32) as usize + 1] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let first = positions.len();
+        let middle = |a: u32, b: u32| {
+            let (start, stop) = (starts[a.min(b) as usize], starts[a.min(b) as usize + 1]);
+            edges[start..stop].binary_search(&key(a, b)).ok().map(|offset| (first + start + offset) as u32)
+        };
+
+        let [outward, inward] = MOST_BULGE.map(|most| most * 0.25f32.powi(pass));
+        let mut sides = vec![[None; 2]; edges.len()];
+        for index in 0..triangles.len() {
+            let (triangle, normals) = (triangles[index], self.normals[index]);
+            let (mut points, mut count) = ([None; 3], 0);
+            for (k, next) in [(0, 1), (1, 2), (2, 0)] {
+                let Some(vertex) = middle(triangle[k], triangle[next]) else { continue };
+                let edge = positions[triangle[next] as usize] - positions[triangle[k] as usize];
+                let (normal, height) = bulge(edge, [normals[k], normals[next]]);
+                let sides = &mut sides[vertex as usize - first];
+                sides[usize::from(sides[0].is_some())] = Some((normal, height.clamp(-inward, outward)));
+                (points[k], count) = (Some((vertex, normal)), count + 1);
+            }
+            if count > 0 {
+                let lengths = [0, 1, 2].map(|k| {
+                    (positions[triangle[(k + 1) % 3] as usize] - positions[triangle[k] as usize]).norm_squared()
+                });
+                let mut children =
+                    children([0, 1, 2].map(|k| (triangle[k], normals[k])), points, lengths).into_iter().flatten();
+                let apart = |child: [Corner; 3]| (child.map(|corner| corner.0), child.map(|corner| corner.1));
+                (triangles[index], self.normals[index]) = children.next().map(apart).expect("a split has children");
+                self.fineness[index] *= (count + 1) as f32;
+                for (triangle, normals) in children.map(apart) {
+                    triangles.push(triangle);
+                    self.normals.push(normals);
+                    self.parents.push(self.parents[index]);
+                    self.fineness.push(self.fineness[index]);
+                }
+            }
+        }
+        for (&edge, sides) in edges.iter().zip(sides) {
+            let [a, b] = [(edge >> 32) as usize, edge as u32 as usize];
+            positions.push((positions[a] + positions[b]) / 2.0 + shift(sides.into_iter().flatten()));
+        }
+        for index in 0..creases.len() {
+            let [a, b] = creases[index];
+            if let Some(vertex) = middle(a, b) {
+                creases[index] = [a, vertex];
+                creases.push([vertex, b]);
+            }
+        }
+        true
+    }
+}
+
+/// A vertex, and a triangle's normal there.
+type Corner = (u32, Vector3<f32>);
+
+/// The triangles that one falls into. Edge k runs from corner k to the next, and may have a middle.
+fn children(corners: [Corner; 3], middles: [Option<Corner>; 3], lengths: [f32; 3]) -> [Option<[Corner; 3]>; 4] {
+    // Turned so that the first edge is split and, unless all are, the last is not.
+    let turn = (0..3).find(|&k| middles[k].is_some() && middles[(k + 2) % 3].is_none()).unwrap_or(0);
+    let order = [0, 1, 2].map(|k| (k + turn) % 3);
+    let [a, b, c] = order.map(|k| corners[k]);
+    match order.map(|k| middles[k]) {
+        [Some(ab), Some(bc), Some(ca)] => [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]].map(Some),
+        // The shorter diagonal starts on the longer edge.
+        [Some(ab), Some(bc), None] if lengths[order[0]] > lengths[order[1]] => {
+            [Some([a, ab, c]), Some([ab, bc, c]), Some([b, bc, ab]), None]
+        }
+        [Some(ab), Some(bc), None] => [Some([a, ab, bc]), Some([a, bc, c]), Some([b, bc, ab]), None],
+        [Some(ab), ..] => [Some([a, ab, c]), Some([ab, b, c]), None, None],
+        [None, ..] => [Some(corners), None, None, None],
+    }
+}
