@@ -2,7 +2,7 @@
 
 use crate::camera::{Camera, Size};
 use crate::lines::{Criteria, ExtractorPool, Lines, Reach, Sight};
-use crate::look::Look;
+use crate::look::{Look, picture_scale};
 use crate::model::Model;
 use crate::settings::Settings;
 use crate::surface::Surface;
@@ -68,16 +68,28 @@ impl<'a> Shot<'a> {
         self.look.sight(self.lines_camera.as_ref().unwrap_or(&self.camera))
     }
 
+    /// The same for lines whose pixels, those of an 800-pixel picture, are `scale` of this one's.
+    fn sight_at(&self, scale: f32) -> Sight {
+        let projector = Projector::new(&self.camera, self.size);
+        let pixel = projector.pixel_at(projector.depth(nalgebra::Vector3::zeros()).max(0.5));
+        Sight { pixel: scale * pixel as f32, ..self.sight() }
+    }
+
     /// The object-space lines, before any visibility test.
     pub fn lines(&self) -> Vec<Lines> {
-        self.extractors.extract(self.surface, &self.sight(), &self.look.criteria)
+        self.extractors.extract(self.surface, &self.sight_at(picture_scale(self.size)), &self.look.criteria)
     }
 
     /// The same, less those on parts of the surface that are sure to be hidden.
     pub(crate) fn visible_lines(&self) -> Vec<Lines> {
+        self.visible_lines_at(picture_scale(self.size))
+    }
+
+    /// The same, for [another scale](Self::sight_at).
+    pub(crate) fn visible_lines_at(&self, scale: f32) -> Vec<Lines> {
         let criteria = &self.look.criteria;
         let only_visible = criteria.reach == Reach::FrontFacing && self.lines_camera.is_none();
         let reach = if only_visible { Reach::Visible } else { criteria.reach };
-        self.extractors.extract(self.surface, &self.sight(), &Criteria { reach, ..criteria.clone() })
+        self.extractors.extract(self.surface, &self.sight_at(scale), &Criteria { reach, ..criteria.clone() })
     }
 }

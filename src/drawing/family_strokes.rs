@@ -21,6 +21,9 @@ const HIDDEN_WIDTH: f32 = 0.6;
 /// In the family's widths: a dash of a hidden line, and the gap after it. Round ends lengthen the dash.
 const DASHES: [f32; 2] = [4.0 - HIDDEN_WIDTH, 2.5 + HIDDEN_WIDTH];
 
+/// A draughtsman's hidden lines are all as if of a family this wide, in pixels of an 800-pixel picture.
+const THIN: f32 = 1.6;
+
 /// The strokes of one family that are seen, or those that are hidden.
 pub(crate) struct FamilyStrokes {
     pub family: Family,
@@ -46,6 +49,7 @@ impl FamilyStrokes {
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
             Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
+            Family::Tangents => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {
@@ -54,7 +58,7 @@ impl FamilyStrokes {
             _ => OcclusionRule::Smooth,
         };
         let nib = Nib { width: pen.pixels(finish.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
-        let with_hidden = look.hidden > 0.0 && rule != OcclusionRule::Background;
+        let with_hidden = look.hidden > 0.0 && rule != OcclusionRule::Background && family != Family::Tangents;
         let mut seen = pieces(shot, projector, scale, rule, &lines.segments, with_hidden);
         let hairline = HAIRLINE * fineness(nib.width, scale);
         let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };
@@ -75,6 +79,7 @@ impl FamilyStrokes {
             Self { family, hidden, rule, nib, strokes, unfinished: false }
         };
         let hidden = with_hidden.then(|| {
+            let nib = if look.drafting { Nib { width: nib.width.min(THIN * scale.max(0.75)), ..nib } } else { nib };
             let dashes = Some(DASHES.map(|length| length * nib.width));
             let pieces: Vec<_> = seen.extract_if(.., |piece| piece.hidden).collect();
             layer(Nib { width: HIDDEN_WIDTH * nib.width, opacity: look.hidden, dashes, ..nib }, true, &pieces)

@@ -8,6 +8,7 @@
 //! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`).
 
 mod chain;
+mod crowding;
 pub(crate) mod curves;
 mod family_strokes;
 mod fills;
@@ -66,7 +67,7 @@ impl<'a> Drawing<'a> {
         let hand = Hand::new(shot, &projector, scale);
         // Within the pool, its threads stay awake from one short stage to the next.
         let mut layers: Vec<_> = rayon::scope(|_| {
-            let lines = shot.visible_lines();
+            let lines = shot.visible_lines_at(scale);
             if lines.iter().any(|lines| !lines.segments.is_empty()) {
                 // Built here, it is not built by each family at once.
                 shot.surface.bvh();
@@ -81,6 +82,9 @@ impl<'a> Drawing<'a> {
         }
         if let Some(hand) = hand {
             hand.finish(&mut layers, finish.tolerance);
+        }
+        if look.drafting {
+            crowding::thin(&mut layers, size, scale);
         }
         if let Some(width) = finish.plotter_pen {
             plotter::adapt(&mut layers, size, width);

@@ -84,4 +84,6 @@ pub struct Sight {
     pub light: Viewpoint,
     /// The unit view axis, pointing back at the eye.
     pub axis: Vector3<f32>,
+    /// The size of a pixel of an 800-pixel picture, at the model's centre.
+    pub pixel: f32,
 }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::criteria::Rule;
 use super::segment::{End, Joint, Segment};
+use super::solid::{self, EDGE_ON};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
 use crate::surface::{Edges, MESHLET_TRIANGLES, Piercing, Surface};
@@ -14,13 +15,13 @@ pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
 
 /// Whether a crease whose line of sight runs into the surface is sure to be hidden: the surface is closed, and the eye
 /// is outside it.
-pub(super) fn hides_creases(sweep: &Sweep) -> bool {
+fn hides_creases(sweep: &Sweep) -> bool {
     let eye = &sweep.sight.eye;
     sweep.skips_hidden() && sweep.surface.edges().rims.is_empty() && (eye.w == 0.0 || eye.place.norm() > 1.0)
 }
 
-/// The other creases.
-pub(super) fn exposed_creases(sweep: &Sweep) -> Vec<Segment> {
+/// The creases, less those that are sure to be hidden, and the middles of rounds and bevels.
+pub(super) fn creases(sweep: &Sweep) -> Vec<Segment> {
     let (surface, eye) = (sweep.surface, &sweep.sight.eye);
     let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
     let is_exposed = |&&half_edge: &&u32| {
@@ -36,7 +37,11 @@ pub(super) fn exposed_creases(sweep: &Sweep) -> Vec<Segment> {
         !if is_convex { first && second } else { first || second }
     };
     let creases = surface.edges().creases.par_iter().with_min_len(1024);
-    creases.filter(is_exposed).map(|&half_edge| segment(surface, half_edge)).collect()
+    let hides = hides_creases(sweep);
+    let drawn = creases.filter(|half_edge| (!hides || is_exposed(half_edge)) && !solid::is_merged(sweep, **half_edge));
+    let mut segments: Vec<_> = drawn.map(|&half_edge| segment(surface, half_edge)).collect();
+    segments.extend(solid::middles(sweep));
+    segments
 }
 
 pub(super) fn intersections(surface: &Surface) -> Vec<Segment> {
@@ -65,6 +70,8 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         let [a, b, c] = surface.corners(triangle);
         (a, (b - a).cross(&(c - a)))
     };
+    // In an elevation, many faces of a solid are seen edge-on.
+    let edge_on = if surface.solid().traits.is_empty() { 0.0 } else { EDGE_ON * EDGE_ON };
     let mut front = vec![false; triangles.len()];
     front.par_chunks_mut(MESHLET_TRIANGLES).enumerate().with_min_len(256).for_each(|(meshlet, front)| {
         if sweep.facing[meshlet] != 0.0 {
@@ -72,7 +79,9 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         }
         for (front, &triangle) in front.iter_mut().zip(&triangles[meshlet * MESHLET_TRIANGLES..]) {
             let (corner, normal) = face_normal(triangle);
-            *front = normal.dot(&eye.from(corner)) > 0.0;
+            let view = eye.from(corner);
+            let along = normal.dot(&view);
+            *front = along * along.abs() > edge_on * normal.norm_squared() * view.norm_squared();
         }
     });
     let two_sided = surface.two_sided();

@@ -16,6 +16,7 @@ mod principal;
 mod radial;
 mod ridges;
 mod segment;
+mod solid;
 mod sweep;
 mod view_fields;
 mod zero_set;
@@ -87,7 +88,7 @@ impl Extractor {
             Arc::clone(self.fixed.entry(family).or_insert_with(|| Arc::new(extract())))
         };
         let (surface, family) = (sweep.surface, rule.family);
-        Arc::new(match family {
+        let mut segments = match family {
             Family::ApparentRidges => self.apparent.ridges(sweep, rule),
             Family::Contours if sweep.criteria.exact_contours => edges::contours(sweep, rule),
             Family::Contours => radial::contours(sweep, rule),
@@ -114,8 +115,8 @@ impl Extractor {
             Family::Topographic => levels::topographic(sweep),
             Family::Parabolic => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 * k.k2)),
             Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
-            Family::Creases if edges::hides_creases(sweep) => edges::exposed_creases(sweep),
-            Family::Creases => return once(family, &|| edges::along(surface, &surface.edges().creases)),
+            Family::Creases => edges::creases(sweep),
+            Family::Tangents => solid::tangents(sweep),
             Family::Boundaries if rule.trim => {
                 return once(family, &|| edges::along(surface, &surface.rims_of_shape()));
             }
@@ -125,6 +126,8 @@ impl Extractor {
             Family::Normals | Family::FirstDirections | Family::SecondDirections | Family::AsymptoticDirections => {
                 return once(family, &|| glyphs::extract(surface, family));
             }
-        })
+        };
+        solid::drop_false_lines(sweep, family, &mut segments);
+        Arc::new(segments)
     }
 }

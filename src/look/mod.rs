@@ -11,7 +11,7 @@ use crate::camera::{Camera, Size, Viewpoint, orbit};
 use crate::family::Family;
 use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
-use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage};
+use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage, Style};
 use crate::surface::Surface;
 pub use style::Ramp;
 
@@ -32,6 +32,8 @@ pub struct Look {
     pub pens: Vec<Pen>,
     /// `None` where lines are drawn as they are found.
     pub finishing: Option<Finishing>,
+    /// Lines are a draughtsman's: hidden ones are all thin, and crowded ones are thinned.
+    pub drafting: bool,
     /// The opacity of hidden lines.
     pub hidden: f32,
     /// How the surface is lit.
@@ -124,11 +126,14 @@ impl Look {
         let preset = drawing.style.preset();
         let feature_size = drawing.feature_size.unwrap_or(choices.feature_size) * drawing.detail;
 
-        let finishing = (drawing.finish.unwrap_or(!choices.as_is) && method == Method::Object)
-            .then_some(Finishing { detail: drawing.detail as f32, taper: drawing.taper });
+        let finishing = (drawing.finish.unwrap_or(!choices.as_is) && method == Method::Object).then_some(Finishing {
+            detail: drawing.detail as f32,
+            taper: drawing.taper && drawing.style != Style::Technical,
+        });
 
         let pen = |family: Family| {
             let usual = if finishing.is_some() { family.finished_width() } else { family.width() };
+            let usual = drawing.style.width(family).unwrap_or(usual);
             let plain = if drawing.color_by_family { Paint::Solid(family.tint()) } else { drawing.style.paint(family) };
             let width = drawing.width.get(&family).copied().unwrap_or(usual) * drawing.weight;
             Pen { family, width: width as f32, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
@@ -145,7 +150,7 @@ impl Look {
         let criteria = Criteria {
             rules: pens.iter().map(rule).collect(),
             feature_size: (feature_size / model.surface().placement().radius).clamp(1e-9, 1e9) as f32,
-            fade: drawing.fade,
+            fade: drawing.fade && (finishing.is_some() || drawing.style != Style::Technical),
             hermite: drawing.hermite,
             exact_contours: drawing.exact_contours.unwrap_or(!choices.as_is),
             most_gain: if choices.as_is || !outlined { 1.0 / GRAZING } else { MOST_GAIN },
@@ -160,6 +165,7 @@ impl Look {
             criteria,
             pens,
             finishing,
+            drafting: drawing.style == Style::Technical,
             hidden: drawing.hidden as f32,
             shading: drawing.shading.unwrap_or(preset.shading),
             map: drawing.map,
@@ -199,7 +205,7 @@ impl Look {
             None if self.light.angles == [0.0; 2] => eye.place,
             None => (to_model * swing * camera.pose.rotation).cast() * eye.place,
         };
-        Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * nalgebra::Vector3::z()).cast() }
+        Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * nalgebra::Vector3::z()).cast(), pixel: 0.0 }
     }
 
     /// Computes now what drawing a surface would compute on first use, so that other threads can do it.

@@ -31,6 +31,7 @@ impl Style {
         let two_tone = Preset { shading: Shading::Toon, light: [-62.0, 38.0], ..paper };
         match self {
             Self::Ink => paper,
+            Self::Technical => Preset { families: &[Contours, Tangents], ..paper },
             Self::Gray => gray,
             Self::GrayToon => Preset { shading: Shading::SoftToon, ..gray },
             Self::BlackWhite => Preset { families: &[Contours, SuggestiveContours, SuggestiveHighlights], ..two_tone },
@@ -45,9 +46,20 @@ impl Style {
         }
     }
 
+    /// A family's width, if the style has its own: on A4, about the 0.5, 0.3 and 0.18 mm of ISO 128.
+    pub(super) fn width(self, family: Family) -> Option<f64> {
+        (self == Self::Technical).then(|| match family {
+            Contours | Boundaries => 2.5,
+            Tangents => 0.85,
+            Silhouette => family.width(),
+            _ => family.width().min(1.5),
+        })
+    }
+
     pub(super) fn paint(self, family: Family) -> Paint {
         match self {
             Self::Inverse if family == SuggestiveContours => Paint::Inverse,
+            Self::Technical => Paint::BLACK,
             _ if self != Self::Ink && family.is_highlight() => Paint::WHITE,
             _ => Paint::BLACK,
         }

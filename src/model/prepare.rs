@@ -3,7 +3,7 @@
 
 use super::{Choices, footprint, tuning};
 use crate::Result;
-use crate::mesh::{Mesh, Survey};
+use crate::mesh::{Mesh, Solid, Survey};
 use crate::settings::Preparation;
 use crate::surface::{PIXEL, Smoothing, Surface, SurfaceOptions};
 
@@ -54,11 +54,14 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
         curvature: width(preparation.smooth_curvature),
         derivative: width(preparation.smooth_derivative),
     };
+    let mut solid = Solid::default();
+    if let Some(faces) = survey.faces.filter(|_| !as_is && subdivide == 0) {
+        (mesh, solid) = faces.refined(&mesh, if preparation.subdivide.is_some() { 0 } else { most_triangles });
+    }
     progress("Computing curvature");
-    let flats = if as_is || subdivide > 0 { Vec::new() } else { survey.flats };
     // Repair has left a closed surface in one consistent fan at each vertex.
     let cut = creases > 0 || two_sided || shows_back;
-    let mut surface = Surface::new(&mesh, SurfaceOptions { flats, normals: Vec::new(), cut, two_sided, smoothing });
+    let mut surface = Surface::new(&mesh, SurfaceOptions { solid, normals: Vec::new(), cut, two_sided, smoothing });
     drop(mesh);
     progress("Smoothing");
     let asked = preparation.denoise.map(|pixels| pixels as f32);

@@ -35,6 +35,7 @@ choices! {
     /// A set of defaults for lines, tones and light.
     Style {
         Ink "ink" "Black lines on white",
+        Technical "technical" "Opaque lines: heavy outlines, medium edges and thin tangents",
         Gray "gray" "Black lines and white highlights on gray",
         GrayToon "gray-toon" "The gray style over a soft toon shader",
         BlackWhite "black-white" "Black lines in the light, white highlights in the dark",

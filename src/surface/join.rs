@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::vertex_sums::VertexSums;
 use super::{Curvature, Surface, SurfaceOptions, median_edge};
-use crate::mesh::{Adjacency, Label, Labels, Placement, Similarity, reversed};
+use crate::mesh::{Adjacency, Label, Labels, Placement, Similarity, Solid, reversed};
 
 /// A surface, and one place where it stands.
 pub(crate) struct Placed<'a> {
@@ -72,10 +72,14 @@ impl Surface {
         let creases = pieces.iter().flat_map(|&(piece, start)| {
             piece.surface.creases.iter().map(move |crease| crease.map(|name| start.vertex + name))
         });
+        let mut solid = Solid::default();
+        for (piece, start) in pieces {
+            solid.add(&piece.surface.solid, &piece.transform, [start.vertex, start.triangle]);
+        }
 
         let (first, surfaces) = (pieces[0].0.surface, || pieces.iter().map(|(piece, _)| piece.surface));
         let options = SurfaceOptions {
-            flats: Vec::new(),
+            solid: Solid::default(),
             normals: Vec::new(),
             cut: surfaces().any(|surface| surface.options.cut),
             two_sided: surfaces().any(Surface::two_sided),
@@ -95,7 +99,8 @@ impl Surface {
             feature_scales,
             mesh_vertices,
             creases: creases.collect(),
-            flat_vertices: Vec::new(),
+            solid,
+            pinned: Vec::new(),
             normals,
             curvatures,
             derivatives: OnceLock::new(),

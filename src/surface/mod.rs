@@ -22,6 +22,7 @@ mod rings;
 mod scales;
 mod sheets;
 mod smooth;
+mod solid;
 mod tensor;
 mod vertex_sums;
 
@@ -32,7 +33,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, Conventions, Labels, Mesh, Placement};
+use crate::mesh::{Adjacency, Conventions, Labels, Mesh, Placement, Solid};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -57,8 +58,8 @@ pub(crate) const PIXEL: f32 = 1.0 / 400.0;
 /// How a mesh becomes a surface.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SurfaceOptions {
-    /// Triangles whose vertices are held flat.
-    pub flats: Vec<u32>,
+    /// What the faces of a solid add.
+    pub(crate) solid: Solid,
     /// The normal at each corner of each triangle. If there are none, they are estimated.
     pub normals: Vec<[Vector3<f32>; 3]>,
     /// Split vertices at creases and where the orientation flips, so that curvature is not smeared across them.
@@ -87,8 +88,8 @@ pub struct Surface {
     mesh_vertices: Vec<u32>,
     creases: Vec<[u32; 2]>,
     median_edge: f32,
-    /// The vertices of flat faces, each with its face's normal.
-    flat_vertices: Vec<(u32, Vector3<f32>)>,
+    solid: Solid,
+    pinned: Vec<solid::Pinned>,
     sums: VertexSums,
     normals: Vec<Vector3<f32>>,
     curvatures: Vec<Curvature>,
@@ -108,8 +109,9 @@ impl Surface {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
         let mut ordered = order::along_z_curve(split, mesh);
-        let flat_vertices = flat_vertices(split, &options.flats, &ordered.origins);
         let given = given_normals(split, &std::mem::take(&mut options.normals), &ordered.origins);
+        let pinned = solid::pinned(split, &options.solid, &ordered.origins);
+        let solid = std::mem::take(&mut options.solid).reordered(&ordered.order);
         if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
         }
@@ -126,7 +128,8 @@ impl Surface {
             drawn,
             labels: ordered.labels,
             feature_scales: Vec::new(),
-            flat_vertices,
+            solid,
+            pinned,
             mesh_vertices: ordered.origins,
             creases: mesh.creases.clone(),
             normals: Vec::new(),
@@ -140,6 +143,7 @@ impl Surface {
             intersections: OnceLock::new(),
         };
         surface.normals = given.unwrap_or_else(|| normals::at_vertices(&surface));
+        surface.pin_normals();
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
             surface.positions = around.smooth_positions();
             surface.normals = normals::at_vertices(&surface);
@@ -153,13 +157,6 @@ impl Surface {
         }
         surface.flatten();
         surface.changed()
-    }
-
-    fn flatten(&mut self) {
-        for &(vertex, normal) in &self.flat_vertices {
-            self.normals[vertex as usize] = normal;
-            self.curvatures[vertex as usize] = Curvature { e1: tensor::any_tangent(normal), k1: 0.0, k2: 0.0 };
-        }
     }
 
     /// Forgets what was derived from the geometry, here and in caches elsewhere.
@@ -341,17 +338,6 @@ fn given_normals(mesh: &Mesh, normals: &[[Vector3<f32>; 3]], origins: &[u32]) ->
         corners.for_each(|(&vertex, normal)| sums[vertex as usize] += normal);
         origins.par_iter().map(|&origin| sums[origin as usize].try_normalize(0.0).unwrap_or_else(Vector3::z)).collect()
     })
-}
-
-/// `origins` gives each sorted vertex's index in the mesh.
-fn flat_vertices(mesh: &Mesh, flats: &[u32], origins: &[u32]) -> Vec<(u32, Vector3<f32>)> {
-    let mut sums = vec![Vector3::zeros(); if flats.is_empty() { 0 } else { origins.len() }];
-    for triangle in flats.iter().map(|&index| mesh.triangles[index as usize]) {
-        let [a, b, c] = at_corners(&mesh.positions, triangle);
-        triangle.iter().for_each(|&vertex| sums[vertex as usize] += (b - a).cross(&(c - a)));
-    }
-    let normal = |origin: u32| sums.get(origin as usize)?.try_normalize(0.0);
-    (0..).zip(origins).filter_map(|(vertex, &origin)| Some((vertex, normal(origin)?))).collect()
 }
 
 /// From some thousands of triangles, evenly spread along the Z curve.

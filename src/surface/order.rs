@@ -11,6 +11,8 @@ pub(super) struct Ordered {
     pub triangles: Vec<[u32; 3]>,
     /// Each vertex's former index.
     pub origins: Vec<u32>,
+    /// Each triangle's.
+    pub order: Vec<u32>,
     /// Of the drawn triangles.
     pub labels: Labels,
     /// That of the mesh, for the drawn triangles in their new order.
@@ -43,7 +45,7 @@ pub(super) fn along_z_curve(mesh: &Mesh, whole: &Mesh) -> Ordered {
     }
     let triangles = order.par_iter().map(|&old| renumbered[old as usize]).collect();
     let positions = origins.par_iter().map(|&old| mesh.positions[old as usize]).collect();
-    Ordered { positions, triangles, origins, labels, adjacency }
+    Ordered { positions, triangles, origins, order, labels, adjacency }
 }
 
 /// A counting sort. Returns the triangle in each place, and each triangle's place.

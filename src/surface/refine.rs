@@ -45,15 +45,7 @@ impl Surface {
         }
         let Refinement { mut mesh, normals, parents, fineness } = refinement;
         mesh.labels = self.labels.inherited(parents.iter().map(|&parent| parent as usize));
-        let mut is_flat = vec![false; self.positions.len()];
-        self.flat_vertices.iter().for_each(|&(vertex, _)| is_flat[vertex as usize] = true);
-        let lies_flat = |&(_, &parent): &(u32, &u32)| {
-            let triangle = self.triangles[parent as usize];
-            let [a, b, c] = at_corners(&self.normals, triangle);
-            at_corners(&is_flat, triangle) == [true; 3] && a.dot(&b).min(a.dot(&c)) > 0.9999
-        };
-        let flats = (0..).zip(&parents).filter(lies_flat).map(|(triangle, _)| triangle).collect();
-        let fine = Self::new(&mesh, SurfaceOptions { flats, normals, smoothing: Default::default(), ..self.options });
+        let fine = Self::new(&mesh, SurfaceOptions { normals, smoothing: Default::default(), ..self.options });
         let mut sums = vec![[0.0; 2]; mesh.positions.len()];
         for (triangle, fineness) in mesh.triangles.iter().zip(fineness) {
             triangle.iter().for_each(|&name| {

@@ -9,8 +9,7 @@ use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::{BLOCK, clash, ends};
 
-/// Two faces this nearly parallel, in radians, lie in one plane but for rounding.
-pub(super) const COPLANAR: f32 = 1e-3;
+pub(super) const COPLANAR: f32 = crate::mesh::solid::COPLANAR as f32;
 
 /// Bends are measured as the distance between unit normals, which is the angle in radians where that is small.
 pub(super) fn chord(degrees: f32) -> f32 {
@@ -20,7 +19,6 @@ pub(super) fn chord(degrees: f32) -> f32 {
 pub(super) struct Bends<'a> {
     pub mesh: &'a Mesh,
     pub adjacency: Arc<Adjacency>,
-    pub normals: Vec<Vector3<f32>>,
     pub areas: Vec<f32>,
     /// At each half-edge; 0 where no single other lies across it.
     bends: Vec<f32>,
@@ -45,7 +43,7 @@ impl<'a> Bends<'a> {
                 }
             }
         });
-        Self { mesh, adjacency, normals, areas, bends }
+        Self { mesh, adjacency, areas, bends }
     }
 
     /// The bend between a half-edge's triangle and the one across it.

@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 
 use super::bends::{Bends, chord};
-use super::planes::Planes;
 use crate::mesh::groups::Sets;
 use crate::mesh::indices::ends;
+use crate::mesh::solid::Facets;
 
 /// A crease bends this many times as much as the surface beside it.
 const CONTRAST: f32 = 4.0;
@@ -16,11 +16,14 @@ const CONTRAST: f32 = 4.0;
 /// More crease than this for each unit of area would flood the picture: it is the staircase of a sampled volume.
 const FLOOD: f32 = 40.0;
 
-/// Both half-edges of each crease. Only a machined part has `planes`.
-pub(super) fn find(bends: &Bends, planes: Option<&Planes>) -> Vec<[u32; 2]> {
-    let machined = planes.is_some();
+/// The widest facet of a wire: ten pixels of an 800-pixel picture.
+const WIRE_FACET: f32 = 0.025;
+
+/// Both half-edges of each crease. Only a machined part has `facets`.
+pub(super) fn find(bends: &Bends, facets: Option<&Facets>) -> Vec<[u32; 2]> {
+    let machined = facets.is_some();
     let mut sharp = bends.pairs_above(chord(if machined { 12.0 } else { 40.0 }));
-    sharp = sharp.into_par_iter().filter(|&pair| is_sharp(bends, pair, planes)).collect();
+    sharp = sharp.into_par_iter().filter(|&pair| is_sharp(bends, pair, facets)).collect();
     keep_long_lines(bends, &mut sharp, if machined { (0.01, 1) } else { (0.3, 8) });
     let length: f32 = sharp.iter().map(|pair| bends.edge(pair[0]).norm()).sum();
     if sharp.len() > 5000 && length > FLOOD * bends.areas.iter().sum::<f32>() {
@@ -29,11 +32,12 @@ pub(super) fn find(bends: &Bends, planes: Option<&Planes>) -> Vec<[u32; 2]> {
     sharp
 }
 
-fn is_sharp(bends: &Bends, pair: [u32; 2], planes: Option<&Planes>) -> bool {
-    let (bend, machined) = (bends.at(pair[0]), planes.is_some());
-    if let Some([first, second]) = planes.map(|planes| pair.map(|half_edge| planes.beside(half_edge))) {
-        // The facets of a coarse cylinder or fillet are quadrilaterals of one size; a chamfer is unlike its neighbours.
-        let alike = first.area.max(second.area) < 1.1 * first.area.min(second.area) && first.triangles > 1;
+fn is_sharp(bends: &Bends, pair: [u32; 2], facets: Option<&Facets>) -> bool {
+    let (bend, machined) = (bends.at(pair[0]), facets.is_some());
+    if let Some([first, second]) = facets.map(|facets| pair.map(|half_edge| facets.beside(half_edge))) {
+        // The facets of a coarse wire are narrow quadrilaterals of one size; a chamfer is unlike its neighbours.
+        let is_narrow = bends.height(pair[0]) < WIRE_FACET && first.triangles > 1;
+        let alike = is_narrow && first.area.max(second.area) < 1.1 * first.area.min(second.area);
         if bend > chord(if alike { 50.0 } else { 38.0 }) {
             return true;
         }

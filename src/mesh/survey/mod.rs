@@ -4,22 +4,21 @@
 mod bends;
 mod coarseness;
 mod creases;
-mod planes;
 
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
+use crate::mesh::solid::{Facets, Recovered, Shell};
 use bends::Bends;
-use planes::Planes;
 
 /// What a mesh's dihedral angles say about it.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Survey {
     /// It is made of planes, cylinders and cones, as a CAD part is.
     pub machined: bool,
-    /// Its normals are good enough to refine it by.
+    /// It is a free form, whose normals are good enough to refine it by.
     pub even: bool,
-    /// The triangles of a machined part's flat faces.
-    pub flats: Vec<u32>,
+    /// The faces of a machined part that is not.
+    pub faces: Option<Recovered>,
 }
 
 impl Mesh {
@@ -28,19 +27,20 @@ impl Mesh {
     pub(crate) fn survey(&mut self, crease_angle: Option<f64>) -> Survey {
         let bends = Bends::new(self);
         let machined = bends.looks_machined();
-        let planes = machined.then(|| Planes::new(&bends));
+        let shell = machined.then(|| Shell::new(self, &bends.adjacency));
+        let facets = shell.as_ref().map(Facets::new);
         let sharp = match crease_angle {
             Some(degrees) => bends.pairs_above(bends::chord(degrees as f32) + 1e-5),
-            None => creases::find(&bends, planes.as_ref()),
+            None => creases::find(&bends, facets.as_ref()),
         };
+        let faces =
+            shell.zip(facets).map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, crease_angle.is_some()));
+        let sharp = faces.as_ref().map_or(sharp, Recovered::creases);
         let mut is_sharp = vec![false; 3 * self.triangles.len()];
         sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
-        let survey = Survey {
-            machined,
-            even: !machined || coarseness::is_even(&bends, &is_sharp),
-            flats: planes.map_or(Vec::new(), |planes| planes.flat_faces(&bends, &is_sharp)),
-        };
+        let is_exact = faces.as_ref().is_some_and(Recovered::is_mostly_exact);
+        let even = !machined || (!is_exact && coarseness::is_even(&bends, &is_sharp));
         self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();
-        survey
+        Survey { machined, even, faces: faces.filter(|_| !even) }
     }
 }

@@ -1,0 +1,72 @@
+//! The coplanar regions of a mesh: a solid's flat faces, and the facets of its curved ones.
+
+use super::lists::Lists;
+use super::shell::Shell;
+use super::{Point, TOLERANCE};
+use crate::mesh::indices::NONE;
+
+/// Two triangles this nearly parallel, in radians, lie in one plane but for rounding.
+pub(in crate::mesh) const COPLANAR: f64 = 1e-3;
+
+pub(in crate::mesh) struct Facets {
+    /// Roughly from the largest down.
+    pub(super) all: Vec<Facet>,
+    pub(super) of_triangle: Vec<u32>,
+    /// The half-edges around each.
+    pub(super) borders: Lists,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::mesh) struct Facet {
+    pub area: f64,
+    pub triangles: u32,
+    pub(super) normal: Point,
+    /// A point of its plane.
+    pub(super) point: Point,
+}
+
+impl Facets {
+    /// Each grows from its largest triangle and is held to that one's plane, so small bends cannot add up to a curve.
+    pub fn new(shell: &Shell) -> Self {
+        let vectors: Vec<_> = (0..shell.triangles.len() as u32).map(|triangle| shell.area_vector(triangle)).collect();
+        let mut seeds: Vec<_> = (0..).zip(&vectors).map(|(t, v)| (!(v.norm() as f32).to_bits(), t)).collect();
+        seeds.sort_unstable();
+        let (mut all, mut of_triangle, mut pending) = (Vec::new(), vec![NONE; vectors.len()], Vec::new());
+        for (_, seed) in seeds {
+            if of_triangle[seed as usize] != NONE {
+                continue;
+            }
+            let normal = vectors[seed as usize].try_normalize(0.0).unwrap_or_else(Point::z);
+            let (point, mut sum, mut triangles) = (shell.corners(seed)[0], Point::zeros(), 0);
+            of_triangle[seed as usize] = all.len() as u32;
+            pending.push(seed);
+            while let Some(triangle) = pending.pop() {
+                (sum, triangles) = (sum + vectors[triangle as usize], triangles + 1);
+                for entry in (3 * triangle..3 * triangle + 3).filter_map(|own| shell.twin(own)) {
+                    let (other, own) = (entry / 3, vectors[entry as usize / 3].try_normalize(0.0).unwrap_or(normal));
+                    // Rounding tilts a sliver far more than it lifts its tip.
+                    let (bend, lift) = ((own - normal).norm(), normal.dot(&(shell.apex(entry) - shell.ends(entry)[0])));
+                    let is_coplanar = bend < COPLANAR || (bend < 0.1 && lift.abs() < 0.1 * TOLERANCE);
+                    if of_triangle[other as usize] == NONE && is_coplanar {
+                        of_triangle[other as usize] = all.len() as u32;
+                        pending.push(other);
+                    }
+                }
+            }
+            all.push(Facet { area: sum.norm(), triangles, normal: sum.try_normalize(0.0).unwrap_or(normal), point });
+        }
+        let of = |half_edge: u32| of_triangle[half_edge as usize / 3];
+        let on_border = shell.half_edges().filter(|&own| shell.twin(own).map(of) != Some(of(own)));
+        Self { borders: Lists::new(all.len(), on_border.map(|own| (of(own), own))), all, of_triangle }
+    }
+
+    #[inline]
+    pub(super) fn index(&self, half_edge: u32) -> u32 {
+        self.of_triangle[half_edge as usize / 3]
+    }
+
+    #[inline]
+    pub fn beside(&self, half_edge: u32) -> &Facet {
+        &self.all[self.index(half_edge) as usize]
+    }
+}
