@@ -112,6 +112,12 @@ impl Stroke {
         curves
     }
 
+    /// The unit direction from the point before one to the point after it.
+    pub(super) fn direction_at(&self, index: usize) -> Place {
+        let [before, after] = [index.saturating_sub(1), (index + 1).min(self.points.len() - 1)];
+        (self.points[after].place - self.points[before].place).try_normalize(0.0).unwrap_or_default()
+    }
+
     /// The low and the high corner of the box around it.
     pub(super) fn bounds(&self) -> [Place; 2] {
         let places = self.points.iter().map(|point| point.place);

@@ -5,13 +5,13 @@
 use crate::surface::{CurvatureHistogram, PIXEL, Scales, Surface};
 
 /// The scale of a sharp line, in pixels: a little more than its width, since finer detail is only clutter.
-pub(super) const FINE: f32 = 3.6;
+pub(super) const FINE: f32 = 4.4;
 /// That of a broad one.
 const COARSE: f32 = 11.0;
 /// Detail of this curvature is half kept. It is about the threshold of a gentle shape.
-const FAINT_DETAIL: f32 = 4.0;
+const FAINT_DETAIL: f32 = 5.0;
 /// Detail, and a line, must stand this many deviations above the noise.
-const SIGNIFICANT: [f32; 2] = [2.5, 4.5];
+const SIGNIFICANT: [f32; 2] = [2.0, 4.5];
 /// No apparent ridge has less curvature, on a sculpted shape and on a machined one. A ball's is 1.
 const LEAST_CURVATURE: [f32; 2] = [4.0, 7.0];
 

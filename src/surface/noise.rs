@@ -9,7 +9,7 @@ use super::{PIXEL, Surface, at_corners, curvature, normals};
 /// White noise of deviation 1 gives a lower quartile of 1 / this. Measured on seven scans with noise added.
 const PER_QUARTILE: f32 = 1.4;
 /// The tilt, in radians, that noise is smoothed down to. More folds the surface into crumbs of contour.
-const TILT: f32 = 0.03;
+const TILT: f32 = 0.024;
 /// The widest smoothing of positions, and the farthest that it moves one: in deviations, and at all.
 const WIDEST: f32 = 5.0 * PIXEL;
 const FARTHEST: [f32; 2] = [4.0, 2.0 * PIXEL];
@@ -45,7 +45,7 @@ impl Surface {
         // Noise tilts a surface that is smoothed to the width σ by about 0.19 a h / σ².
         let variance = (0.19 * noise * self.median_edge / TILT).min(WIDEST * WIDEST);
         let rings = self.rings();
-        let share = (noise / SLIGHT - 1.0).min(1.0);
+        let share = (noise / SLIGHT.max(TILT * self.median_edge) - 1.0).min(1.0);
         if share <= 0.0 {
             return self;
         }
@@ -66,7 +66,7 @@ impl Surface {
             point + across.cap_magnitude(farthest) + (shift - across).cap_magnitude(farthest) * sideways
         };
         self.positions = self.positions.par_iter().zip(&self.normals).enumerate().map(moved).collect();
-        self.normals = normals::at_vertices(&self);
+        self.normals = normals::by_area(&self);
         self.curvatures = curvature::at_vertices(&self);
         self.flatten();
         self.changed()

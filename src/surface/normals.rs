@@ -19,3 +19,14 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Vector3<f32>> {
         |_, sum: Vector3<f32>| sum.try_normalize(0.0).unwrap_or_else(Vector3::z),
     )
 }
+
+/// Weighted by area. They are not exact on a sphere, but the noise in them cancels when they are blurred.
+pub(super) fn by_area(surface: &Surface) -> Vec<Vector3<f32>> {
+    surface.sums.sum(
+        &surface.triangles,
+        |vertex| [surface.positions[vertex]],
+        #[inline(always)]
+        |[[a, b, c]]| (true, [(b - a).cross(&(c - a)); 3]),
+        |_, sum: Vector3<f32>| sum.try_normalize(0.0).unwrap_or_else(Vector3::z),
+    )
+}

@@ -85,7 +85,7 @@ impl Ink {
         self.near(place, reach).filter(|near| near.is_beside)
     }
 
-    fn near(&self, place: Place, reach: f32) -> impl Iterator<Item = Near> {
+    pub fn near(&self, place: Place, reach: f32) -> impl Iterator<Item = Near> {
         self.cells.at(place).take(LARGEST_CROWD).filter_map(move |index| {
             let &Step { start, direction, length, width, stroke, slack } = &self.steps[index as usize];
             let (along, aside) = (direction.dot(&(place - start)), direction.perp(&(place - start)));

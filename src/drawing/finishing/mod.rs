@@ -5,6 +5,7 @@
 //! which are the pixels of an 800-pixel picture.
 
 mod ink;
+mod outlines;
 mod smoothing;
 mod support;
 mod taper;
@@ -27,15 +28,10 @@ const GAPS: [f32; 2] = [2.5, 10.0];
 const SPECK: f32 = 0.2;
 /// The distance between the points of a stroke while it is worked on.
 const STEP: f32 = 2.0;
-/// The width of the smoothing, and the farthest that it moves a point: for a line of a threshold, and for an outline.
+/// The width of the smoothing, and the farthest that it moves a point.
 const CALM: [f32; 2] = [5.0, 2.0];
-const OUTLINE_CALM: [f32; 2] = [3.0, 0.6];
-/// The first grows, up to threefold, where a line crosses triangles in longer steps than this.
+/// Both grow, up to threefold, where a line crosses triangles in longer steps than this.
 const USUAL_STEP: f32 = 2.0;
-/// A contour that is shorter, and ends in the open, is a bump's.
-const CRUMB: f32 = 13.0;
-/// One that is shorter, and runs beside a longer line all the way, only thickens it.
-const SCRAP: f32 = 30.0;
 /// The paper between two lines that run together: with less than the first the weaker ends, and up to the second it thins.
 const CLEARANCE: [f32; 2] = [0.3, 2.0];
 /// The cosine from which two lines run together.
@@ -100,7 +96,7 @@ impl Hand {
             let widest = alike.iter().map(|layer| self.room(layer.nib.width)).fold(0.0, f32::max);
             let mut ink = Ink::new(self.size, 1.2 * widest + CLEARANCE[1] * self.grain);
             let (fixed, found) = alike.split_at_mut(alike.partition_point(|layer| !layer.unfinished));
-            let mut numbers = self.lay_fixed(fixed, &mut ink, tolerance);
+            let mut numbers = self.lay_outlines(fixed, &mut ink, tolerance);
             numbers.extend(self.lay_found(found, &mut ink));
             for (layer, numbers) in alike.iter_mut().zip(numbers) {
                 if layer.unfinished || layer.family == Family::Contours {
@@ -122,46 +118,9 @@ impl Hand {
         width.min(Family::Contours.width() as f32 * self.grain)
     }
 
-    /// Lays contours and the lines along edges, less the crumbs of contours. Returns each stroke's number in the ink.
-    fn lay_fixed(&self, layers: &mut [&mut FamilyStrokes], ink: &mut Ink, tolerance: f32) -> Vec<Vec<u32>> {
-        let mut numbers = Vec::new();
-        for layer in layers.iter_mut() {
-            if matches!(layer.family, Family::Contours | Family::Boundaries) {
-                layer.strokes.par_iter_mut().with_min_len(16).for_each(|stroke| {
-                    *stroke = self.smoothed(stroke, OUTLINE_CALM, 5.0 * STEP);
-                    stroke.simplify(0.5 * tolerance);
-                });
-            }
-            numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
-        }
-        for (layer, numbers) in
-            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family == Family::Contours)
-        {
-            let mut order: Vec<_> = (0..numbers.len()).collect();
-            order.sort_by_key(|&index| ink.length(numbers[index]).to_bits());
-            for index in order {
-                if self.is_crumb(&layer.strokes[index], numbers[index], ink) {
-                    ink.erase(numbers[index]);
-                }
-            }
-            let mut stays = numbers.iter().map(|&number| !ink.is_erased(number));
-            layer.strokes.retain(|_| stays.next() == Some(true));
-            numbers.retain(|&number| !ink.is_erased(number));
-        }
-        numbers
-    }
-
-    fn is_crumb(&self, contour: &Stroke, number: u32, ink: &Ink) -> bool {
-        let (length, reach) = (ink.length(number), 1.2 * self.room(contour.end(0).width));
-        if length > SCRAP * self.grain {
-            return false;
-        }
-        let is_free = |end| ink.widest_near(contour.end(end).place, reach, number).is_none();
-        let is_slight = length < CRUMB * self.grain / self.finishing.detail.sqrt();
-        let meets_itself = length > 2.0 * reach && contour.end(0).distance(contour.end(1)) < 0.3 * reach;
-        let is_beside = |point: &Point| ink.beside(point.place, reach).any(|near| ink.length(near.stroke) > length);
-        (is_slight && !meets_itself && (is_free(0) || is_free(1)))
-            || contour.resampled(STEP * self.grain).points.iter().all(is_beside)
+    /// Whether a point lies within `reach` of the picture's edge, where a stroke does not really end.
+    fn is_cut_off(&self, point: Point, reach: f32) -> bool {
+        (0..2).any(|axis| !(reach..self.size[axis] - reach).contains(&point.place[axis]))
     }
 
     /// Lays the lines of a threshold, and gives them their widths. Returns each stroke's number in the ink.
@@ -194,13 +153,9 @@ impl Hand {
     /// The parts of a stroke that do not run together with ink. Their width is a share that falls as they near it.
     fn clear_of(&self, mut stroke: Stroke, width: f32, ink: &Ink) -> Vec<Stroke> {
         let [least, ample] = CLEARANCE.map(|paper| paper * self.grain);
-        let last = stroke.points.len() - 1;
-        for index in 0..=last {
-            let [before, after] = [index.saturating_sub(1), last.min(index + 1)].map(|k| stroke.points[k].place);
-            let (point, run) = (&mut stroke.points[index], after - before);
-            let along = ink
-                .beside(point.place, ink.reach)
-                .filter(|near| near.direction.dot(&run).abs() > PARALLEL * run.norm());
+        for index in 0..stroke.points.len() {
+            let (run, point) = (stroke.direction_at(index), &mut stroke.points[index]);
+            let along = ink.beside(point.place, ink.reach).filter(|near| near.direction.dot(&run).abs() > PARALLEL);
             let paper =
                 along.map(|near| near.distance - 0.5 * (0.8 * width + self.room(near.width))).fold(ample, f32::min);
             point.width = if paper < least { 0.0 } else { 0.5 + 0.5 * (paper - least) / (ample - least) };

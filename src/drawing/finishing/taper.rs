@@ -21,7 +21,6 @@ impl Hand {
         for _ in 0..2 {
             stroke.points.reverse();
             let end = stroke.end(0);
-            let is_cut_off = (0..2).any(|axis| !(reach..self.size[axis] - reach).contains(&end.place[axis]));
             let meets_itself = || {
                 let mut steps = stroke.steps().scan(0.0, |travelled, step @ [from, to]| {
                     *travelled += from.distance(to);
@@ -35,7 +34,7 @@ impl Hand {
                 .widest_near(end.place, reach.max(0.4 * ink.reach), number)
                 .map_or(TIP, |width| width / end.width)
                 .max(TIP);
-            if tip > 0.95 || is_cut_off || meets_itself() {
+            if tip > 0.95 || self.is_cut_off(end, reach) || meets_itself() {
                 continue;
             }
             let (mut along, mut index) = (0.0, 0);

@@ -1,0 +1,169 @@
+//! Contours and rims keep their place and width, but lose what a scan's roughness adds to them.
+
+use rayon::prelude::*;
+
+use super::ink::Ink;
+use super::{Hand, PARALLEL, STEP};
+use crate::drawing::family_strokes::FamilyStrokes;
+use crate::drawing::stroke::Stroke;
+use crate::family::Family;
+
+/// The width of the smoothing, and the farthest that it moves a point: for an outline, and for a ragged rim.
+const CALM: [f32; 2] = [4.0, 0.7];
+const RAGGED_CALM: [f32; 2] = [7.0, 3.0];
+/// A longer step is a straight edge of the shape.
+const STRAIGHT: f32 = 12.0;
+/// A contour that is shorter is a bump's, if one end lies in the open, and if both do.
+const CRUMB: [f32; 2] = [13.0, 22.0];
+/// The diagonal of a speck's box, at most; that of a shred's, and the length of a rim that is none.
+const SPECK: f32 = 5.0;
+const SHRED: [f32; 2] = [14.0, 60.0];
+/// In line widths: a contour that runs this near a longer line only thickens it.
+const THICKENS: f32 = 0.9;
+/// A rim is ragged if it turns to and fro by more radians than this for each grain.
+const RAGGED: f32 = 0.12;
+/// Its bays are cut off where their mouths are narrower than this, and they are shorter than so many steps.
+const MOUTH: f32 = 9.0;
+const LONGEST_BAY: usize = 256;
+
+impl Hand {
+    /// Lays contours and the lines along edges. Returns each stroke's number in the ink.
+    pub(super) fn lay_outlines(
+        &self,
+        layers: &mut [&mut FamilyStrokes],
+        ink: &mut Ink,
+        tolerance: f32,
+    ) -> Vec<Vec<u32>> {
+        let mut numbers = Vec::new();
+        for layer in layers.iter_mut() {
+            if let family @ (Family::Contours | Family::Boundaries) = layer.family {
+                let calmed = |stroke: &Stroke| {
+                    let mut calm = match family == Family::Boundaries && self.is_ragged(stroke) {
+                        true => self.smoothed(&self.without_bays(stroke)?, RAGGED_CALM, f32::MAX),
+                        false => self.smoothed(stroke, CALM, STRAIGHT),
+                    };
+                    calm.simplify(0.5 * tolerance);
+                    Some(calm)
+                };
+                layer.strokes = layer.strokes.par_iter().with_min_len(16).filter_map(calmed).collect();
+            }
+            numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
+        }
+        for (layer, numbers) in
+            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family == Family::Contours)
+        {
+            let mut contours: Vec<_> = numbers.drain(..).zip(layer.strokes.drain(..)).collect();
+            contours.sort_by_key(|&(number, _)| !ink.length(number).to_bits());
+            let mut single = Vec::new();
+            for (number, contour) in contours {
+                match self.apart_from_longer(&contour, number, ink) {
+                    None => single.push((number, contour)),
+                    Some(parts) => {
+                        ink.erase(number);
+                        single.extend(parts.into_iter().map(|part| (ink.lay(&part), part)));
+                    }
+                }
+            }
+            for (number, contour) in single.into_iter().rev() {
+                if self.is_crumb(&contour, number, ink) {
+                    ink.erase(number);
+                } else {
+                    numbers.push(number);
+                    layer.strokes.push(contour);
+                }
+            }
+        }
+        for (layer, numbers) in
+            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family != Family::Contours)
+        {
+            let rims = if layer.family == Family::Boundaries { numbers.clone() } else { Vec::new() };
+            let slight: Vec<_> = layer
+                .strokes
+                .iter()
+                .zip(&*numbers)
+                .map(|(stroke, &number)| self.is_shred(stroke, number, &rims, ink))
+                .collect();
+            numbers.iter().zip(&slight).filter(|(_, slight)| **slight).for_each(|(&number, _)| ink.erase(number));
+            numbers.retain(|&number| !ink.is_erased(number));
+            let mut slight = slight.into_iter();
+            layer.strokes.retain(|_| slight.next() == Some(false));
+        }
+        numbers
+    }
+
+    /// Whether a line along edges is a speck that touches nothing or, if it is among `rims`, a shred of a ragged one,
+    /// which touches only other shreds.
+    fn is_shred(&self, stroke: &Stroke, number: u32, rims: &[u32], ink: &Ink) -> bool {
+        let ([low, high], reach) = (stroke.bounds(), 1.2 * self.room(stroke.end(0).width));
+        let holds = |other: u32| {
+            other != number && (rims.binary_search(&other).is_err() || ink.length(other) > SHRED[1] * self.grain)
+        };
+        let is_held = |end| {
+            self.is_cut_off(stroke.end(end), reach)
+                || ink.near(stroke.end(end).place, reach).any(|near| holds(near.stroke))
+        };
+        let is_fine = !rims.is_empty() && stroke.points.len() > 5;
+        (high - low).norm() < self.grain * if is_fine { SHRED[0] } else { SPECK } && !(is_held(0) && is_held(1))
+    }
+
+    /// What is left of a contour without the stretches that only thicken a longer line. `None` if it has none.
+    fn apart_from_longer(&self, contour: &Stroke, number: u32, ink: &Ink) -> Option<Vec<Stroke>> {
+        let (length, width) = (ink.length(number), contour.end(0).width);
+        let (even, reach) = (contour.resampled(1.5 * STEP * self.grain), THICKENS * self.room(width));
+        let thickens = |index: usize| {
+            let run = even.direction_at(index);
+            let mut beside = ink.beside(even.points[index].place, reach);
+            beside.any(|near| {
+                ink.length(near.stroke) > length && near.width >= width && near.direction.dot(&run).abs() > PARALLEL
+            })
+        };
+        let (doubled, last) = ((0..even.points.len()).map(thickens).collect::<Vec<_>>(), even.points.len() - 1);
+        // A step goes only if both its ends are doubled, so what is left still touches the other line.
+        let (steps, step) =
+            (doubled.windows(2).map(|ends| ends == [true; 2]).collect::<Vec<_>>(), contour.length() / last as f32);
+        steps.contains(&true).then(|| {
+            let (mut parts, mut start) = (Vec::new(), 0);
+            let runs = steps.chunk_by(|a, b| a == b).filter_map(|run| {
+                start += run.len();
+                (!run[0]).then_some(((start - run.len()) as f32 * step, start as f32 * step))
+            });
+            contour.add_parts(runs, &mut parts);
+            parts
+        })
+    }
+
+    fn is_crumb(&self, contour: &Stroke, number: u32, ink: &Ink) -> bool {
+        let (length, reach) = (ink.length(number), 1.2 * self.room(contour.end(0).width));
+        let [one_free, both_free] = CRUMB.map(|least| length < least * self.grain / self.finishing.detail.sqrt());
+        let is_free = |end| {
+            ink.widest_near(contour.end(end).place, reach, number).is_none()
+                && !self.is_cut_off(contour.end(end), reach)
+        };
+        // A speck of a part that is far away is all outline.
+        let meets_itself = length > 2.0 * reach && contour.end(0).distance(contour.end(1)) < 0.3 * reach;
+        both_free && !meets_itself && if one_free { is_free(0) || is_free(1) } else { is_free(0) && is_free(1) }
+    }
+
+    fn is_ragged(&self, rim: &Stroke) -> bool {
+        let runs: Vec<_> = rim.steps().map(|[from, to]| to.place - from.place).collect();
+        let turns = runs.windows(2).map(|pair| libm::atan2f(pair[0].perp(&pair[1]), pair[0].dot(&pair[1])));
+        let [left, right] = turns.fold([0.0; 2], |[left, right], turn| [left + turn.max(0.0), right - turn.min(0.0)]);
+        // A gear's rim turns as much, but in straight lines that have a length.
+        let is_fine = rim.length() < 0.5 * STRAIGHT * self.grain * runs.len() as f32;
+        is_fine && 2.0 * left.min(right) > RAGGED * rim.length() / self.grain
+    }
+
+    /// `None` if it was all bays.
+    fn without_bays(&self, rim: &Stroke) -> Option<Stroke> {
+        let (even, mouth) = (rim.resampled(STEP * self.grain).points, MOUTH * self.grain);
+        let across = |&from: &usize| {
+            let mut later = (from + 1..even.len().min(from + LONGEST_BAY)).rev();
+            later.find(|&to| {
+                even[from].distance(even[to]) < mouth.min(0.4 * STEP * self.grain * (to - from) as f32)
+                    || to == from + 1
+            })
+        };
+        let calm = Stroke { points: std::iter::successors(Some(0), across).map(|index| even[index]).collect() };
+        (calm.length() > 2.0 * mouth || calm.length() > 0.5 * rim.length()).then_some(calm)
+    }
+}
