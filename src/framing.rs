@@ -3,6 +3,7 @@
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2, Vector3};
 
 use crate::camera::{Camera, RTSC_DIAGONAL, orbit, rotation};
+use crate::mesh::FileCamera;
 use crate::settings::xf::{self, Xf};
 use crate::settings::{Axis, Frame, Framing, Projection};
 use crate::surface::Surface;
@@ -51,7 +52,7 @@ impl Framing {
     /// Whether the eye's place is given, so that it may see nothing of the model.
     #[doc(hidden)]
     pub fn places_eye(&self) -> bool {
-        self.camera.is_some() || self.eye.is_some()
+        self.camera.is_some() || self.eye.is_some() || self.file_camera.is_some()
     }
 
     /// Stands the model of a file whose own up is `file_up` as these settings ask, with y up.
@@ -90,8 +91,22 @@ impl Framing {
         };
     }
 
-    /// Fails if the eye is at the target.
+    /// The camera of the file that is asked for, if it has that.
+    fn own_camera<'a>(&self, surface: &'a Surface) -> Option<&'a FileCamera> {
+        let (name, cameras) = (self.file_camera.as_ref()?, &surface.contents().cameras);
+        let by_number = || cameras.get(name.trim_start_matches('#').parse::<usize>().ok()?.checked_sub(1)?);
+        cameras.iter().find(|camera| camera.name.eq_ignore_ascii_case(name)).or_else(by_number)
+    }
+
+    /// Fails if the eye is at the target, or the file lacks the camera that is named.
     pub(crate) fn require_direction(&self, surface: &Surface) -> Result<()> {
+        if let (Some(name), None) = (&self.file_camera, self.own_camera(surface)) {
+            let cameras = (1..).zip(&surface.contents().cameras).take(10);
+            let known: Vec<_> =
+                cameras.map(|(number, camera)| format!("{number} {}", camera.name).trim().to_owned()).collect();
+            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+            return Err(Error::setting("file-camera", format!("the file has no camera '{name}'; it has {known}")));
+        }
         match self.towards_eye(surface) {
             Some(back) if back.norm() < SAME_PLACE => Err(Error::View(ViewError::EyeAtTarget)),
             _ => Ok(()),
@@ -104,25 +119,37 @@ impl Framing {
     }
 
     /// The picture's diagonal at unit distance, before any zoom.
-    fn diagonal(&self) -> f64 {
+    fn diagonal(&self, own: Option<&FileCamera>) -> f64 {
         let span = |degrees: f64| 2.0 * libm::tan(degrees.to_radians() / 2.0);
         let sides = Vector2::from(self.size).cast::<f64>();
         match (self.focal_length, self.vertical_fov) {
             (Some(millimetres), _) => FILM_DIAGONAL / millimetres,
             (None, Some(degrees)) => span(degrees) * sides.norm() / sides.y,
-            (None, None) => self.fov.map_or(RTSC_DIAGONAL, span),
+            (None, None) => self.fov.map(span).unwrap_or_else(|| match own {
+                Some(own) if !own.orthographic => 2.0 * own.half_height * sides.norm() / sides.y,
+                _ => RTSC_DIAGONAL,
+            }),
         }
     }
 
     fn through(&self, xf: Option<&Xf>, surface: &Surface) -> Camera {
         let (upright, back) = (self.upright(surface.conventions.up), self.towards_eye(surface));
+        let own = self.own_camera(surface);
+        // The file's lens stays when the eye is moved.
+        let own_pose = own.filter(|_| xf.is_none() && self.eye.or(self.target).is_none());
+        let xf = xf.map(xf::matrix).or(own_pose.map(|own| own.xf));
         let pose = match (xf, back) {
-            (Some(xf), _) => Camera::pose_of_xf(&xf::matrix(xf), surface.placement()),
+            (Some(xf), _) => Camera::pose_of_xf(&xf, surface.placement()),
             (None, Some(back)) => Isometry3::identity() * looking_from(upright * back) * upright,
             (None, None) => Isometry3::identity() * orbit(self.azimuth, self.elevation) * upright,
         };
-        let mut camera =
-            Camera::new(pose, self.diagonal(), self.projection == Projection::Orthographic).rolled(self.roll);
+        let orthographic = self.projection == Projection::Orthographic || own.is_some_and(|own| own.orthographic);
+        let mut camera = Camera::new(pose, self.diagonal(own), orthographic).rolled(self.roll);
+        if let Some(own) = own_pose.filter(|own| own.orthographic) {
+            // An orthographic view takes its scale from the depth.
+            camera.pose.translation.z = -1.0;
+            camera.pose.translation.z *= own.half_height / surface.placement().radius / camera.half_extent(self.size).y;
+        }
         if self.two_point && !camera.orthographic {
             camera = camera.levelled(upright.inverse() * Vector3::y());
         }

@@ -64,7 +64,7 @@ pub use family::Family;
 #[cfg(feature = "gl")]
 pub use gl::{Driver, Gpu};
 pub use mesh::Mesh;
-pub use model::{Choices, Model, Report};
+pub use model::{Choices, Model, Part, Report};
 pub use picture::Picture;
 #[cfg(feature = "gl")]
 pub use render::Renderer;

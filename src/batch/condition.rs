@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::checksum::Checksum;
-use super::maps::FloatMap;
+use super::maps::write_npy;
 use crate::camera::Size;
 
 /// The bytes that are read at each end. They hold the header of an `.npy`.
@@ -74,8 +74,10 @@ pub(super) fn ends(path: &Path, length: u64) -> io::Result<[Vec<u8>; 2]> {
 
 /// An array with another header was saved by someone else, and is taken as it is.
 fn is_complete_array(head: &[u8], length: u64, size: Size) -> bool {
-    let mut header = Vec::new();
-    FloatMap { size, values: Vec::new() }.write_npy(&mut header).expect("memory takes any bytes");
     let values = 4 * u64::from(size[0]) * u64::from(size[1]);
-    !starts_like(head, &header) || (head.starts_with(&header) && length >= header.len() as u64 + values)
+    ["f4", "u4"].iter().all(|kind| {
+        let mut header = Vec::new();
+        write_npy(&mut header, kind, size, &[]).expect("memory takes any bytes");
+        !starts_like(head, &header) || (head.starts_with(&header) && length >= header.len() as u64 + values)
+    })
 }

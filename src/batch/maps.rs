@@ -34,16 +34,21 @@ pub struct FloatMap {
 impl FloatMap {
     /// Writes it as NumPy's `.npy`, with the shape (height, width).
     pub fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (order, [width, height]) = (if cfg!(target_endian = "little") { '<' } else { '>' }, self.size);
-        let header = format!("{{'descr': '{order}f4', 'fortran_order': False, 'shape': ({height}, {width}), }}");
-        // Version 1.0, and a header of 118 bytes, which puts the values at a multiple of 64.
-        out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-        writeln!(out, "{header:117}")?;
-        out.write_all(bytemuck::cast_slice(&self.values))
+        write_npy(out, "f4", self.size, bytemuck::cast_slice(&self.values))
     }
 }
 
-/// The maps of one shot, made on the CPU.
+/// `kind` is NumPy's name for the type of the values.
+pub(super) fn write_npy(out: &mut dyn Write, kind: &str, [width, height]: Size, values: &[u8]) -> io::Result<()> {
+    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+    let header = format!("{{'descr': '{order}{kind}', 'fortran_order': False, 'shape': ({height}, {width}), }}");
+    // Version 1.0, and a header of 118 bytes, which puts the values at a multiple of 64.
+    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(out, "{header:117}")?;
+    out.write_all(values)
+}
+
+/// The maps of one shot, made on the CPU. What is seen through is a surface in them like any other.
 pub struct Maps<'a> {
     shot: &'a Shot<'a>,
     projector: Projector,
@@ -55,7 +60,7 @@ impl<'a> Maps<'a> {
     /// Does the work that all the maps share.
     pub fn new(shot: &'a Shot<'a>) -> Self {
         let (projector, width) = (Projector::new(&shot.camera, shot.size), shot.size[0] as usize);
-        let rasteriser = Rasteriser::new(shot.surface, projector);
+        let rasteriser = Rasteriser::of(shot.surface, shot.surface.triangles(), projector);
         let triangles = by_bands(shot.size, |band: &mut Band, _, rows, triangles| {
             rasteriser.draw(rows, &TriangleIndex, band);
             for (row, triangles) in triangles.chunks_mut(width).enumerate() {
@@ -95,6 +100,17 @@ impl<'a> Maps<'a> {
     /// White on the surface, and black elsewhere.
     pub fn mask(&self) -> Picture {
         self.picture(|_| [255; 4])
+    }
+
+    /// The [number](crate::Part::number) of the part at each pixel. It is 0 where there is no surface.
+    pub fn parts(&self) -> Vec<u32> {
+        let number =
+            |&triangle: &u32| if triangle == NONE { 0 } else { self.shot.surface.part_of(triangle as usize) + 1 };
+        self.triangles.iter().map(number).collect()
+    }
+
+    pub(super) fn write_parts(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_npy(out, "u4", self.shot.size, bytemuck::cast_slice(&self.parts()))
     }
 
     /// Every apparent ridge that is seen, with no threshold, as a line whose value is its strength (q1 f)²: the

@@ -25,19 +25,21 @@ pub enum Extra {
     Strength,
     /// See [`Calibration`](super::Calibration).
     Camera,
+    /// See [`Maps::parts`](super::Maps::parts).
+    Parts,
 }
 
 impl Extra {
     /// Every one.
-    pub const ALL: [Self; 5] = [Self::Depth, Self::Normals, Self::Mask, Self::Strength, Self::Camera];
+    pub const ALL: [Self; 6] = [Self::Depth, Self::Normals, Self::Mask, Self::Strength, Self::Camera, Self::Parts];
 
     /// Its word in flags, file names and the manifest.
     pub fn name(self) -> &'static str {
-        ["depth", "normals", "mask", "strength", "camera"][self as usize]
+        ["depth", "normals", "mask", "strength", "camera", "parts"][self as usize]
     }
 
     fn extension(self) -> &'static str {
-        ["npy", "png", "png", "npy", "json"][self as usize]
+        ["npy", "png", "png", "npy", "json", "npy"][self as usize]
     }
 }
 

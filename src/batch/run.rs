@@ -230,6 +230,7 @@ impl<'r> Run<'r> {
                 Extra::Normals => maps.write_normals(out),
                 Extra::Mask => maps.mask().write_png(out),
                 Extra::Strength => maps.strength().write_npy(out),
+                Extra::Parts => maps.write_parts(out),
                 Extra::Camera => write_json(out, &Calibration::of(&shot)),
             })
         })

@@ -11,7 +11,7 @@ use drypoint::{Error, Family, Result, Scene, Settings};
 use super::common::say;
 
 /// The flags that place the eye.
-pub const PLACING: [&str; 6] = ["azimuth", "elevation", "frame", "eye", "target", "camera"];
+pub const PLACING: [&str; 7] = ["azimuth", "elevation", "frame", "eye", "target", "camera", "file-camera"];
 
 /// Says why a flag does nothing.
 pub fn no_effect(flag: &str, why: &str) {
@@ -19,8 +19,9 @@ pub fn no_effect(flag: &str, why: &str) {
 }
 
 /// Flags, and the stored settings that they drop, since those would silently outrank them.
-const OUTRANKED: [(&[&str], &[&str]); 4] = [
-    (&["azimuth", "elevation", "frame"], &["eye", "camera"]),
+const OUTRANKED: [(&[&str], &[&str]); 5] = [
+    (&["azimuth", "elevation", "frame"], &["eye", "camera", "file-camera"]),
+    (&["file-camera"], &["eye", "target", "camera"]),
     (&["eye", "target"], &["camera"]),
     (&["fov"], &["vertical-fov", "focal-length"]),
     (&["vertical-fov"], &["focal-length"]),

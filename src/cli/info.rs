@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::settings::Unit;
-use drypoint::{Model, Report, Result, limits, program};
+use drypoint::{Model, Part, Report, Result, limits, program};
 use serde_json::json;
 
 use super::common::{self, Device};
@@ -22,6 +22,14 @@ pub struct Arguments {
     flags: Flags,
 }
 
+#[derive(serde::Serialize)]
+struct Listing<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    parts: Vec<Part>,
+    cameras: Vec<&'a str>,
+}
+
 impl Arguments {
     pub fn run(self) -> Result<()> {
         if self.mesh.is_none() && self.flags.scene_file().is_none() {
@@ -30,7 +38,11 @@ impl Arguments {
         let scene = self.flags.scene(self.mesh.as_deref())?;
         self.flags.explain(&scene.settings, drypoint::settings::Output::Report)?;
         let model = Model::open(&scene.mesh, &scene.settings.preparation)?;
-        if self.json { common::print_json(model.report()) } else { common::print(describe(model.report())) }
+        let (report, parts, cameras) = (model.report(), model.parts(), model.file_cameras());
+        match self.json {
+            true => common::print_json(&Listing { report, parts, cameras }),
+            false => common::print(describe(report) + &list_cameras(&cameras) + &list_parts(&parts)),
+        }
     }
 
     fn describe_driver(&self) -> Result<()> {
@@ -80,6 +92,40 @@ fn describe(report: &Report) -> String {
         ("--smooth-derivative", smoothing.derivative.to_string()),
         ("--feature-size", format!("{:?}", chosen.feature_size as f32)),
     ])
+}
+
+fn list_cameras(names: &[&str]) -> String {
+    (1..)
+        .zip(names)
+        .map(|(number, name)| format!("\n{}", table(&[("--file-camera", format!("{number} {name}"))]).trim_end()))
+        .collect()
+}
+
+fn list_parts(parts: &[Part]) -> String {
+    /// A scan can be in thousands of crumbs.
+    const MOST_ROWS: usize = 500;
+    let columns = |[number, triangles, subdivide, denoise, size]: [&str; 5], name: &str| {
+        format!("\n{number:>4} {triangles:>10} {subdivide:>10} {denoise:>8} {size:>13}  {name}")
+    };
+    let row = |part: &Part| {
+        let [triangles, subdivide, denoise, size] = match &part.chosen {
+            Some(chosen) => [
+                part.triangles.to_string(),
+                chosen.subdivide.to_string(),
+                format!("{:.1}", chosen.denoise),
+                format!("{:.3e}", chosen.feature_size),
+            ],
+            None => ["not drawn", "", "", ""].map(String::from),
+        };
+        let materials =
+            if part.materials.is_empty() { String::new() } else { format!(" ({})", part.materials.join(", ")) };
+        let name = format!("{}{materials}{}", part.name, if part.see_through { ", seen through" } else { "" });
+        columns([&part.number.to_string(), &triangles, &subdivide, &denoise, &size], &name)
+    };
+    let head = columns(["part", "triangles", "subdivide", "denoise", "feature size"], "name (materials)");
+    let more =
+        parts.len().checked_sub(MOST_ROWS + 1).map(|more| format!("\nand {} more, which --json lists", more + 1));
+    ["\n".into(), head].into_iter().chain(parts.iter().take(MOST_ROWS).map(row)).chain(more).collect()
 }
 
 fn table(rows: &[(impl AsRef<str>, String)]) -> String {

@@ -49,7 +49,7 @@ impl FamilyStrokes {
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
             Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
-            Family::Tangents => OcclusionRule::Edges,
+            Family::Tangents | Family::Materials => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {

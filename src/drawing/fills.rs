@@ -11,9 +11,9 @@ use super::chain::{Piece, chain};
 use super::stroke::{Place, Point, Stroke};
 use super::tones::Tones;
 use crate::look::Ramp;
-use crate::settings::Rgb;
+use crate::settings::{Paint, Rgb};
 use crate::visibility::Hit;
-use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser, band_rows};
+use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser, TriangleIndex, band_rows};
 
 /// Tones for each unit of n·l over which the shading varies. It leaves the toon shader with two.
 const TONES_PER_UNIT: f32 = 32.0;
@@ -59,12 +59,21 @@ impl Steps {
 impl Tones<'_> {
     /// The shapes, in the order in which they are painted. They leave out any map.
     pub(super) fn fills(&self, tolerance: f32) -> Vec<Fill> {
-        let lattice = Lattice::new(self);
+        let mut paints = vec![None];
+        for paint in self.parts.values().map(Some) {
+            paints.extend((!paints.contains(&paint)).then_some(paint));
+        }
+        paints.into_iter().flat_map(|paint| self.fills_in(paint, tolerance)).collect()
+    }
+
+    /// Those of the parts that have a paint or, with none, of the whole surface.
+    fn fills_in(&self, paint: Option<Paint>, tolerance: f32) -> Vec<Fill> {
+        let lattice = Lattice::new(self, paint);
         let fill = |index: u8| {
             let mut rings = chain(&lattice.edge_of(index));
             rings.iter_mut().for_each(|ring| ring.simplify(tolerance));
             rings.retain(Stroke::is_closed);
-            Fill { colour: self.shade(lattice.steps.lit(index.into())), rings }
+            Fill { colour: self.shade_in(paint, lattice.steps.lit(index.into())), rings }
         };
         (0..=lattice.steps.count).into_par_iter().map(fill).filter(|fill| !fill.rings.is_empty()).collect()
     }
@@ -80,6 +89,8 @@ struct Sample {
 /// Samples across the picture, with a border outside it so that every shape closes.
 struct Lattice<'a> {
     tones: &'a Tones<'a>,
+    /// With one, the surface that has another counts as background.
+    paint: Option<Paint>,
     steps: Steps,
     spacing: f32,
     columns: usize,
@@ -91,7 +102,7 @@ struct Lattice<'a> {
 }
 
 impl<'a> Lattice<'a> {
-    fn new(tones: &'a Tones) -> Self {
+    fn new(tones: &'a Tones, paint: Option<Paint>) -> Self {
         let (picture, steps) = (tones.projector.size, Steps::new(&tones.ramp));
         let spacing = (picture[0].max(picture[1]) as f32 / LATTICE_SIDE).max(1.0);
         let size = picture.map(|side| ((side as f32 / spacing + 0.5) as u32).max(1));
@@ -102,8 +113,8 @@ impl<'a> Lattice<'a> {
         bands.for_each_init(Band::default, |band, (index, samples)| {
             let rows = (index * height) as u32..(index * height + samples.len() / columns) as u32;
             match tones.lit.is_empty() {
-                true => rasteriser.draw(rows, &NearnessOnly, band),
-                false => rasteriser.draw(rows, &Interpolated(&tones.lit), band),
+                true => rasteriser.draw(rows.clone(), &NearnessOnly, band),
+                false => rasteriser.draw(rows.clone(), &Interpolated(&tones.lit), band),
             }
             for (row, samples) in samples.chunks_mut(columns).enumerate() {
                 for (x, &nearness) in band.nearness(row).iter().enumerate().filter(|(_, near)| **near != NOTHING) {
@@ -111,8 +122,17 @@ impl<'a> Lattice<'a> {
                     samples[x + 1] = Sample { nearness, lit, shapes: steps.shapes_over(lit) };
                 }
             }
+            if paint.is_some() {
+                rasteriser.draw(rows, &TriangleIndex, band);
+                for (row, samples) in samples.chunks_mut(columns).enumerate() {
+                    let others =
+                        samples[1..].iter_mut().zip(band.values(row)).filter(|(_, own)| tones.paint_of(**own) != paint);
+                    others.for_each(|(sample, _)| sample.shapes = 0);
+                }
+            }
         });
-        let mut lattice = Self { tones, steps, spacing, columns, samples, mixed: Vec::new(), jumps: HashMap::new() };
+        let mut lattice =
+            Self { tones, paint, steps, spacing, columns, samples, mixed: Vec::new(), jumps: HashMap::new() };
         let shapes = |node: usize| lattice.samples[node].shapes;
         let differs = |&node: &usize| lattice.square(node).iter().any(|&corner| shapes(corner) != shapes(node));
         lattice.mixed = (0..columns * (rows - 1) - 1).filter(differs).collect();
@@ -133,6 +153,7 @@ impl<'a> Lattice<'a> {
         let Tones { surface, projector, lit, .. } = self.tones;
         let in_picture = (0..2).all(|axis| (0.0..=projector.size[axis] as f32).contains(&place[axis]));
         let hit = in_picture.then(|| Hit::at(surface, projector, place.cast())).flatten();
+        let hit = hit.filter(|hit| self.paint.is_none() || self.tones.paint_of(hit.triangle) == self.paint);
         hit.map_or(0, |hit| if lit.is_empty() { 1 } else { self.steps.shapes_over(hit.side * hit.interpolate(lit)) })
     }
 

@@ -7,6 +7,7 @@
 //! 3. what runs along ink that is there already is removed (`overlaps`);
 //! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`).
 
+mod by_part;
 mod chain;
 mod crowding;
 pub(crate) mod curves;
@@ -89,6 +90,7 @@ impl<'a> Drawing<'a> {
         if let Some(width) = finish.plotter_pen {
             plotter::adapt(&mut layers, size, width);
         }
+        by_part::colour(&mut layers, &look.parts.lines);
         layers.sort_by_key(|layer| !layer.hidden);
         let (beneath, above): (Vec<_>, _) =
             layers.into_iter().partition(|layer| layer.rule == OcclusionRule::Background);

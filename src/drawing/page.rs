@@ -29,6 +29,8 @@ pub struct Page {
     pub pixel_mm: f64,
     /// How far the curves that are written may stray from the strokes. At 0 they are written as polylines.
     pub curve_tolerance: f32,
+    /// The name of each part, if the lines are grouped by part.
+    pub parts: Vec<String>,
     /// From the bottom up.
     pub layers: Vec<Layer>,
 }
@@ -40,6 +42,8 @@ pub struct Layer {
     pub name: String,
     /// The family of its strokes, if they are lines of the model.
     pub family: Option<Family>,
+    /// The index of their part, if they are grouped by part.
+    pub part: Option<u32>,
     /// What it holds.
     pub marks: Marks,
 }
@@ -59,14 +63,14 @@ pub enum Marks {
 
 impl Layer {
     pub(super) fn new(name: &str, marks: Marks) -> Self {
-        Self { name: name.into(), family: None, marks }
+        Self { name: name.into(), family: None, part: None, marks }
     }
 }
 
 impl From<FamilyStrokes> for Layer {
     fn from(FamilyStrokes { family, hidden, nib, strokes, .. }: FamilyStrokes) -> Self {
         let name = format!("{}{}", if hidden { "hidden-" } else { "" }, family.name());
-        Self { name, family: Some(family), marks: Marks::Strokes(nib, strokes) }
+        Self { name, family: Some(family), part: None, marks: Marks::Strokes(nib, strokes) }
     }
 }
 
@@ -113,7 +117,7 @@ impl Page {
         let layers = background.map(|colour| Layer::new("background", Marks::Wash(colour))).into_iter().collect();
         // Simplification has left the chords inside the true curve by up to its own tolerance.
         let curve_tolerance = if options.pen.is_some() { 0.0 } else { 1.5 * options.tolerance as f32 };
-        Ok(Self { title: String::new(), size, pixel_mm, curve_tolerance, layers })
+        Ok(Self { title: String::new(), size, pixel_mm, curve_tolerance, parts: look.parts.groups.clone(), layers })
     }
 
     /// Adds a view with its top left corner at `corner`, each of its layers to the one of its name if there is one.
@@ -126,6 +130,7 @@ impl Page {
             strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.place += corner);
         };
         for mut layer in beneath.into_iter().map(Layer::from).chain(tones).chain(above.into_iter().map(Layer::from)) {
+            layer.name_by_colour(&shot.look.parts.lines);
             match &mut layer.marks {
                 Marks::Fills(fills) => fills.iter_mut().for_each(|fill| shift(&mut fill.rings)),
                 Marks::Strokes(_, strokes) => shift(strokes),
@@ -148,6 +153,7 @@ impl Page {
 
     /// With no empty layer. For a plotter, text becomes strokes, and each layer starts where the last one ended.
     pub(super) fn finished(mut self, options: &VectorOptions) -> Self {
+        self.group_by_part();
         self.layers.retain_mut(|layer| match &mut layer.marks {
             Marks::Wash(_) => true,
             Marks::Fills(fills) => !fills.is_empty(),

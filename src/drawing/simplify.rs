@@ -26,6 +26,8 @@ impl Stroke {
             let near = Point::nearest_on(from, to, point.place);
             let strays = (point.distance(near) + 0.5 * (point.width - near.width).abs()) / tolerance;
             let error = strays.max((point.opacity - near.opacity).abs() * OPACITY_TOLERANCE.recip());
+            // The last point on each part stays.
+            let error = if point.part != self.points[index + 1].part { f32::MAX } else { error };
             worst = if error > worst.0 { (error, Some(index)) } else { worst };
         }
         if let Some(middle) = worst.1 {

@@ -21,7 +21,7 @@ pub struct Point {
     pub depth: f32,
     /// The dimensionless quantity that the family's threshold applies to, or 1 if it has none.
     pub strength: f32,
-    /// The number of the part that the stroke lies on as it arrives here, counted from 0.
+    /// The part that the stroke lies on as it arrives here, by its index among [`Model::parts`](crate::Model::parts).
     pub part: u32,
 }
 

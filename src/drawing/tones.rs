@@ -7,18 +7,21 @@ use rayon::prelude::*;
 
 use crate::lines::view_curvature;
 use crate::look::Ramp;
+use crate::model::Selection;
 use crate::picture::{Pixel, opaque};
-use crate::settings::{Map, Rgb, Shading};
+use crate::settings::{Map, Paint, Rgb, Shading};
 use crate::shot::Shot;
 use crate::simd::vectorised;
 use crate::surface::Surface;
 use crate::visibility::Projector;
-use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser};
+use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser, TriangleIndex};
 
 pub(crate) struct Tones<'a> {
     pub(super) surface: &'a Surface,
     pub(super) projector: Projector,
     pub(super) colour: Rgb,
+    /// What takes that colour's place on some parts.
+    pub(super) parts: Selection<Paint>,
     pub(super) ramp: Ramp,
     /// n·l at each vertex, or nothing if the surface is not lit.
     pub(super) lit: Vec<f32>,
@@ -33,8 +36,8 @@ pub(crate) struct TonePainter<'a> {
     rasteriser: Rasteriser<'a>,
 }
 
-/// Working memory: a band for n·l, and one for each field of a map.
-pub(crate) type ToneBands = [Band; 3];
+/// Working memory: a band for n·l, one for each field of a map, and one for the triangles.
+pub(crate) type ToneBands = [Band; 4];
 
 impl<'a> Tones<'a> {
     pub fn new(shot: &Shot<'a>, projector: Projector) -> Self {
@@ -56,11 +59,30 @@ impl<'a> Tones<'a> {
             ],
             Map::ViewCurvature => vec![vertices().map(brightness).collect()],
         };
-        Self { surface, projector, colour: look.surface, ramp: look.shading.ramp(), lit, map: look.map, fields }
+        Self {
+            surface,
+            projector,
+            colour: look.surface,
+            parts: look.parts.surfaces.clone(),
+            ramp: look.shading.ramp(),
+            lit,
+            map: look.map,
+            fields,
+        }
     }
 
     pub fn painter(&self) -> TonePainter<'_> {
         TonePainter { tones: self, rasteriser: Rasteriser::new(self.surface, self.projector) }
+    }
+
+    /// The paint that a triangle has in place of the surface's colour.
+    pub(super) fn paint_of(&self, triangle: u32) -> Option<Paint> {
+        self.parts.of(self.surface.labels().of(triangle as usize))
+    }
+
+    /// [`Self::shade`] under such a paint.
+    pub(super) fn shade_in(&self, paint: Option<Paint>, lit: f32) -> Rgb {
+        times(paint.and_then(Paint::rgb).unwrap_or(self.colour), self.ramp.tone(lit))
     }
 
     /// The surface's colour where n·l is `lit`, before any map.
@@ -73,7 +95,7 @@ impl<'a> Tones<'a> {
 impl TonePainter<'_> {
     /// Paints the surface over these rows of pixels. The first of `bands` is left with its nearness.
     pub fn paint(&self, rows: Range<u32>, bands: &mut ToneBands, pixels: &mut [Pixel]) {
-        let (tones, [first, others @ ..]) = (self.tones, &mut *bands);
+        let (tones, [first, others @ .., triangles]) = (self.tones, &mut *bands);
         match tones.lit.is_empty() {
             true => self.rasteriser.draw(rows.clone(), &NearnessOnly, first),
             false => self.rasteriser.draw(rows.clone(), &Interpolated(&tones.lit), first),
@@ -81,19 +103,24 @@ impl TonePainter<'_> {
         for (field, band) in tones.fields.iter().zip(others) {
             self.rasteriser.draw(rows.clone(), &Interpolated(field), band);
         }
+        if !tones.parts.is_empty() {
+            self.rasteriser.draw(rows.clone(), &TriangleIndex, triangles);
+        }
         for (row, pixels) in pixels.chunks_mut(tones.projector.size[0] as usize).enumerate() {
             let values = |band: usize| bytemuck::cast_slice::<_, f32>(bands[band].values(row));
             let (nearness, lit) = (bands[0].nearness(row), (!tones.lit.is_empty()).then(|| values(0)));
-            if tones.map == Map::None {
+            if tones.map == Map::None && tones.parts.is_empty() {
                 vectorised!(shade_row(tones, nearness, lit, pixels));
                 continue;
             }
             for (x, pixel) in pixels.iter_mut().enumerate().filter(|(x, _)| nearness[*x] != NOTHING) {
                 let mapped = match tones.map {
                     Map::Curvature => curvature_colour(values(1)[x], values(2)[x]),
-                    _ => [values(1)[x].abs(); 3],
+                    Map::ViewCurvature => [values(1)[x].abs(); 3],
+                    Map::None => [1.0; 3],
                 };
-                *pixel = opaque(times(tones.shade(lit.map_or(1.0, |lit| lit[x])), mapped));
+                let paint = if tones.parts.is_empty() { None } else { tones.paint_of(bands[3].values(row)[x]) };
+                *pixel = opaque(times(tones.shade_in(paint, lit.map_or(1.0, |lit| lit[x])), mapped));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! What a hierarchy of instances amounts to. A small file can describe a vast scene, so this is checked first.
 
 use super::geometry::check_room;
+use super::names::LONGEST_NAME;
 use super::refusal::malformed;
+use crate::mesh::{Label, NamedPart};
 use crate::{Error, MeshError, Result, limits};
 
 /// The totals of a node and its descendants, each counted as often as it appears.
@@ -29,7 +31,9 @@ impl Census {
         if count > limit {
             return Err(Error::Mesh(MeshError::PastLimit { what: "nodes and instances", count, limit }));
         }
-        check_room(self.vertices, self.triangles, holds)
+        let labels = if count > 1 { self.triangles.saturating_mul(size_of::<Label>() as u64) } else { 0 };
+        let parts = count * (size_of::<NamedPart>() + LONGEST_NAME) as u64;
+        check_room(self.vertices, self.triangles, holds.saturating_add(labels).saturating_add(parts))
     }
 }
 

@@ -1,13 +1,18 @@
 //! The vertices and faces that a reader finds, and the splitting of polygons and strips into triangles.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use earcut::Earcut;
 use nalgebra::{Matrix4, Point3, Vector3};
 use rayon::prelude::*;
 
-use super::monotone;
-use crate::mesh::{Conventions, Mesh, NONE, check_size, repeats_a_vertex, reversed};
+use super::{monotone, names};
+use crate::mesh::{
+    Contents, Conventions, Instance, Label, Labels, Mesh, NONE, NamedPart, check_size, repeats_a_vertex,
+    retain_flagged, reversed,
+};
 use crate::{Error, MeshError, Result, limits, memory};
 
 pub(super) type Transform = Matrix4<f64>;
@@ -27,6 +32,8 @@ pub(super) fn check_room(vertices: u64, triangles: u64, holds: u64) -> Result<()
 pub(super) struct Geometry {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    pub labels: Labels,
+    pub contents: Contents,
     pub conventions: Conventions,
     /// The triangles of each larger polygon. They form a fan until all the positions are known.
     fans: Vec<Range<usize>>,
@@ -61,14 +68,22 @@ impl Geometry {
         self.triangles.extend(strip.windows(3).enumerate().map(wound).filter(|t| !repeats_a_vertex(t)));
     }
 
-    /// Adds an instance of a mesh of triangles.
-    pub fn append(&mut self, mesh: &Self, transform: &Transform) -> Result<()> {
+    /// Adds an instance of a mesh of triangles, as a part. Each instance of that mesh has the same `shape`.
+    pub fn append(&mut self, mesh: &Self, shape: usize, name: Arc<str>, transform: &Transform) -> Result<()> {
+        if mesh.triangles.is_empty() {
+            return Ok(());
+        }
         let first = self.positions.len();
         check_size((first + mesh.positions.len()) as u64, (self.triangles.len() + mesh.triangles.len()) as u64)?;
         let place = |&point: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&Point3::from(point)));
         self.positions.extend(mesh.positions.iter().map(place));
         // A mirror turns the surface inside out, unless the winding turns too.
         let mirrors = transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
+        let part = self.contents.parts.len() as u32;
+        let instance = Instance { shape: shape as u32, transform: transform.fixed_rows::<3>(0).into() };
+        self.contents.parts.push(NamedPart { name, instance: Some(instance) });
+        let labels = (0..mesh.triangles.len()).map(|triangle| Label { part, ..mesh.labels.of(triangle) });
+        self.labels.append(self.triangles.len(), labels.map(|label| if mirrors { label.reversed() } else { label }));
         let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|v| first as u32 + v));
         self.triangles.extend(triangles.map(|triangle| if mirrors { reversed(triangle) } else { triangle }));
         Ok(())
@@ -99,12 +114,25 @@ impl Geometry {
             // A polygon that touches itself needs fewer triangles than its fan has.
             for polygon in concave {
                 let (fan, mut triangles) = polygon?;
+                self.move_shading(fan.clone(), &triangles);
                 triangles.resize(fan.len(), [NONE; 3]);
                 self.triangles[fan].copy_from_slice(&triangles);
             }
-            self.triangles.retain(|&triangle| triangle != [NONE; 3]);
+            let keep: Vec<_> = self.triangles.iter().map(|&triangle| triangle != [NONE; 3]).collect();
+            retain_flagged(&mut self.triangles, &keep);
+            retain_flagged(&mut self.labels.0, &keep);
         }
-        Ok(Mesh { conventions: self.conventions, ..Mesh::new(self.positions, self.triangles)? })
+        names::tidy(&mut self.contents.parts);
+        let mesh = Mesh::labelled(self.positions, self.triangles, self.labels)?;
+        Ok(Mesh { conventions: self.conventions, contents: Arc::new(self.contents), ..mesh })
+    }
+
+    /// Gives the triangles that take a fan's place the shading that their corners had in it.
+    fn move_shading(&mut self, fan: Range<usize>, triangles: &[[u32; 3]]) {
+        let Some(labels) = self.labels.0.get_mut(fan.clone()) else { return };
+        let corners = self.triangles[fan].as_flattened().iter().copied();
+        let at: HashMap<_, _> = corners.zip(labels.iter().flat_map(|label| label.shading)).collect();
+        labels.iter_mut().zip(triangles).for_each(|(label, triangle)| label.shading = triangle.map(|v| at[&v]));
     }
 
     /// Triangulates a polygon, unless its fan already covers it without folding over.

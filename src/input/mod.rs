@@ -10,6 +10,7 @@ mod geometry;
 mod gltf;
 mod gzip;
 mod monotone;
+mod names;
 mod obj;
 mod off;
 mod ply;

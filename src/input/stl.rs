@@ -4,10 +4,11 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::geometry::{Geometry, check_room};
+use super::names::path;
 use super::refusal::{at_line, cut_off, malformed, zeroed};
 use super::text::{self, Line, Lines};
 use super::zeros;
-use crate::mesh::{Adjacency, first_equal};
+use crate::mesh::{Adjacency, Label, first_equal};
 use crate::{Result, memory};
 
 /// A binary file has 80 bytes of anything, a count, and facets: a normal, three corners and two spare bytes.
@@ -121,6 +122,8 @@ struct Facets {
     corners: Vec<[f64; 3]>,
     /// For each `endloop`, the number of corners before it, and its line.
     ends: Vec<(usize, usize)>,
+    /// For each `solid`, the number of corners before it, and its name.
+    solids: Vec<(usize, String)>,
 }
 
 fn parse_ascii(text: &[u8]) -> Result<Geometry> {
@@ -130,25 +133,23 @@ fn parse_ascii(text: &[u8]) -> Result<Geometry> {
     let last_line = pieces.iter().rev().find_map(|piece| piece.clone().filter(Line::has_content).last());
     let mut whole = Facets::default();
     for part in pieces.into_par_iter().map(parse_lines).collect::<Vec<_>>() {
-        let Facets { corners, ends } = part?;
+        let Facets { corners, ends, solids } = part?;
+        whole.solids.extend(solids.into_iter().map(|(start, name)| (whole.corners.len() + start, name)));
         whole.ends.extend(ends.iter().map(|&(end, line)| (whole.corners.len() + end, line)));
         whole.corners.extend(corners);
     }
     let facets = whole.ends.len() as u64;
     check_room(facets / 2, facets, text.len() as u64 + 24 * whole.corners.len() as u64 + WELDING * facets)?;
 
-    let (positions, vertices) = weld(whole.corners.len(), |i| whole.corners[i]);
-    let (mut geometry, mut start) = (Geometry::new(positions, Vec::new()), 0);
-    for (end, line) in whole.ends {
-        if end < start + 3 {
-            return Err(at_line(line, malformed("a facet has fewer than three vertices")));
-        }
-        geometry.add_polygon(&vertices[start..end]);
-        start = end;
+    let mut geometry = whole.welded(true)?;
+    // Closed solids that touch stay apart. Open ones may be patches of one surface.
+    if geometry.contents.names_parts() && is_open(&geometry) {
+        geometry = whole.welded(false)?;
     }
+    let start = whole.ends.last().map_or(0, |&(end, _)| end);
     let closes = |word: &[u8]| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"end"));
     match last_line {
-        Some(line) if start < vertices.len() || (start > 0 && !line.words().any(closes)) => {
+        Some(line) if start < whole.corners.len() || (start > 0 && !line.words().any(closes)) => {
             Err(line.blame(cut_off("in a facet")))
         }
         // Some programs never close their solid. Then only a closed surface shows that nothing is lost.
@@ -156,6 +157,38 @@ fn parse_ascii(text: &[u8]) -> Result<Geometry> {
             Err(line.blame(cut_off("before \"endsolid\"")))
         }
         _ => Ok(geometry),
+    }
+}
+
+impl Facets {
+    /// With a part for each solid. Equal corners are welded within each if they are kept `apart`, or else throughout.
+    fn welded(&self, apart: bool) -> Result<Geometry> {
+        let solid_of = |corner: usize| self.solids.partition_point(|solid| solid.0 <= corner);
+        let mut stops: Vec<_> = self.solids.iter().filter(|_| apart).map(|solid| solid.0).collect();
+        stops.push(self.corners.len());
+        let (mut geometry, mut vertices) = (Geometry::default(), Vec::new());
+        for stop in stops {
+            let corners = &self.corners[vertices.len()..stop];
+            let (positions, own) = weld(corners.len(), |i| corners[i]);
+            vertices.extend(own.iter().map(|vertex| geometry.positions.len() as u32 + vertex));
+            geometry.positions.extend(positions);
+        }
+        let (mut start, mut current) = (0, None);
+        for &(end, line) in &self.ends {
+            if end < start + 3 {
+                return Err(at_line(line, malformed("a facet has fewer than three vertices")));
+            }
+            let solid = solid_of(start);
+            if current.replace(solid) != Some(solid) {
+                let name = self.solids[..solid].last().map_or("", |solid| &solid.1);
+                geometry.contents.parts.push((*path(&Default::default(), name)).into());
+            }
+            let label = Label { part: geometry.contents.parts.len() as u32 - 1, ..Label::default() };
+            geometry.labels.append(geometry.triangles.len(), std::iter::repeat_n(label, end - start - 2));
+            geometry.add_polygon(&vertices[start..end]);
+            start = end;
+        }
+        Ok(geometry)
     }
 }
 
@@ -194,6 +227,11 @@ fn parse_lines(lines: Lines) -> Result<Facets> {
                 facets.ends.push((facets.corners.len(), line.number));
             } else {
                 in_name = is(b"solid") || is(b"endsolid");
+                if is(b"solid") {
+                    // A whole file may be on one line.
+                    let name = words.clone().take_while(|word| !word.eq_ignore_ascii_case(b"facet")).take(32);
+                    facets.solids.push((facets.corners.len(), name.map(text::decode).collect::<Vec<_>>().join(" ")));
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ pub(crate) mod equations;
 mod extremum;
 mod glyphs;
 mod levels;
+mod materials;
 mod ply;
 mod principal;
 mod radial;
@@ -117,10 +118,8 @@ impl Extractor {
             Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
             Family::Creases => edges::creases(sweep),
             Family::Tangents => solid::tangents(sweep),
-            Family::Boundaries if rule.trim => {
-                return once(family, &|| edges::along(surface, &surface.rims_of_shape()));
-            }
-            Family::Boundaries => return once(family, &|| edges::along(surface, &surface.edges().rims)),
+            Family::Boundaries => return once(family, &|| materials::boundaries(surface, rule.trim)),
+            Family::Materials => return once(family, &|| materials::changes(surface)),
             Family::Intersections => return once(family, &|| edges::intersections(surface)),
             Family::Wireframe => return once(family, &|| edges::wireframe(surface)),
             Family::Normals | Family::FirstDirections | Family::SecondDirections | Family::AsymptoticDirections => {

@@ -57,6 +57,7 @@ impl Situation<'_> {
             Need::Plate => (plate, "the drawing is not a plate"),
             Need::NoPlate => (!plate, "a plate has six views of its own, at a true scale"),
             Need::NoMatrix => (framing.camera.is_none(), "a camera matrix gives the view"),
+            Need::NoEye if framing.file_camera.is_some() => (false, "the file's camera gives the view"),
             Need::NoEye => (framing.eye.is_none(), "the eye's place gives the view"),
             Need::Perspective => (framing.projection == Projection::Perspective, "the view is orthographic"),
             Need::NoFocalLength => (framing.focal_length.is_none(), "a focal length gives the lens"),

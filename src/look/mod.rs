@@ -2,6 +2,7 @@
 
 mod effects;
 mod methods;
+mod parts;
 mod style;
 
 use nalgebra::UnitQuaternion;
@@ -13,6 +14,7 @@ use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
 use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage, Style};
 use crate::surface::Surface;
+use parts::PartLook;
 pub use style::Ramp;
 
 /// See [`Criteria::most_gain`].
@@ -34,6 +36,7 @@ pub struct Look {
     pub finishing: Option<Finishing>,
     /// Lines are a draughtsman's: hidden ones are all thin, and crowded ones are thinned.
     pub drafting: bool,
+    pub(crate) parts: PartLook,
     /// The opacity of hidden lines.
     pub hidden: f32,
     /// How the surface is lit.
@@ -166,6 +169,7 @@ impl Look {
             pens,
             finishing,
             drafting: drawing.style == Style::Technical,
+            parts: PartLook::new(drawing, model.surface().contents())?,
             hidden: drawing.hidden as f32,
             shading: drawing.shading.unwrap_or(preset.shading),
             map: drawing.map,
@@ -193,7 +197,10 @@ impl Look {
 
     /// Whether the surface looks just like the background.
     pub(crate) fn surface_is_unseen(&self) -> bool {
-        self.map == Map::None && self.shading == Shading::None && self.background == Some(self.surface)
+        self.parts.surfaces.is_empty()
+            && self.map == Map::None
+            && self.shading == Shading::None
+            && self.background == Some(self.surface)
     }
 
     /// The eye and the light of one view.

@@ -62,7 +62,7 @@ pub(super) fn drop_unused<T>(positions: &mut Vec<T>, triangles: &mut [[u32; 3]])
     Some(numbers)
 }
 
-pub(super) fn retain_flagged<T>(items: &mut Vec<T>, keep: &[bool]) {
+pub(crate) fn retain_flagged<T>(items: &mut Vec<T>, keep: &[bool]) {
     let mut keep = keep.iter();
     items.retain(|_| keep.next() == Some(&true));
     items.shrink_to_fit();

@@ -52,9 +52,19 @@ pub(crate) struct Similarity {
 }
 
 impl Similarity {
-    /// From one model space to another.
-    pub fn between(from: Placement, to: Placement) -> Self {
-        Self { turn: Matrix3::identity(), scale: from.radius / to.radius, shift: (from.centre - to.centre) / to.radius }
+    pub const IDENTITY: Self = Self {
+        turn: Matrix3::new(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0),
+        scale: 1.0,
+        shift: Vector3::new(0.0, 0.0, 0.0),
+    };
+
+    /// From the file's coordinates to a model space.
+    pub fn into_model(Placement { centre, radius }: Placement) -> Self {
+        Self { scale: radius.recip(), shift: -centre / radius, ..Self::IDENTITY }
+    }
+
+    pub fn after(&self, first: &Self) -> Self {
+        Self { turn: self.turn * first.turn, scale: self.scale * first.scale, shift: self.of(first.shift) }
     }
 
     #[inline]
@@ -64,6 +74,13 @@ impl Similarity {
 
     pub fn mirrors(&self) -> bool {
         self.turn.determinant() < 0.0
+    }
+}
+
+/// From model space to the file's coordinates.
+impl From<Placement> for Similarity {
+    fn from(Placement { centre, radius }: Placement) -> Self {
+        Self { scale: radius, shift: centre, ..Self::IDENTITY }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Taking a mesh apart into meshes that each have a model space of their own.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::Vector3;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use super::adjacency::Adjacency;
 use super::groups::Sets;
 use super::indexed::Mesh;
-use super::indices::NONE;
+use super::indices::{NONE, ends};
 use super::placement::Placement;
 
 impl Mesh {
@@ -59,6 +60,25 @@ impl Mesh {
             mesh
         };
         members.into_par_iter().zip(positions).map(mesh).collect()
+    }
+
+    /// Some runs of its triangles, in the same model space. Each must have a run of vertices of its own.
+    pub(crate) fn of_runs(&self, runs: impl IntoIterator<Item = Range<usize>>) -> Mesh {
+        let mut mesh = self.with_geometry(Vec::new(), Vec::new());
+        for run in runs {
+            let (triangles, first) = (&self.triangles[run.clone()], mesh.positions.len() as u32);
+            let [low, high] =
+                triangles.as_flattened().iter().fold([NONE, 0], |[low, high], &v| [v.min(low), v.max(high)]);
+            mesh.positions.extend(&self.positions[low as usize..=high as usize]);
+            mesh.labels.append(mesh.triangles.len(), run.map(|triangle| self.labels.of(triangle)));
+            mesh.triangles.extend(triangles.iter().map(|triangle| triangle.map(|v| v - low + first)));
+        }
+        mesh
+    }
+
+    /// The start of each half-edge on a rim.
+    pub(crate) fn rim_points(&self) -> Vec<Vector3<f32>> {
+        self.adjacency().rims().map(|half_edge| self.positions[ends(&self.triangles, half_edge)[0] as usize]).collect()
     }
 
     /// Makes the sphere around the vertices that are left the unit sphere again.

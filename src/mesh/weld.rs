@@ -16,6 +16,25 @@ impl Mesh {
         self
     }
 
+    /// The same, but no part is joined to another.
+    pub(super) fn welded_within_parts(mut self) -> Mesh {
+        let numbers = self.first_equal_within_parts(|_| true);
+        self.merge_vertices(&numbers);
+        self
+    }
+
+    /// For each vertex that `may_weld`, the first such at its place in its part.
+    pub(super) fn first_equal_within_parts(&self, may_weld: impl Fn(usize) -> bool + Sync) -> Vec<u32> {
+        let mut parts = vec![0; if self.contents.names_parts() { self.positions.len() } else { 0 }];
+        if !parts.is_empty() {
+            for (triangle, label) in self.triangles.iter().zip(&self.labels.0) {
+                triangle.iter().for_each(|&vertex| parts[vertex as usize] = label.part);
+            }
+        }
+        let key = |v: usize| bits(self.positions[v]).map(|bits| bits | u64::from(*parts.get(v).unwrap_or(&0)) << 32);
+        first_equal(self.positions.len(), |v| may_weld(v).then(|| key(v)))
+    }
+
     /// Replaces each vertex `v` by `numbers[v]`, and returns how many vertices that removed.
     pub(super) fn merge_vertices(&mut self, numbers: &[u32]) -> usize {
         let merged = (0..).zip(numbers).filter(|&(vertex, &number)| vertex != number).count();

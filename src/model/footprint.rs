@@ -33,6 +33,22 @@ pub(super) fn check(mesh: &Mesh, steps: u32, denoises: bool, one_sided: bool) ->
     require(if one_sided { bytes * 8 / 5 } else { bytes }, triangles, steps)
 }
 
+/// Refuses pieces that cannot fit beside the surface that they are joined into. Each stands in so many places.
+pub(super) fn check_together<'a>(
+    pieces: impl Iterator<Item = (&'a Mesh, u64)>,
+    steps: u32,
+    denoises: bool,
+) -> Result<()> {
+    let (mut needed, mut total) = (0, 0);
+    for (mesh, stands) in pieces {
+        let triangles = mesh.triangles_after(steps)?;
+        let vertices = mesh.positions.len() as u64 + (triangles - mesh.triangles.len() as u64) / 2;
+        needed += bytes(vertices, triangles, denoises) + stands * bytes(vertices, triangles, false);
+        total += stands * triangles;
+    }
+    require(needed, total, steps)
+}
+
 fn bytes(vertices: u64, triangles: u64, denoises: bool) -> u64 {
     (BYTES_PER_TRIANGLE + DRAWING_BYTES_PER_TRIANGLE) * triangles
         + (BYTES_PER_VERTEX + u64::from(denoises) * DENOISING_BYTES_PER_VERTEX) * vertices

@@ -1,10 +1,14 @@
 //! A mesh made ready to draw: repaired, subdivided and smoothed as asked or as it needs, with a report of what was
 //! done.
 
+mod arrangement;
 mod assembly;
 mod footprint;
+mod instances;
+mod parts;
 mod pieces;
 mod prepare;
+mod selection;
 mod tuning;
 
 use std::path::Path;
@@ -16,12 +20,17 @@ use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, shapes};
 use crate::settings::{Axis, Preparation, Settings, Unit};
 use crate::surface::{Smoothing, Surface};
 use crate::{Error, Result};
+use assembly::{Assembly, assemble};
+pub use parts::Part;
+use parts::PieceChoices;
 use prepare::Prepared;
+pub(crate) use selection::{Among, Selection};
 
 /// A surface, and how it came to be.
 pub struct Model {
     surface: Surface,
     report: Report,
+    pieces: PieceChoices,
     extractors: ExtractorPool,
 }
 
@@ -50,7 +59,8 @@ pub struct Report {
     pub chosen: Choices,
 }
 
-/// The mesh operations that were applied, whether they were asked for or chosen.
+/// The mesh operations that were applied, whether they were asked for or chosen. For a model of several parts, the
+/// counts are totals, and the rest is of the part with the most detail.
 #[derive(Clone, Debug, Serialize)]
 pub struct Choices {
     /// Nothing was chosen automatically.
@@ -102,26 +112,18 @@ impl Model {
 
     /// The same, naming each step as it starts.
     #[doc(hidden)]
-    pub fn with_progress(mut mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
+    pub fn with_progress(mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
         Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
-        let as_is = preparation.as_is;
         footprint::check_before_repair(&mesh, preparation.subdivide.unwrap_or(0), prepare::denoises(preparation))?;
-        let mut repairs = None;
-        if preparation.repair.unwrap_or(!as_is) {
-            progress("Repairing");
-            let repaired = mesh.repaired()?;
-            (mesh, repairs) = (repaired.0, Some(repaired.1));
-        } else if preparation.weld {
-            progress("Welding");
-            mesh = mesh.welded();
-        }
-        let (area, [min, max], file) = (mesh.area(), mesh.bounds(), *mesh.source());
-        let Prepared { surface, chosen, vertices, triangles } =
-            assembly::assemble(mesh, repairs.as_ref(), preparation, &progress)?;
+        let file = *mesh.source();
+        let Assembly { whole, pieces, repairs, area, bounds: [min, max] } = assemble(mesh, preparation, &progress)?;
+        let Prepared { surface, chosen, vertices, triangles } = whole;
+        let surface = parts::clear_the_view(surface, preparation)?;
+        let chosen = Choices { two_sided: surface.two_sided(), ..chosen };
         let Conventions { up, unit: units } = surface.conventions;
         let report =
             Report { vertices, triangles, area, min: min.into(), max: max.into(), up, units, file, repairs, chosen };
-        Ok(Self { surface, report, extractors: ExtractorPool::default() })
+        Ok(Self { surface, report, pieces, extractors: ExtractorPool::default() })
     }
 
     /// Its surface.

@@ -28,7 +28,7 @@ const BACKDROP: f64 = 0.1;
 
 /// The size and the sampling of some triangles.
 #[derive(Clone, Copy)]
-struct Extent {
+pub(super) struct Extent {
     low: Vector3<f32>,
     high: Vector3<f32>,
     triangles: usize,
@@ -36,16 +36,22 @@ struct Extent {
 }
 
 impl Extent {
-    fn of_each(mesh: &Mesh, count: usize, group_of: &[u32]) -> Vec<Self> {
+    pub fn of_each(mesh: &Mesh, count: usize, group_of: impl Fn(usize) -> u32) -> Vec<Self> {
         let (low, high) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
         let mut extents = vec![Self { low, high, triangles: 0, perimeters: 0.0 }; count];
-        for (triangle, &group) in mesh.triangles.iter().zip(group_of) {
-            let (extent, [a, b, c]) = (&mut extents[group as usize], triangle.map(|v| mesh.positions[v as usize]));
+        for (index, triangle) in mesh.triangles.iter().enumerate() {
+            let (extent, [a, b, c]) =
+                (&mut extents[group_of(index) as usize], triangle.map(|v| mesh.positions[v as usize]));
             (extent.low, extent.high) = (extent.low.inf(&a.inf(&b).inf(&c)), extent.high.sup(&a.sup(&b).sup(&c)));
             extent.triangles += 1;
             extent.perimeters += f64::from((b - a).norm() + (c - b).norm() + (a - c).norm());
         }
         extents
+    }
+
+    /// That of its box, unless it is empty.
+    pub fn middle(&self) -> Option<Vector3<f32>> {
+        (self.triangles > 0).then(|| self.low.lerp(&self.high, 0.5))
     }
 
     fn width(&self) -> f32 {
@@ -59,17 +65,18 @@ impl Extent {
     }
 }
 
-/// The number of pieces, and that of each triangle. `components` is what [`Mesh::components`] gives. With `named`, the
-/// parts are the file's own; otherwise they are the components, and the crumbs around a scan are prepared with it.
-pub(super) fn group(mesh: &Mesh, (count, mut of_triangle): (usize, Vec<u32>), named: bool) -> (usize, Vec<u32>) {
+/// The number of pieces, and that of each triangle. With `named`, the parts are the file's own. Otherwise they are the
+/// components, and the crumbs around a scan are prepared with it.
+pub(super) fn group(mesh: &Mesh, named: bool) -> (usize, Vec<u32>) {
+    let (count, mut of_triangle) = mesh.components();
     let mut sets = Sets::new(count);
     if named {
-        let mut first_of_part = vec![None; mesh.contents.parts.len()];
+        let mut first_of_part = BTreeMap::new();
         for (triangle, &component) in of_triangle.iter().enumerate() {
-            sets.join(*first_of_part[mesh.part_of(triangle) as usize].get_or_insert(component), component);
+            sets.join(*first_of_part.entry(mesh.part_of(triangle)).or_insert(component), component);
         }
     } else {
-        let extents = Extent::of_each(mesh, count, &of_triangle);
+        let extents = Extent::of_each(mesh, count, |triangle| of_triangle[triangle]);
         let mut hosts: Vec<_> = (0..).zip(&extents).collect();
         hosts.sort_by_key(|(_, extent)| std::cmp::Reverse(extent.triangles));
         for (component, extent) in (0..).zip(&extents) {
@@ -83,7 +90,7 @@ pub(super) fn group(mesh: &Mesh, (count, mut of_triangle): (usize, Vec<u32>), na
     }
 
     let (mut sets, mut pools) = (Sets::new(count), BTreeMap::new());
-    for (piece, extent) in (0..).zip(Extent::of_each(mesh, count, &of_triangle)) {
+    for (piece, extent) in (0..).zip(Extent::of_each(mesh, count, |triangle| of_triangle[triangle])) {
         if extent.triangles < FEW_TRIANGLES {
             // Widths within a factor of four share the leading bits of their exponent.
             sets.join(*pools.entry(extent.width().to_bits() >> 24).or_insert(piece), piece);

@@ -26,9 +26,14 @@ impl Page {
         if !self.title.is_empty() {
             writeln!(out, "<title>{}</title>", escaped(&self.title))?;
         }
-        for layer in &self.layers {
-            let name = escaped(&layer.name);
-            write!(out, r#"<g id="{name}" inkscape:groupmode="layer" inkscape:label="{name}""#)?;
+        for (index, layer) in self.layers.iter().enumerate() {
+            let (name, part_at) = (escaped(&layer.name), |index: usize| self.layers.get(index)?.part);
+            let prefix = layer.part.map_or(String::new(), |part| format!("part-{}-", part + 1));
+            if let Some(part) = layer.part.filter(|&part| part_at(index.wrapping_sub(1)) != Some(part)) {
+                let label = escaped(self.parts.get(part as usize).map_or("", String::as_str));
+                writeln!(out, r#"<g id="part-{}" inkscape:groupmode="layer" inkscape:label="{label}">"#, part + 1)?;
+            }
+            write!(out, r#"<g id="{prefix}{name}" inkscape:groupmode="layer" inkscape:label="{name}""#)?;
             match &layer.marks {
                 Marks::Wash(colour) => {
                     writeln!(out, r#"><rect width="{width}" height="{height}" fill="{}"/>"#, hex(*colour))?
@@ -50,6 +55,9 @@ impl Page {
                 }
             }
             writeln!(out, "</g>")?;
+            if layer.part.is_some() && layer.part != part_at(index + 1) {
+                writeln!(out, "</g>")?;
+            }
         }
         writeln!(out, "</svg>")
     }

@@ -28,13 +28,15 @@ pub(super) struct Geometry {
     /// One for each level of [`Reads`] that a shader has needed so far.
     attributes: Vec<Buffer>,
     /// Index buffers, each with its number of primitives, by [`Elements`].
-    indices: [OnceCell<(Buffer, usize)>; 4],
+    indices: [OnceCell<(Buffer, usize)>; 5],
 }
 
 /// What a geometry shader looks through for lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Elements {
     Triangles,
+    /// Those that hide what is behind them.
+    Occluders,
     /// The triangles, each with the vertices across its edges.
     Folds,
     Creases,
@@ -44,7 +46,7 @@ pub(super) enum Elements {
 impl Elements {
     pub fn primitive(self) -> Primitive {
         match self {
-            Self::Triangles => Primitive::Triangle,
+            Self::Triangles | Self::Occluders => Primitive::Triangle,
             Self::Folds => Primitive::TriangleWithNeighbours,
             Self::Creases | Self::Rims => Primitive::Line,
         }
@@ -129,6 +131,7 @@ impl Geometry {
         let make = || {
             Ok(match elements {
                 Elements::Triangles => (Buffer::of(gpu, surface.triangles())?, surface.triangles().len()),
+                Elements::Occluders => (Buffer::of(gpu, surface.occluders())?, surface.occluders().len()),
                 Elements::Folds => {
                     let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
                     let all: Vec<_> = (0..triangles.len())

@@ -101,7 +101,7 @@ fn captured<T: Pod>(context: &DrawContext, pass: Pass, reads: Reads) -> Result<V
 pub(super) fn draw_faces(context: &DrawContext, pass: Pass, reads: Reads, cull: Cull) -> Result<()> {
     match context.assisted {
         true => draw_some(context, pass, reads, &culled(context, |culler| culler.faces()), Primitive::Triangle, cull),
-        false => draw_all(context, pass, reads, Elements::Triangles, cull),
+        false => draw_all(context, pass, reads, Elements::Occluders, cull),
     }
 }
 

@@ -24,6 +24,10 @@ pub enum Kind {
     Families,
     /// A table from families, of those that pass the filter, to values.
     PerFamily(&'static Kind, fn(Family) -> bool),
+    /// A list of names or patterns of parts.
+    Parts,
+    /// A table from such patterns to values.
+    PerPart(&'static Kind),
     /// A colour, or this paint that is not one.
     Colour(Option<Paint>),
     /// A width and a height in pixels.
@@ -53,6 +57,8 @@ impl Kind {
             Self::Choice(_) => "NAME",
             Self::Families => "A,B",
             Self::PerFamily(..) => "[FAMILY=]VALUE,...",
+            Self::Parts => "PART,...",
+            Self::PerPart(_) => "[PART=]VALUE,...",
             Self::Colour(_) => "COLOR",
             Self::Size | Self::Paper => "WxH",
             Self::Ratio => "A:B",
@@ -118,6 +124,12 @@ impl Kind {
                 }
                 table.into()
             }
+            Self::Parts => text.split(',').map(str::trim).filter(|_| text != "none").collect::<Vec<_>>().into(),
+            Self::PerPart(kind) => {
+                let entries = text.split(',').map(|entry| entry.rsplit_once('=').unwrap_or(("*", entry)));
+                let entries = entries.map(|(pattern, text)| Ok((pattern.trim().to_owned(), kind.parse(text)?)));
+                entries.collect::<Outcome<toml::Table>>()?.into()
+            }
             Self::Size => {
                 let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
                 [width, height]
@@ -160,6 +172,12 @@ impl Kind {
                     }
                 });
             }
+            (Self::Parts, Value::Array(names)) => {
+                names.iter().all(|name| name.as_str().is_some_and(|name| !name.is_empty()))
+            }
+            (Self::PerPart(kind), Value::Table(entries)) => {
+                return entries.values().try_for_each(|entry| kind.check(entry));
+            }
             (Self::Colour(other), Value::String(word)) => {
                 let paint = Paint::try_from(word.clone())?;
                 paint.rgb().is_some() || Some(paint) == other
@@ -185,6 +203,8 @@ impl Kind {
             }
             Self::Families => "a list of families".into(),
             Self::PerFamily(..) => "a table of families and values".into(),
+            Self::Parts => "a list of names of parts".into(),
+            Self::PerPart(_) => "a table of parts and values".into(),
             Self::Colour(_) => "a colour that fits here; write #RRGGBB".into(),
             Self::Size => format!("a size such as 800x600, with sides from 1 to {PICTURE_SIDE}"),
             Self::Paper => "a size in millimetres such as 210x297, with sides from 10 to 5000".into(),

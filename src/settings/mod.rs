@@ -39,6 +39,7 @@ pub enum Group {
     Style,
     Camera,
     Mesh,
+    Parts,
     Hybrid,
     Image,
     Printing,
@@ -46,12 +47,12 @@ pub enum Group {
 
 impl Group {
     /// In the order of the help.
-    pub const ALL: [Self; 7] =
-        [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Hybrid, Self::Image, Self::Printing];
+    pub const ALL: [Self; 8] =
+        [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Parts, Self::Hybrid, Self::Image, Self::Printing];
 
     /// The heading.
     pub fn title(self) -> &'static str {
-        ["Lines", "Style", "Camera", "Mesh", "Hybrid method", "Image method", "SVG and PDF"][self as usize]
+        ["Lines", "Style", "Camera", "Mesh", "Parts", "Hybrid method", "Image method", "SVG and PDF"][self as usize]
     }
 }
 
@@ -115,10 +116,15 @@ impl Setting {
             (_, Kind::Matrix) => Some(xf::parse_argument(text, |cause| self.blame(cause))?),
             _ => Some(self.kind.parse(text).map_err(|cause| self.blame(cause))?),
         };
-        // Values for single families add to those that there are.
+        // Values for single families or parts add to those that there are.
         let value = match (self.get(settings), value) {
             (Some(Value::Table(before)), Some(Value::Table(more))) => {
                 Some(Value::Table(before.into_iter().chain(more).collect()))
+            }
+            (Some(Value::Array(before)), Some(Value::Array(more)))
+                if matches!(self.kind, Kind::Parts) && !more.is_empty() =>
+            {
+                Some(Value::Array([before, more].concat()))
             }
             (_, value) => value,
         };

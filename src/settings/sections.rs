@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use toml::Value;
 
 use super::Kind::{
-    Choice, Colour, Count, Families, Matrix, Number, Paper, PerFamily, Ratio, Scale, Size, Switch, Text, Triple,
+    Choice, Colour, Count, Families, Matrix, Number, Paper, Parts, PerFamily, PerPart, Ratio, Scale, Size, Switch,
+    Text, Triple,
 };
 use super::Need::*;
 use super::choices::*;
@@ -77,6 +78,17 @@ section! {
         smooth_curvature: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth the derivative of curvature over this many edge lengths.
         smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0), [Derivative];
+
+        /// Leave out these parts or materials: names, numbers, or patterns with * and ?.
+        hide: Vec<String> = Vec::new(), Parts, Parts, [];
+        /// Draw only these parts or materials.
+        isolate: Vec<String> = Vec::new(), Parts, Parts, [];
+        /// Let these parts or materials hide nothing.
+        see_through: Vec<String> = Vec::new(), Parts, Parts, [];
+        /// Let what the file makes transparent hide nothing. On, unless the mesh is taken as it is.
+        glass: Option<bool> = None, Parts, Switch, [];
+        /// Move parts away from the middle, by this many times their distance from it.
+        explode: BTreeMap<String, f64> = BTreeMap::new(), Parts, PerPart(&Number(0.0, 100.0)), [];
     }
 }
 
@@ -99,6 +111,8 @@ section! {
         target: Option<[f64; 3]> = None, Camera, Triple(f64::MAX), [View, NoPlate, NoMatrix];
         /// A matrix from the file's coordinates to the eye's, in place of azimuth, elevation, eye, target and framing.
         camera: Option<Xf> = None, Camera, Matrix, [View, NoPlate];
+        /// A camera of a glTF file, by its name or number, in place of azimuth, elevation, framing and the usual lens.
+        file_camera: Option<String> = None, Camera, Text, [View, NoPlate];
         /// Degrees by which the camera leans to the right, which turns the picture anticlockwise.
         roll: f64 = 0.0, Camera, Number(-180.0, 180.0), [View, NoPlate];
         /// The projection.
@@ -182,6 +196,13 @@ section! {
         light_elevation: Option<f64> = None, Style, Number(-90.0, 90.0), [View, Light];
         /// What the light is fixed to.
         light_frame: LightFrame = LightFrame::Camera, Style, Choice(LightFrame::WORDS), [View, Light];
+
+        /// The colour of a part's lines.
+        part_color: BTreeMap<String, Paint> = BTreeMap::new(), Parts, PerPart(&Colour(None)), [Painted, Object, Lines];
+        /// The colour of a part's or a material's surface.
+        part_surface: BTreeMap<String, Paint> = BTreeMap::new(), Parts, PerPart(&Colour(None)), [Painted, Object, NoPlotter];
+        /// Give each part a layer of its own in an SVG, with its families inside.
+        group_by_part: bool = false, Printing, Switch, [Vectors];
 
         /// Curvature, in the file's units, is scaled by 2^τ. By default log₂(feature size) − 1.
         tau: Option<f64> = None, Hybrid, Number(-1000.0, 1000.0), [Painted, Hybrid];

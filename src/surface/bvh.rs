@@ -107,6 +107,9 @@ impl Bvh {
             (job * JOB_TRIANGLES as u32..).zip(leaves).map(|(leaf, (bounds, _))| (bounds.centre(), leaf))
         });
         let mut centres: Vec<_> = centres.collect();
+        if centres.is_empty() {
+            return Self { nodes: vec![Node::of(&[])] };
+        }
         let mut nodes = bytemuck::zeroed_vec(node_count(centres.len()).max(1));
         build(&leaves, &mut centres, &mut nodes, 0);
         Self { nodes }

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::bvh::{Child, Contents, OrientedBox};
+use super::bvh::{Bvh, Child, Contents, OrientedBox};
 use super::sheets::Sheets;
 use super::{COINCIDENT, Surface, at_corners};
 use crate::simd::{Vectors, lane_numbers, lanes_of};
@@ -37,8 +37,11 @@ pub(crate) struct Piercing {
 }
 
 pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
-    let search = Search { surface, sheets: Sheets::new(surface) };
-    let nodes = (0..surface.bvh().nodes.len()).into_par_iter().with_max_len(4);
+    // The surface's own hierarchy leaves out what is seen through.
+    let whole = (surface.see_through > 0).then(|| Bvh::new(&surface.positions, surface.triangles()));
+    let bvh = whole.as_ref().unwrap_or_else(|| surface.bvh());
+    let search = Search { surface, bvh, sheets: Sheets::new(surface, bvh) };
+    let nodes = (0..bvh.nodes.len()).into_par_iter().with_max_len(4);
     nodes
         .filter(|&node| search.sheets.may_cross_itself(node))
         .flat_map_iter(|node| search.among_children(node))
@@ -49,6 +52,7 @@ type Bounded = (OrientedBox, Child);
 
 struct Search<'a> {
     surface: &'a Surface,
+    bvh: &'a Bvh,
     sheets: Sheets<'a>,
 }
 
@@ -62,7 +66,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, node: usize, pairs: &mut Vec<[Bounded; 2]>, found: &mut Vec<Intersection>) {
-        let nodes = &self.surface.bvh().nodes;
+        let nodes = &self.bvh.nodes;
         for lane in 0..nodes[node].children().count() {
             let own = nodes[node].bounded(lane);
             let first = lane + usize::from(matches!(own.1.contents(), Contents::Node(_)));

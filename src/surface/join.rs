@@ -1,6 +1,6 @@
 //! One surface out of several that were each prepared in a model space of their own.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use nalgebra::Matrix3;
 use rayon::prelude::*;
@@ -95,7 +95,9 @@ impl Surface {
             positions,
             triangles,
             drawn: end.triangle as usize,
+            see_through: 0,
             labels: Labels(labels),
+            contents: Arc::clone(&first.contents),
             feature_scales,
             mesh_vertices,
             creases: creases.collect(),

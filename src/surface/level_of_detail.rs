@@ -48,6 +48,19 @@ impl Surface {
         levels
     }
 
+    /// A coarse triangle is labelled, and seen through, as one at its first vertex is. `origins` are its vertices here.
+    fn pass_labels_to(&self, mut coarse: Self, origins: &[u32]) -> Self {
+        coarse.contents = self.contents.clone();
+        if self.labels.is_empty() && self.see_through == 0 {
+            return coarse;
+        }
+        let mut at_vertex = vec![0; self.positions.len()];
+        (0..).zip(self.triangles().as_flattened()).for_each(|(corner, &v)| at_vertex[v as usize] = corner / 3);
+        let fine: Vec<usize> = coarse.triangles.iter().map(|t| at_vertex[origins[t[0] as usize] as usize]).collect();
+        coarse.labels = self.labels.inherited(fine.iter().copied());
+        coarse.seen_through(&fine.iter().map(|&triangle| triangle >= self.occluders().len()).collect::<Vec<_>>())
+    }
+
     /// The surface that other triangles make of some of these vertices.
     fn restricted_to(&self, mut triangles: Vec<[u32; 3]>) -> Self {
         let kept = renumber(triangles.as_flattened_mut());
@@ -59,6 +72,7 @@ impl Surface {
         coarse.normals = pick(&self.normals, &origins);
         coarse.curvatures = pick(&self.curvatures, &origins);
         coarse.feature_scales = origins.iter().map(|&vertex| self.feature_scale(vertex as usize)).collect();
+        coarse = self.pass_labels_to(coarse, &origins);
         coarse.derivatives = pick(self.derivatives(), &origins).into();
         coarse.mesh_vertices = pick(&self.mesh_vertices, &origins);
         let names = renumber(&mut coarse.mesh_vertices);

@@ -20,6 +20,7 @@ mod pinholes;
 mod refine;
 mod rings;
 mod scales;
+mod see_through;
 mod sheets;
 mod smooth;
 mod solid;
@@ -27,13 +28,13 @@ mod tensor;
 mod vertex_sums;
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, Conventions, Labels, Mesh, Placement, Solid};
+use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Placement, Solid};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -82,7 +83,10 @@ pub struct Surface {
     /// The drawn triangles, then the reversed twins that complete a non-orientable surface's double cover.
     triangles: Vec<[u32; 3]>,
     drawn: usize,
+    /// How many of those, the last, hide nothing.
+    see_through: usize,
     labels: Labels,
+    pub(crate) contents: Arc<Contents>,
     /// Empty if all are 1.
     feature_scales: Vec<f32>,
     mesh_vertices: Vec<u32>,
@@ -126,7 +130,9 @@ impl Surface {
             positions: ordered.positions,
             triangles: ordered.triangles,
             drawn,
+            see_through: 0,
             labels: ordered.labels,
+            contents: Arc::clone(&mesh.contents),
             feature_scales: Vec::new(),
             solid,
             pinned,
@@ -190,10 +196,14 @@ impl Surface {
         &self.triangles[..self.drawn]
     }
 
-    /// The number of the part that a triangle belongs to, counted from 0.
+    /// The index among [`Model::parts`](crate::Model::parts) of the part that a triangle belongs to.
     #[inline]
     pub fn part_of(&self, triangle: usize) -> u32 {
         self.labels.of(triangle).part
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.contents
     }
 
     pub(crate) fn labels(&self) -> &Labels {
@@ -306,7 +316,7 @@ impl Surface {
 
     #[inline]
     pub(crate) fn bvh(&self) -> &Bvh {
-        computed_once(&self.bvh, || Bvh::new(&self.positions, self.triangles()))
+        computed_once(&self.bvh, || Bvh::new(&self.positions, self.occluders()))
     }
 
     pub(crate) fn intersections(&self) -> &[Intersection] {

@@ -10,7 +10,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::Surface;
-use super::bvh::{Child, Contents};
+use super::bvh::{Bvh, Child, Contents};
 use crate::mesh::{NONE, Sets};
 
 /// A sheet faces nearly one way where the box around its unit normals has a diagonal under this: within about 50°.
@@ -53,7 +53,7 @@ impl Summary {
 }
 
 impl<'a> Sheets<'a> {
-    pub fn new(surface: &'a Surface) -> Self {
+    pub fn new(surface: &'a Surface, Bvh { nodes }: &Bvh) -> Self {
         let connect = || {
             let mut sets = Sets::new(surface.positions.len());
             for &[a, b, c] in surface.triangles() {
@@ -62,8 +62,7 @@ impl<'a> Sheets<'a> {
             }
             sets.numbered().1
         };
-        let (of_vertex, nodes) = rayon::join(connect, || &surface.bvh().nodes);
-        let mut sheets = Self { surface, of_vertex, nodes: Vec::new() };
+        let mut sheets = Self { surface, of_vertex: connect(), nodes: Vec::new() };
         let own_leaves = nodes.par_iter().map(|node| {
             let leaves = node.children().filter(|child| matches!(child.contents(), Contents::Triangles(_)));
             leaves.map(|leaf| sheets.of(leaf)).reduce(Summary::with)

@@ -40,6 +40,9 @@ pub enum Command {
     Answer(Answer),
     Undo,
     Redo,
+    /// Add the picked part to the setting of this name, or take it out.
+    Mark(&'static str),
+    ShowAll,
     NextMethod,
     NextStyle,
     /// Multiply the detail.
@@ -113,6 +116,15 @@ pub const MENUS: &[(&str, &[Action])] = &[
             action("Freeze the lines", "L", Command::Freeze),
             action("Magnifier", "Z", Command::Magnifier),
             action("Panel", "Tab", Command::Panel),
+        ],
+    ),
+    (
+        "Parts",
+        &[
+            action("Hide the picked part", "X", Command::Mark("hide")),
+            action("Isolate it", "I", Command::Mark("isolate")),
+            action("See through it", "T", Command::Mark("see-through")),
+            action("Show all", "A", Command::ShowAll),
         ],
     ),
     (

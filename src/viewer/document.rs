@@ -74,7 +74,10 @@ impl Document {
         let Settings { preparation, drawing, .. } = &mut next.scene.settings;
         *preparation = Preparation { as_is: preparation.as_is, ..Preparation::default() };
         let others = next.scene.comparison.iter_mut().flat_map(|panes| &mut panes.others);
-        others.chain([drawing]).for_each(|drawing| (drawing.tau, drawing.feature_size) = (None, None));
+        for drawing in others.chain([drawing]) {
+            (drawing.tau, drawing.feature_size) = (None, None);
+            (drawing.part_color, drawing.part_surface) = Default::default();
+        }
         next.freeze(None);
         next.home = view;
         next.reset_view();
@@ -113,7 +116,7 @@ impl Document {
     pub fn look_from(&mut self, angles: [f64; 2]) {
         let framing = self.framing();
         ([framing.azimuth, framing.elevation], framing.camera, framing.zoom) = (angles, None, 1.0);
-        (framing.eye, framing.target, framing.roll) = (None, None, 0.0);
+        (framing.eye, framing.target, framing.file_camera, framing.roll) = (None, None, None, 0.0);
     }
 
     /// Freezes the lines for a camera, or lets them go.
@@ -236,6 +239,8 @@ fn without_object_options(drawing: &Drawing) -> Drawing {
         hidden: 0.0,
         untrimmed: Vec::new(),
         hermite: false,
+        part_color: Default::default(),
+        part_surface: Default::default(),
         highlight_test: HighlightTest::Practical,
         ..drawing.clone()
     }

@@ -22,6 +22,7 @@ mod layout;
 mod names;
 mod navigate;
 mod panes;
+mod picking;
 mod presets;
 mod shell;
 mod state;

@@ -119,18 +119,28 @@ impl<'a> Navigator<'a> {
         (self.camera.shift * depth + off_middle).push(-depth).into()
     }
 
-    /// The nearest point of the surface at a place in the picture, by Möller and Trumbore's test.
+    /// The index of the nearest part at a place in the picture.
+    pub fn part_at(&self, place: [f32; 2]) -> Option<u32> {
+        self.nearest(place).map(|(triangle, _)| self.surface.part_of(triangle))
+    }
+
     fn touch(&self, place: [f32; 2]) -> Option<Point3<f64>> {
+        self.nearest(place).map(|(_, point)| point)
+    }
+
+    /// The nearest triangle at a place in the picture and the point on it, by Möller and Trumbore's test.
+    fn nearest(&self, place: [f32; 2]) -> Option<(usize, Point3<f64>)> {
         let depths = Camera { near: 1e-6, ..self.camera }.depth_range();
         let [near, far] = depths.map(|depth| self.camera.pose.inverse() * self.under(place, depth));
         let (start, ray) = (near.coords.cast::<f32>(), (far - near).cast::<f32>());
-        let hits = self.surface.triangles().par_iter().with_min_len(1 << 14).filter_map(|triangle| {
-            let [a, b, c] = triangle.map(|vertex| self.surface.positions()[vertex as usize]);
-            let (p, q) = (ray.cross(&(c - a)), (start - a).cross(&(b - a)));
-            let [u, v, t] = [p.dot(&(start - a)), q.dot(&ray), q.dot(&(c - a))].map(|x| x / p.dot(&(b - a)));
-            (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t >= 0.0).then_some(t)
-        });
-        hits.min_by(f32::total_cmp).map(|t| near + (far - near) * f64::from(t))
+        let hits =
+            self.surface.triangles().par_iter().enumerate().with_min_len(1 << 14).filter_map(|(index, triangle)| {
+                let [a, b, c] = triangle.map(|vertex| self.surface.positions()[vertex as usize]);
+                let (p, q) = (ray.cross(&(c - a)), (start - a).cross(&(b - a)));
+                let [u, v, t] = [p.dot(&(start - a)), q.dot(&ray), q.dot(&(c - a))].map(|x| x / p.dot(&(b - a)));
+                (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t >= 0.0).then_some((index, t))
+            });
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, t)| (index, near + (far - near) * f64::from(t)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use drypoint::program::{Layout, LevelOfDetail, ModelCache};
-use drypoint::settings::{Method, Projection, Setting, Style, xf};
+use drypoint::settings::{Method, Preparation, Projection, Setting, Style, xf};
 use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
 
 use super::command::{Answer, Command, Purpose};
@@ -43,6 +43,8 @@ pub struct State {
     pub awaiting_answer: Option<Command>,
     /// Text on its way to the clipboard.
     pub copied: Option<String>,
+    /// The index of the part that was last clicked.
+    pub picked: Option<usize>,
     pub spinning: bool,
     /// Drags and the arrow keys move the eye as in a room.
     pub walking: bool,
@@ -70,6 +72,7 @@ impl State {
             choosing: None,
             awaiting_answer: None,
             copied: None,
+            picked: None,
             spinning: false,
             walking: false,
             magnifier: false,
@@ -105,6 +108,7 @@ impl State {
         match command {
             Command::Undo => self.loading.is_some() || !self.history.past.is_empty(),
             Command::Redo => !self.history.future.is_empty(),
+            Command::Mark(_) => self.picked.is_some(),
             Command::NextPane => self.document.is_comparing(),
             _ => true,
         }
@@ -231,6 +235,11 @@ impl State {
                 let steps = if command == Command::Undo { &self.history.past } else { &self.history.future };
                 steps.last().into_iter().for_each(|step| document.scene.settings.preparation = step.clone());
             }
+            Command::Mark(setting) => self.toggle_mark(setting)?,
+            Command::ShowAll => {
+                let Preparation { hide, isolate, see_through, .. } = &mut document.scene.settings.preparation;
+                [hide, isolate, see_through].into_iter().for_each(Vec::clear);
+            }
             Command::NextMethod => {
                 let method = after(Method::ALL, document.drawing().method_and_families(false)?.0);
                 document.set_method(Some(method));
@@ -288,6 +297,7 @@ impl State {
         let (document, framing) = (&self.document, &self.document.scene.settings.framing);
         match command {
             Command::Orthographic => framing.projection == Projection::Orthographic,
+            Command::Mark(setting) => self.is_marked(setting),
             Command::Spin => self.spinning,
             Command::Walk => self.walking,
             Command::Freeze => framing.lines_camera.is_some(),
@@ -377,8 +387,10 @@ impl State {
             subject.simplification().map(|work| Job::start("Simplifying, to turn it faster".into(), |_| Ok(work())));
         if let Some(document) = document {
             self.notice = format!("Opened {}", document.scene.mesh.display());
-            (self.document, self.history, self.first) = (document, History::default(), None);
+            (self.document, self.history, self.first, self.picked) = (document, History::default(), None, None);
         } else if let Some(old) = self.subject.take() {
+            // Repair decides what the components are.
+            self.picked.take_if(|_| old.parts.len() != subject.parts.len());
             self.history.record(old.preparation, &subject.preparation);
         }
         self.subject = Some(subject);

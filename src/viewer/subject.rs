@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drypoint::program::{LevelOfDetail, Size};
 use drypoint::settings::Preparation;
-use drypoint::{Camera, Error, Mesh, Model, Result, Scene, Shot, Surface, program};
+use drypoint::{Camera, Error, Mesh, Model, Part, Result, Scene, Shot, Surface, program};
 use nalgebra::Vector2;
 
 /// The coarsest level of detail has about this many triangles, which a software driver draws fast enough to drag.
@@ -25,6 +25,7 @@ pub struct Subject {
     pub mesh: Arc<Mesh>,
     pub preparation: Preparation,
     pub model: Arc<Model>,
+    pub parts: Vec<Part>,
     /// Levels of detail, from fine to coarse. Empty until they are made, and for a small model.
     pub levels: Vec<LevelOfDetail>,
 }
@@ -42,7 +43,7 @@ impl Subject {
         let shot = Shot::new(&model, &scene.settings)?;
         shot.look.precompute(shot.surface);
         shot.lines();
-        Ok(Self { mesh, preparation, model: Arc::new(model), levels: Vec::new() })
+        Ok(Self { mesh, preparation, parts: model.parts(), model: Arc::new(model), levels: Vec::new() })
     }
 
     /// The job of making levels of detail, if the model is large enough to need them.

@@ -11,6 +11,7 @@ use crate::surface::{Surface, at_corners};
 pub(crate) struct Hit {
     /// Along the view axis.
     pub depth: f64,
+    pub triangle: u32,
     vertices: [u32; 3],
     weights: Vector3<f32>,
     /// 1 on a front face, and −1 on a back face.
@@ -54,7 +55,7 @@ impl Hit {
         let weights = weights.map(|weight| if weight > 0.0 { weight.min(1.0) } else { 1e-30 });
         let (weights, vertices) = (weights / weights.sum(), surface.triangles()[triangle as usize]);
         let depths = Vector3::from(surface.corners(vertices).map(|corner| projector.depth(corner.cast())));
-        Self { depth: weights.dot(&depths), vertices, weights: weights.cast(), side }
+        Self { depth: weights.dot(&depths), triangle, vertices, weights: weights.cast(), side }
     }
 
     /// The value there of a quantity that is given at the vertices.

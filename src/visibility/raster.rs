@@ -113,6 +113,7 @@ pub(crate) fn band_rows(height: u32) -> usize {
 /// One view of a surface, ready to be drawn.
 pub(crate) struct Rasteriser<'a> {
     surface: &'a Surface,
+    triangles: &'a [[u32; 3]],
     projector: Projector,
     vertices: Vec<Projected>,
     /// The rows that each meshlet may cover.
@@ -120,7 +121,13 @@ pub(crate) struct Rasteriser<'a> {
 }
 
 impl<'a> Rasteriser<'a> {
+    /// It leaves out what is seen through.
     pub fn new(surface: &'a Surface, projector: Projector) -> Self {
+        Self::of(surface, surface.occluders(), projector)
+    }
+
+    /// `triangles` are the first so many of the surface's.
+    pub fn of(surface: &'a Surface, triangles: &'a [[u32; 3]], projector: Projector) -> Self {
         let (matrix, mut vertices) = (projector.matrix.cast(), bytemuck::zeroed_vec(surface.positions().len()));
         let jobs = vertices.par_chunks_mut(JOB_VERTICES).zip(surface.positions().par_chunks(JOB_VERTICES));
         jobs.for_each(|(vertices, positions)| vectorised!(lanes::project(matrix, positions, vertices)));
@@ -130,8 +137,9 @@ impl<'a> Rasteriser<'a> {
             let bounds = if may_face { bounds(meshlet.centre, meshlet.radius, 1.0) } else { None };
             bounds.map_or(0..0, |bounds| bounds.low[1]..bounds.high[1] + 1)
         };
-        let spans = surface.meshlets().par_iter().with_min_len(JOB_MESHLETS).map(span).collect();
-        Self { surface, projector, vertices, spans }
+        let meshlets = &surface.meshlets()[..triangles.len().div_ceil(MESHLET_TRIANGLES)];
+        let spans = meshlets.par_iter().with_min_len(JOB_MESHLETS).map(span).collect();
+        Self { surface, triangles, projector, vertices, spans }
     }
 
     /// Draws some rows into a band, in place of what it held.
@@ -153,7 +161,7 @@ impl<'a> Rasteriser<'a> {
                 continue;
             }
             let first = meshlet * MESHLET_TRIANGLES;
-            let triangles = &surface.triangles()[first..surface.triangles().len().min(first + MESHLET_TRIANGLES)];
+            let triangles = &self.triangles[first..self.triangles.len().min(first + MESHLET_TRIANGLES)];
             let lanes = Lanes::new(simd, &self.vertices, triangles, surface.two_sided(), &self.projector, &rows);
             if lanes.showing.all_false() {
                 continue;

@@ -6,12 +6,13 @@ use std::collections::{HashMap, HashSet};
 use nalgebra::{Matrix4, Vector3, Vector4};
 
 use super::buffers::Asset;
-use super::compression;
 use super::schema::{Document, Mesh, Primitive, entry};
+use super::{compression, materials};
 use crate::input::geometry::Geometry;
+use crate::input::names::Materials;
 use crate::input::refusal::{malformed, out_of_range, zeroed};
 use crate::input::zeros;
-use crate::mesh::check_size;
+use crate::mesh::{Label, MOST_SHADED_TRIANGLES, Shading, check_size};
 use crate::{Result, limits};
 
 const TRIANGLES: usize = 4;
@@ -45,8 +46,16 @@ pub(super) fn declared_size(document: &Document, mesh: &Mesh) -> Result<[u64; 2]
 
 /// Reads a mesh under these morph `weights`. `joints` holds the matrix of each joint of its skin, or nothing if it has
 /// none.
-pub(super) fn read(asset: &Asset, mesh: &Mesh, weights: &[f64], joints: &[Matrix4<f64>]) -> Result<Geometry> {
-    let mut geometry = Geometry::default();
+pub(super) fn read(
+    asset: &Asset,
+    mesh: &Mesh,
+    weights: &[f64],
+    joints: &[Matrix4<f64>],
+    materials: &mut Materials,
+) -> Result<Geometry> {
+    let (mut geometry, is_shaded) =
+        (Geometry::default(), declared_size(asset.document, mesh)?[1] <= MOST_SHADED_TRIANGLES as u64);
+    let mut known_normals = HashMap::new();
     // Primitives that differ only in material often share all their vertices.
     let mut known = HashMap::new();
     for (primitive, mode, positions) in surfaces(mesh) {
@@ -68,6 +77,11 @@ pub(super) fn read(asset: &Asset, mesh: &Mesh, weights: &[f64], joints: &[Matrix
         if let Some(points) = stored {
             source.check_positions(positions, &points, triangles)?;
         }
+        let normals = known_normals.entry((primitive.attributes.get("NORMAL"), first));
+        let normals = normals.or_insert_with(|| if is_shaded { source.shading(count) } else { Vec::new() });
+        let material = materials::number(asset.document, primitive.material, materials);
+        let shading = |vertex: u32| normals.get(vertex as usize).copied().unwrap_or_default();
+        geometry.labels.append(start, triangles.iter().map(|t| Label { part: 0, material, shading: t.map(shading) }));
         triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += first);
     }
     Ok(geometry)
@@ -110,6 +124,14 @@ impl<'a, 'file> Source<'a, 'file> {
             }
         }
         Ok(())
+    }
+
+    /// At each vertex. With no normals, glTF asks for flat shading. Normals that cannot be read say nothing.
+    fn shading(&self, vertex_count: u32) -> Vec<Shading> {
+        match self.primitive.attributes.contains_key("NORMAL") {
+            true => self.attribute("NORMAL").unwrap_or_default().into_iter().map(Shading::normal).collect(),
+            false => vec![Shading::FLAT; vertex_count as usize],
+        }
     }
 
     /// Whether the view that holds the positions reaches into the zeros that its buffer ends in.

@@ -1,16 +1,18 @@
-//! The node hierarchy, flattened into one set of triangles in world coordinates.
+//! The node hierarchy, flattened into one set of triangles in world coordinates, with a part for each mesh in it.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 
 use super::buffers::Asset;
-use super::primitives;
 use super::schema::{Document, Node, Skin, entry};
+use super::{cameras, primitives};
 use crate::Result;
 use crate::input::census::{Census, check_depth};
 use crate::input::geometry::{Geometry, Transform};
+use crate::input::names::{Materials, path};
 use crate::input::refusal::{unsupported, zeroed};
 use crate::mesh::Conventions;
 use crate::settings::{Axis, Unit};
@@ -23,14 +25,19 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
 
     // Parents first: each node as often as it appears, with its world transform. A hidden node may still be a joint.
     let (mut placed, mut worlds, mut hides_a_mesh) = (Vec::new(), vec![None; document.nodes.len()], false);
-    let mut stack: Vec<_> = roots.iter().rev().map(|&root| (root, Transform::identity(), true)).collect();
-    while let Some((index, parent, parent_shows)) = stack.pop() {
+    let mut scene = Geometry::default();
+    let mut stack: Vec<_> =
+        roots.iter().rev().map(|&root| (root, Transform::identity(), true, Arc::default())).collect();
+    while let Some((index, parent, parent_shows, holder)) = stack.pop() {
         let node = &document.nodes[index];
         let (world, shows) = (parent * local_transform(node), parent_shows && node.is_visible());
-        worlds[index] = Some(world);
+        if worlds[index].replace(world).is_none() {
+            scene.contents.cameras.extend(cameras::of_node(document, node, &world));
+        }
+        let name = path(&holder, &node.name.0);
         hides_a_mesh |= !shows && node.mesh.is_some();
-        placed.extend(node.mesh.filter(|_| shows).map(|mesh| (node, mesh, world)));
-        stack.extend(node.children.iter().rev().map(|&child| (child, world, shows)));
+        placed.extend(node.mesh.filter(|_| shows).map(|mesh| (node, mesh, world, Arc::clone(&name))));
+        stack.extend(node.children.iter().rev().map(|&child| (child, world, shows, Arc::clone(&name))));
     }
     if hides_a_mesh && placed.is_empty() {
         return Err(unsupported("all its meshes are hidden by KHR_node_visibility; show one, and export it again"));
@@ -38,11 +45,13 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
     // A file with no nodes is a library of meshes.
     let plain = Node::default();
     if document.nodes.is_empty() {
-        placed.extend((0..document.meshes.len()).map(|mesh| (&plain, mesh, Transform::identity())));
+        placed.extend((0..document.meshes.len()).map(|mesh| (&plain, mesh, Transform::identity(), Arc::default())));
     }
 
-    let (mut scene, mut meshes) = (Geometry::default(), HashMap::new());
-    for (node, mesh, world) in placed {
+    let (mut meshes, mut materials) = (HashMap::new(), Materials::default());
+    for (node, mesh, world, name) in placed {
+        let name = if node.name.0.trim().is_empty() { path(&name, &document.meshes[mesh].name.0) } else { name };
+        let shapes = meshes.len();
         let weights = node.weights.as_ref().unwrap_or(&document.meshes[mesh].weights);
         let key = (mesh, node.skin, weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>());
         if let Entry::Vacant(unread) = meshes.entry(key.clone()) {
@@ -50,14 +59,16 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
                 Some(skin) => joint_transforms(asset, entry(&document.skins, skin, "skin")?, &worlds)?,
                 None => Vec::new(),
             };
-            unread.insert(primitives::read(asset, &document.meshes[mesh], weights, &joints)?);
+            unread.insert((shapes, primitives::read(asset, &document.meshes[mesh], weights, &joints, &mut materials)?));
         }
         // Joints place a skinned mesh in the world, and its own node does not.
         let world = if node.skin.is_some() { Transform::identity() } else { world };
+        let (shape, geometry) = &meshes[&key];
         for instance in instances(asset, node)? {
-            scene.append(&meshes[&key], &(world * instance))?;
+            scene.append(geometry, *shape, Arc::clone(&name), &(world * instance))?;
         }
     }
+    scene.contents.materials = materials.list;
     scene.conventions = Conventions { up: Axis::Y, unit: Some(Unit::Metre) };
     Ok(scene)
 }

@@ -1,9 +1,10 @@
-//! The parts of glTF 2.0's JSON that bear on geometry. Everything else is ignored.
+//! The parts of glTF 2.0's JSON that bear on a line drawing. Everything else is ignored.
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::whole::whole;
 use crate::Result;
@@ -13,6 +14,20 @@ use crate::input::refusal::malformed;
 pub(super) fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T> {
     list.get(index).ok_or_else(|| malformed(format!("it refers to {what} {index}, but has only {}", list.len())))
 }
+
+/// What the shape does not depend on is left out if it is malformed, and spoils nothing else.
+fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    deserializer: D,
+) -> std::result::Result<T, D::Error> {
+    Ok(serde_json::from_value(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+fn lenient_index<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<usize>, D::Error> {
+    Ok(whole(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Name(#[serde(deserialize_with = "lenient")] pub String);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -28,6 +43,25 @@ pub(super) struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
+    #[serde(deserialize_with = "lenient")]
+    pub materials: Vec<Value>,
+    #[serde(deserialize_with = "lenient")]
+    pub cameras: Vec<Camera>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Camera {
+    pub name: Name,
+    pub perspective: Option<Lens>,
+    pub orthographic: Option<Lens>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Lens {
+    pub yfov: f64,
+    pub ymag: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,6 +74,9 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub name: Name,
+    #[serde(deserialize_with = "lenient_index")]
+    pub camera: Option<usize>,
     #[serde(deserialize_with = "whole")]
     pub children: Vec<usize>,
     #[serde(deserialize_with = "whole")]
@@ -84,6 +121,7 @@ pub(super) struct Instancing {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Mesh {
+    pub name: Name,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f64>,
 }
@@ -97,6 +135,8 @@ pub(super) struct Primitive {
     pub indices: Option<usize>,
     #[serde(deserialize_with = "whole")]
     pub mode: Option<usize>,
+    #[serde(deserialize_with = "lenient_index")]
+    pub material: Option<usize>,
     pub targets: Vec<MorphTarget>,
     pub extensions: PrimitiveExtensions,
 }

@@ -1,12 +1,14 @@
 //! The build's items and their components, flattened into one set of triangles.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::model::{ModelPart, Object, Reference};
 use super::package::Package;
 use crate::Result;
 use crate::input::census::{Census, check_depth};
 use crate::input::geometry::{Geometry, Transform};
+use crate::input::names::{Materials, path};
 use crate::input::refusal::{malformed, unsupported};
 use crate::mesh::Conventions;
 use crate::settings::Axis;
@@ -31,8 +33,12 @@ pub(in crate::input) fn parse(bytes: &[u8], file_size: u64) -> Result<Geometry> 
     let (mut scene, mut leaves_out_a_mesh) = (Geometry::default(), false);
     scene.positions.reserve_exact(census.vertices as usize);
     scene.triangles.reserve_exact(census.triangles as usize);
-    let mut stack: Vec<_> = root.build.iter().rev().map(|item| (0, item, Transform::identity())).collect();
-    while let Some((from, reference, mut world)) = stack.pop() {
+    let (mut shapes, mut materials) = (HashMap::new(), Materials::default());
+    // Triangles that are stored with no label have none.
+    materials.number("", false);
+    let mut stack: Vec<_> =
+        root.build.iter().rev().map(|item| (0, item, Transform::identity(), Arc::default())).collect();
+    while let Some((from, reference, mut world, holder)) = stack.pop() {
         let (part, object) = parts.resolve(from, reference)?;
         if let Some(transform) = &reference.transform {
             world *= **transform;
@@ -40,13 +46,21 @@ pub(in crate::input) fn parse(bytes: &[u8], file_size: u64) -> Result<Geometry> 
         if part != from {
             world.prepend_scaling_mut(parts.models[part].unit.millimetres() / parts.models[from].unit.millimetres());
         }
-        scene.append(&object.mesh, &world)?;
+        let (name, first, count) = (path(&holder, &object.name), scene.triangles.len(), shapes.len());
+        scene.append(&object.mesh, *shapes.entry((part, reference.id)).or_insert(count), Arc::clone(&name), &world)?;
+        // Each model part has numbered its own materials.
+        for run in scene.labels.0.get_mut(first..).unwrap_or_default().chunk_by_mut(|a, b| a.material == b.material) {
+            let name = usize::from(run[0].material).checked_sub(1).map_or("", |own| &parts.models[part].materials[own]);
+            let material = materials.number(name, false);
+            run.iter_mut().for_each(|label| label.material = material);
+        }
         leaves_out_a_mesh |= object.is_left_out;
-        stack.extend(object.components.iter().rev().map(|component| (part, component, world)));
+        stack.extend(object.components.iter().rev().map(|component| (part, component, world, Arc::clone(&name))));
     }
     if leaves_out_a_mesh && scene.triangles.is_empty() {
         return Err(unsupported("it builds only supports, or objects of the type \"other\"; export the model itself"));
     }
+    scene.contents.materials = materials.list;
     scene.conventions = Conventions { up: Axis::Z, unit: Some(root.unit) };
     Ok(scene)
 }

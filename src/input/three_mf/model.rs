@@ -1,6 +1,7 @@
 //! One model part: its unit, its objects and its build.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use nalgebra::Matrix3x4;
 
@@ -9,6 +10,7 @@ use super::xml::{self, Element, Xml};
 use crate::input::geometry::{Geometry, Transform};
 use crate::input::refusal::{malformed, refusal};
 use crate::input::text::{self, Words, quoted};
+use crate::mesh::{Label, Labels};
 use crate::settings::Unit;
 use crate::{ReadError, Result};
 
@@ -25,10 +27,15 @@ pub(super) struct ModelPart {
     /// Each under its id.
     pub objects: HashMap<u64, Object>,
     pub build: Vec<Reference>,
+    /// The names of its base materials. A label's material counts them from 1.
+    pub materials: Vec<String>,
+    /// Each group of them, under its id.
+    material_groups: HashMap<u64, Range<usize>>,
 }
 
 #[derive(Default)]
 pub(super) struct Object {
+    pub name: String,
     /// Empty unless it is to be drawn.
     pub mesh: Geometry,
     /// It has a mesh that is a support, or is not for printing at all.
@@ -48,10 +55,16 @@ impl ModelPart {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         xml::read(bytes, CORE, "model", |xml, model| {
             check_extensions(xml, model)?;
-            let mut part = Self { unit: unit(model)?, objects: HashMap::new(), build: Vec::new() };
+            let mut part = Self {
+                unit: unit(model)?,
+                objects: HashMap::new(),
+                build: Vec::new(),
+                materials: Vec::new(),
+                material_groups: HashMap::new(),
+            };
             while let Some(section) = xml.child(model, CORE)? {
                 match section.name() {
-                    b"resources" => part.add_objects(xml, &section)?,
+                    b"resources" => part.add_resources(xml, &section)?,
                     b"build" => part.build.extend(references(xml, &section, b"item")?),
                     _ => {}
                 }
@@ -60,15 +73,30 @@ impl ModelPart {
         })
     }
 
-    fn add_objects(&mut self, xml: &mut Xml, resources: &Element) -> Result<()> {
-        each(xml, resources, b"object", |xml, element| {
-            let id = text::whole(element.numbers(["id"])?[0])?;
-            if self.objects.contains_key(&id) {
-                return Err(malformed(format!("two objects have the id {id}")));
+    fn add_resources(&mut self, xml: &mut Xml, resources: &Element) -> Result<()> {
+        while let Some(element) = xml.child(resources, CORE)? {
+            if element.name() == b"object" {
+                let id = text::whole(element.numbers(["id"])?[0])?;
+                if self.objects.contains_key(&id) {
+                    return Err(malformed(format!("two objects have the id {id}")));
+                }
+                self.objects.insert(id, object(xml, &element, self)?);
+            } else if element.name() == b"basematerials" {
+                let first = self.materials.len();
+                each(xml, &element, b"base", |_, base| {
+                    self.materials.push(base.attribute("name")?.unwrap_or_default().into());
+                    Ok(())
+                })?;
+                self.material_groups.extend(index(&element, "id").map(|id| (id, first..self.materials.len())));
             }
-            self.objects.insert(id, object(xml, element)?);
-            Ok(())
-        })
+        }
+        Ok(())
+    }
+
+    /// The material of an entry of a group of properties, or 0 if that is no base material.
+    fn material(&self, group: Option<u64>, entry: Option<u64>) -> u16 {
+        let place = || self.material_groups.get(&group?)?.clone().nth(entry? as usize);
+        place().and_then(|place| u16::try_from(place + 1).ok()).unwrap_or(0)
     }
 
     /// The other parts that its components name.
@@ -90,6 +118,11 @@ fn each(
         }
     }
     Ok(())
+}
+
+/// An attribute that the shape does not depend on, if it is a whole number.
+fn index(element: &Element, name: &str) -> Option<u64> {
+    element.attribute(name).ok()??.trim().parse().ok()
 }
 
 fn check_extensions(xml: &Xml, model: &Element) -> Result<()> {
@@ -115,16 +148,22 @@ fn unit(model: &Element) -> Result<Unit> {
 }
 
 /// The type decides only for an object's own mesh. Components have types of their own.
-fn object(xml: &mut Xml, element: &Element) -> Result<Object> {
+fn object(xml: &mut Xml, element: &Element, part: &ModelPart) -> Result<Object> {
     let is_drawn = match element.attribute("type")?.as_deref().map(str::trim) {
         Some("model" | "surface") | None => true,
         Some("support" | "solidsupport" | "other") => false,
         Some(other) => return Err(malformed(format!("{} is not a type of object", quoted(other.as_bytes())))),
     };
-    let mut object = Object::default();
+    let name = element.attribute("name").unwrap_or_default().unwrap_or_default().into();
+    let (mut object, group, entry) =
+        (Object { name, ..Object::default() }, index(element, "pid"), index(element, "pindex"));
+    let material = |triangle: &Element| match part.materials.is_empty() {
+        true => 0,
+        false => part.material(index(triangle, "pid").or(group), index(triangle, "p1").or(entry)),
+    };
     while let Some(content) = xml.child(element, CORE)? {
         match content.name() {
-            b"mesh" if is_drawn => object.mesh = mesh(xml, &content)?,
+            b"mesh" if is_drawn => object.mesh = mesh(xml, &content, material)?,
             b"mesh" => object.is_left_out = true,
             b"components" => object.components.extend(references(xml, &content, b"component")?),
             _ => {}
@@ -133,8 +172,8 @@ fn object(xml: &mut Xml, element: &Element) -> Result<Object> {
     Ok(object)
 }
 
-fn mesh(xml: &mut Xml, element: &Element) -> Result<Geometry> {
-    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+fn mesh(xml: &mut Xml, element: &Element, material: impl Fn(&Element) -> u16) -> Result<Geometry> {
+    let (mut positions, mut triangles, mut labels) = (Vec::new(), Vec::new(), Labels::default());
     while let Some(list) = xml.child(element, CORE)? {
         match list.name() {
             b"vertices" => each(xml, &list, b"vertex", |_, vertex| {
@@ -144,13 +183,19 @@ fn mesh(xml: &mut Xml, element: &Element) -> Result<Geometry> {
             b"triangles" => each(xml, &list, b"triangle", |_, triangle| {
                 let [a, b, c] = triangle.numbers(["v1", "v2", "v3"])?;
                 let index = |number| text::index(number, positions.len());
+                labels.append(
+                    triangles.len(),
+                    std::iter::once(Label { material: material(triangle), ..Label::default() }),
+                );
                 triangles.push([index(a)?, index(b)?, index(c)?]);
                 Ok(())
             })?,
             _ => {}
         }
     }
-    Ok(Geometry::new(positions, triangles))
+    let mut mesh = Geometry::new(positions, triangles);
+    mesh.labels = labels;
+    Ok(mesh)
 }
 
 fn references(xml: &mut Xml, list: &Element, name: &[u8]) -> Result<Vec<Reference>> {

@@ -112,9 +112,8 @@ impl UnderRepair {
         let outside = [next(next(base)), next(twin), next(next(twin)), next(base)].map(|h| self.adjacency.twin(h));
         [self.mesh.triangles[first as usize], self.mesh.triangles[second as usize]] = self.flipped(base, twin);
         // Both halves lie where the triangle across the cap did.
-        if !self.mesh.labels.is_empty() {
-            self.mesh.labels.0[first as usize] = self.mesh.labels.of(second as usize);
-        }
+        let label = self.mesh.labels.of(second as usize).unshaded();
+        [first, second].into_iter().for_each(|half| self.mesh.labels.edit(half as usize, |_| label));
         for (half_edge, twin) in [3 * first, 3 * first + 1, 3 * second, 3 * second + 1].into_iter().zip(outside) {
             self.adjacency.link(half_edge, twin);
         }

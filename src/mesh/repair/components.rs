@@ -13,6 +13,7 @@ use super::state::UnderRepair;
 use crate::mesh::groups::Components;
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::{BLOCK, reversed};
+use crate::mesh::parts::Label;
 use crate::mesh::weld::{bits, hash};
 
 /// A speck has fewer triangles than a box, and spans about two pixels of an 800-pixel picture at most.
@@ -151,11 +152,10 @@ impl UnderRepair {
             against_file != (summary.majority() < 0.0)
         });
         let turns: Vec<bool> = turns.collect();
-        for ((triangle, &component), &opposed) in
-            self.mesh.triangles.iter_mut().zip(&components.of_triangle).zip(&components.opposed)
-        {
+        for (index, (&component, &opposed)) in components.of_triangle.iter().zip(&components.opposed).enumerate() {
             if opposed != turns[component as usize] {
-                *triangle = reversed(*triangle);
+                self.mesh.triangles[index] = reversed(self.mesh.triangles[index]);
+                self.mesh.labels.edit(index, Label::reversed);
                 self.repairs.reversed_triangles += 1;
             }
         }

@@ -63,7 +63,7 @@ impl UnderRepair {
             }
             self.mesh.triangles[index] = pieces[0];
             self.mesh.triangles.extend(&pieces[1..]);
-            self.mesh.labels.repeat(index, pieces.len() - 1);
+            self.mesh.labels.split(index, pieces.len() - 1);
         }
         if !junctions.is_empty() {
             self.repairs.degenerate_triangles += self.mesh.drop_collapsed_triangles();

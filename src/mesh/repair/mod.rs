@@ -32,7 +32,7 @@ impl Mesh {
         };
         // No two triangles of a soup are neighbours, so there is no point in looking for them.
         if self.positions.len() == 3 * self.triangles.len() {
-            self = self.welded();
+            self = self.welded_within_parts();
             repairs.welded_vertices = 3 * self.triangles.len() - self.positions.len();
         }
         repairs.degenerate_triangles = self.drop_collapsed_triangles();
@@ -46,7 +46,8 @@ impl Mesh {
         work.cull_and_orient();
         work.mend_slivers();
 
-        let UnderRepair { mesh, adjacency, repairs } = work;
+        let UnderRepair { mut mesh, adjacency, repairs } = work;
+        mesh.forget_uniform_shading();
         if mesh.triangles.is_empty() {
             return Err(Error::Mesh(MeshError::NoArea));
         }

@@ -42,6 +42,24 @@ impl Repairs {
         self.changes().next().is_none()
     }
 
+    /// What was done to two meshes, which were read as one and repaired apart.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            welded_vertices: self.welded_vertices + other.welded_vertices,
+            degenerate_triangles: self.degenerate_triangles + other.degenerate_triangles,
+            duplicate_triangles: self.duplicate_triangles + other.duplicate_triangles,
+            speck_triangles: self.speck_triangles + other.speck_triangles,
+            t_junctions: self.t_junctions + other.t_junctions,
+            split_vertices: self.split_vertices + other.split_vertices,
+            slivers: self.slivers + other.slivers,
+            reversed_triangles: self.reversed_triangles + other.reversed_triangles,
+            open: self.open || other.open,
+            orientable: self.orientable && other.orientable,
+            components: self.components + other.components,
+            ..self
+        }
+    }
+
     /// Each change that was made: its verb, its count, and its noun in the singular and the plural.
     fn changes(&self) -> impl Iterator<Item = (&str, usize, &str, &str)> {
         let changes = [

@@ -30,6 +30,11 @@ impl UnderRepair {
         let firsts = first_equal(rim.len(), |i| Some(bits(self.mesh.positions[rim[i]])));
         // A mesh with seams may also hold both sides of a sheet, which coincide away from the rims too.
         if (0..).zip(firsts).any(|(i, first)| i != first) {
+            if self.mesh.contents.names_parts() {
+                // A part that closes by itself is not welded to one that it touches.
+                let open = self.vertices_of_open_components();
+                self.merge(&self.mesh.first_equal_within_parts(|v| open[v]));
+            }
             let open = self.vertices_of_open_components();
             self.merge(&first_equal(open.len(), |v| open[v].then(|| bits(self.mesh.positions[v]))));
         }

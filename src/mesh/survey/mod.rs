@@ -4,6 +4,7 @@
 mod bends;
 mod coarseness;
 mod creases;
+mod shading;
 
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
@@ -29,18 +30,21 @@ impl Mesh {
         let machined = bends.looks_machined();
         let shell = machined.then(|| Shell::new(self, &bends.adjacency));
         let facets = shell.as_ref().map(Facets::new);
-        let sharp = match crease_angle {
+        let mut sharp = match crease_angle {
             Some(degrees) => bends.pairs_above(bends::chord(degrees as f32) + 1e-5),
             None => creases::find(&bends, facets.as_ref()),
         };
-        let faces =
-            shell.zip(facets).map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, crease_angle.is_some()));
+        let is_faceted = crease_angle.is_none() && shading::weigh(&bends, &mut sharp, machined);
+        let faces = shell
+            .zip(facets)
+            .map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, crease_angle.is_some() || is_faceted));
         let sharp = faces.as_ref().map_or(sharp, Recovered::creases);
         let mut is_sharp = vec![false; 3 * self.triangles.len()];
         sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
         let is_exact = faces.as_ref().is_some_and(Recovered::is_mostly_exact);
-        let even = !machined || (!is_exact && coarseness::is_even(&bends, &is_sharp));
+        let even = !is_faceted && (!machined || (!is_exact && coarseness::is_even(&bends, &is_sharp)));
         self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();
+        self.labels.forget_shading();
         Survey { machined, even, faces: faces.filter(|_| !even) }
     }
 }

@@ -27,11 +27,12 @@ pub(in crate::render) struct TriangleCuller<'a> {
 }
 
 impl TriangleCuller<'_> {
-    /// The triangles that may face the eye, or any if the surface is two-sided.
+    /// The occluders that may face the eye, or any if the surface is two-sided.
     pub fn faces(&self) -> Vec<[u32; 3]> {
         self.keep(|meshlet, own, kept| {
             if self.surface.two_sided() || self.facing(meshlet) >= 0.0 {
-                kept.extend_from_slice(&self.surface.triangles()[own]);
+                let occluders = self.surface.occluders();
+                kept.extend_from_slice(occluders.get(own.start..own.end.min(occluders.len())).unwrap_or_default());
             }
         })
     }

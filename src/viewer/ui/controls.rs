@@ -21,7 +21,10 @@ impl Controls<'_, '_> {
     /// A row for each setting that passes `test`, applies, and has a single value.
     pub fn rows(&mut self, test: impl Fn(&Setting) -> bool) {
         for setting in Setting::all() {
-            let single = !matches!(setting.kind, Kind::Families | Kind::PerFamily(..) | Kind::Matrix);
+            let single = !matches!(
+                setting.kind,
+                Kind::Families | Kind::PerFamily(..) | Kind::Parts | Kind::PerPart(_) | Kind::Matrix | Kind::Text
+            );
             if single && test(setting) && self.situation.applies(setting) {
                 let (value, set) = (self.situation.value(setting), setting.get(self.situation.settings));
                 let changed = set != setting.default_value();
@@ -83,7 +86,7 @@ impl Controls<'_, '_> {
     }
 
     /// Returns the new value if there is one, which is `None` for the default. An `automatic` value is faint.
-    fn row(
+    pub fn row(
         &self,
         setting: &Setting,
         kind: Kind,
@@ -101,6 +104,8 @@ impl Controls<'_, '_> {
             "fov" => "Field of view".into(),
             "vertical-fov" => "Vertical field".into(),
             "two-point" => "Two-point".into(),
+            "part-color" => "Line colour".into(),
+            "part-surface" => "Surface colour".into(),
             "hidden" => "Hidden lines".into(),
             _ => caption(name),
         };
@@ -138,7 +143,7 @@ impl Controls<'_, '_> {
         })
     }
 
-    fn choice(&self, words: &[(&str, &str)], current: &str) -> Option<Value> {
+    pub fn choice(&self, words: &[(&str, &str)], current: &str) -> Option<Value> {
         let ui = self.widgets.ui;
         let _open = ui.begin_combo("##choice", current)?;
         let _plain = ui.push_style_color(StyleColor::Text, theme::TEXT);

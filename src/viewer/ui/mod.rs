@@ -4,6 +4,7 @@ mod controls;
 mod menus;
 mod overlays;
 mod panel;
+mod parts;
 mod picker;
 mod pointer;
 mod relevance;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use drypoint::program::{Layout, Look};
-use drypoint::settings::Group;
+use drypoint::settings::{Group, Setting};
 use drypoint::{Family, Report, Result};
 use imgui::{Condition, TreeNodeFlags};
 
@@ -40,8 +40,8 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
     let mut controls = Controls { widgets, situation, edits: Vec::new() };
     ui.spacing();
     if let Some(_tabs) = ui.tab_bar("Groups") {
-        for group in [Group::Lines, Group::Style, Group::Camera, Group::Mesh] {
-            let Some(_tab) = ui.tab_item(format!("  {}  ", group.title())) else { continue };
+        for group in [Group::Lines, Group::Style, Group::Camera, Group::Mesh, Group::Parts] {
+            let Some(_tab) = ui.tab_item(format!(" {} ", group.title())) else { continue };
             let Some(_page) = ui.child_window("Page").begin() else { continue };
             match group {
                 Group::Lines if state.document.shows_pipeline() => {
@@ -49,6 +49,7 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
                 }
                 Group::Lines => lines(&mut controls),
                 Group::Camera => camera(&mut controls, state),
+                Group::Parts => super::parts::show(&mut controls, state),
                 Group::Mesh => mesh(&mut controls, state, model.report()),
                 _ => controls.rows(|setting| setting.group == group),
             }
@@ -63,6 +64,10 @@ fn apply(document: &mut Document, report: &Report, (setting, value): Edit) -> Re
         "azimuth" | "elevation" | "up" | "rotate" => {
             let framing = document.framing();
             ([framing.azimuth, framing.elevation], framing.camera) = (navigate::angles(framing, report.up), None);
+        }
+        "file-camera" => {
+            let framing = document.framing();
+            (framing.camera, framing.eye, framing.target) = (None, None, None);
         }
         "size" => document.follows_window = value.is_none(),
         _ => {}
@@ -161,12 +166,26 @@ fn camera(controls: &mut Controls, state: &mut State) {
             ("Freeze the lines", "Keep this view's lines, and look at them from another (L)", Command::Freeze),
         ],
     );
+    file_cameras(controls, state);
     controls.rows(|setting| setting.group == Group::Camera && setting.name != "size");
     controls.widgets.heading("Picture");
     controls.widgets.label("Fill the window", "Otherwise the picture keeps its size, and shrinks only to fit.");
     controls.widgets.ui.checkbox("##follow", &mut state.document.follows_window);
     if !state.document.follows_window {
         controls.rows(|setting| setting.name == "size");
+    }
+}
+
+fn file_cameras(controls: &mut Controls, state: &State) {
+    let names = state.subject.as_ref().map(|subject| subject.model.file_cameras()).unwrap_or_default();
+    let (Ok(setting), false) = (Setting::named("file-camera"), names.is_empty()) else { return };
+    let numbers: Vec<_> = (1..=names.len()).map(|number| number.to_string()).collect();
+    let current = controls.situation.settings.framing.file_camera.as_deref();
+    controls.widgets.label("File's camera", setting.help);
+    let words: Vec<_> = numbers.iter().map(String::as_str).zip(names).collect();
+    let chosen = controls.choice(&words, current.unwrap_or_default());
+    if controls.widgets.reset(current.is_some()) || chosen.is_some() {
+        controls.edits.push((setting, chosen));
     }
 }
 

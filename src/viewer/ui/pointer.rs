@@ -15,6 +15,9 @@ const ZOOM_PER_NOTCH: f64 = 0.15;
 /// The share of the picture that one notch pans by.
 const PAN_PER_NOTCH: f32 = 0.05;
 
+/// A press that moves no farther than this is a click.
+const CLICK_PIXELS: f32 = 3.0;
+
 #[derive(Clone, Copy)]
 enum Drag {
     /// Around this point.
@@ -28,20 +31,25 @@ enum Drag {
 pub struct Pointer {
     /// With the picture that it began in.
     drag: Option<(Drag, Rect)>,
+    /// Where the left button went down, while the pointer has stayed there.
+    click: Option<[f32; 2]>,
     /// Where it last was in a picture, in shares of its width and height.
     pub focus: [f32; 2],
 }
 
 impl Default for Pointer {
     fn default() -> Self {
-        Self { drag: None, focus: [0.5; 2] }
+        Self { drag: None, click: None, focus: [0.5; 2] }
     }
 }
 
 impl Pointer {
     pub fn follow(&mut self, ui: &Ui, state: &mut State, tiles: &[Tile], batch: &Batch) {
         let io = ui.io();
-        self.drag.take_if(|_| !ui.is_any_mouse_down());
+        self.click.take_if(|[x, y]| (io.mouse_pos[0] - *x).hypot(io.mouse_pos[1] - *y) > CLICK_PIXELS);
+        if let Some((_, picture)) = self.drag.take_if(|_| !ui.is_any_mouse_down()) {
+            self.click.take().into_iter().for_each(|place| state.pick(picture.shares(place)));
+        }
         if let Some((drag, picture)) = self.drag {
             if io.mouse_delta != [0.0; 2] {
                 let degrees = io.mouse_delta.map(|pixels| TURN_PER_EM * f64::from(pixels / ui.current_font_size()));
@@ -76,6 +84,7 @@ impl Pointer {
             } else {
                 state.navigate(|navigator| Drag::Pan(navigator.anchor(place)))
             };
+            self.click = matches!(drag, Some(Drag::Orbit(_))).then_some(io.mouse_pos);
             self.drag = drag.map(|drag| (drag, tile.whole));
         }
         let zoom = batch.pinch + ZOOM_PER_NOTCH * batch.scroll[1];

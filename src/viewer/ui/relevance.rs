@@ -49,6 +49,7 @@ impl Situation<'_> {
             ("light-elevation", _) => look.light.angles[1].into(),
             ("tau", _) => look.filter.tau.into(),
             ("fov", _) => (2.0 * (drypoint::program::RTSC_DIAGONAL / 2.0).atan().to_degrees()).into(),
+            ("glass", _) => (!self.report.chosen.as_is).into(),
             ("repair", _) => self.report.repairs.is_some().into(),
             // The report names each choice as its setting does.
             _ => {
@@ -65,6 +66,7 @@ impl Situation<'_> {
         match (name, kind) {
             ("tau", _) => [-7.0, 5.0].map(|offset| feature_size.log2().round() + offset),
             ("feature-size", _) => [feature_size / 20.0, feature_size * 20.0],
+            ("explode", _) => [0.0, 3.0],
             ("lambda", _) => [0.0, 10.0],
             ("threshold", _) => [0.001, 10.0],
             ("width", _) => [0.3, 15.0],

@@ -4,6 +4,8 @@
 //! exporters write and panics on free-form statements, so a filter stands in front. The filter reads the positions
 //! itself, and passes on only placeholders for them and faces without their texture and normal indices.
 
+mod labels;
+
 use std::borrow::Cow;
 
 use obj::raw::{object::Polygon, parse_obj};
@@ -12,7 +14,9 @@ use rayon::prelude::*;
 use super::geometry::{Geometry, check_room};
 use super::refusal::{at_line, cut_off, malformed};
 use super::text::{self, Line, Lines, Words};
+use crate::mesh::{Label, MOST_SHADED_TRIANGLES, Shading};
 use crate::{Result, memory};
+use labels::Mark;
 
 const PLACEHOLDER: &[u8] = b"v 0 0 0\n";
 
@@ -32,15 +36,22 @@ struct Filtered {
     face_lines: Vec<u32>,
     /// Whether an index counts back from the latest vertex.
     counts_back: bool,
+    /// Whether a corner's normal has another index than its vertex, so that it may differ from its neighbours'.
+    splits_normals: bool,
+    triangles: usize,
+    /// Each with the number of triangles before it.
+    marks: Vec<(usize, Mark)>,
 }
 
 pub(super) fn parse(bytes: Cow<[u8]>) -> Result<Geometry> {
     // The filter's output is about as large as the file, and its buffers grow by doubling.
     memory::require(bytes.len() as u64 * 5 / 2, "reading it")?;
-    let mut pieces = text::read(&bytes, |_| false, filter_file)?;
+    let (mut pieces, normals) = text::read(&bytes, |_| false, filter_file)?;
     drop(bytes);
-    let mut vertices = Geometry::default();
+    let (mut vertices, mut marks, mut triangles) = (Geometry::default(), Vec::new(), 0);
     for piece in &mut pieces {
+        marks.extend(piece.marks.drain(..).map(|(before, mark)| (triangles + before, mark)));
+        triangles += piece.triangles;
         piece.groups.iter_mut().for_each(|(before, _)| *before += vertices.positions.len());
         vertices.positions.extend(std::mem::take(&mut piece.positions));
     }
@@ -65,10 +76,16 @@ pub(super) fn parse(bytes: Cow<[u8]>) -> Result<Geometry> {
     drop(pieces);
     let mut geometry = Geometry::join(parts)?;
     geometry.positions = vertices.positions;
+    (geometry.labels, geometry.contents) = labels::apply(marks, triangles, triangles <= MOST_SHADED_TRIANGLES);
+    // Normals outrank smoothing groups.
+    geometry.labels.0.resize(geometry.labels.0.len().max(normals.len()), Label::default());
+    let given = geometry.labels.0.iter_mut().zip(normals).filter(|(_, normals)| !normals.contains(&Shading::default()));
+    given.for_each(|(label, normals)| label.shading = normals);
     Ok(geometry)
 }
 
-fn filter_file(text: &[u8]) -> Result<Vec<Filtered>> {
+/// The stretches, and the normals of each triangle if they can tell anything.
+fn filter_file(text: &[u8]) -> Result<(Vec<Filtered>, Vec<[Shading; 3]>)> {
     let pieces = Lines::new(text).pieces();
     // A cut leaves a last line with no ending, and often a face with too few corners.
     if let Some(last) = pieces.last().and_then(|piece| statements(piece.clone()).last()) {
@@ -77,7 +94,18 @@ fn filter_file(text: &[u8]) -> Result<Vec<Filtered>> {
             return Err(at_line(last.0, cut_off("in a face")));
         }
     }
-    pieces.into_par_iter().map(filter).collect::<Vec<_>>().into_iter().collect()
+    let pieces = pieces.into_par_iter().map(filter).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+    let triangles: usize = pieces.iter().map(|piece| piece.triangles).sum();
+    // A scan has one normal for each vertex, and twice as many triangles. Split vertices leave fewer.
+    let is_split = 5 * pieces.iter().map(|piece| piece.positions.len()).sum::<usize>() > 3 * triangles;
+    let may_be_hard = is_split
+        || pieces
+            .iter()
+            .any(|piece| piece.splits_normals || piece.marks.iter().any(|mark| matches!(mark.1, Mark::Smoothing(_))));
+    let has_normals = || memchr::memmem::find(text, b"vn").is_some();
+    let normals =
+        (triangles <= MOST_SHADED_TRIANGLES && may_be_hard && has_normals()).then(|| labels::corner_normals(text));
+    Ok((pieces, normals.unwrap_or_default()))
 }
 
 /// Each statement and its first line, with continued lines joined. A comment may end in a backslash and join nothing.
@@ -108,7 +136,8 @@ fn filter(lines: Lines) -> Result<Filtered> {
             Some(word @ [b'v' | b'f', 0x80.. | b'-' | b'0'..=b'9', ..]) => {
                 return Err(at_line(number, malformed(format!("{} is not a statement", text::quoted(word)))));
             }
-            _ => {}
+            Some(keyword) => filtered.marks.extend(Mark::parse(keyword, words).map(|mark| (filtered.triangles, mark))),
+            None => {}
         }
     }
     Ok(filtered)
@@ -125,6 +154,7 @@ impl Filtered {
         for corner in corners {
             let index = corner.split(|&byte| byte == b'/').next().unwrap_or_default();
             self.counts_back |= index.starts_with(b"-");
+            self.splits_normals |= !corner.ends_with(index);
             // Anything but a number must fail in obj-rs, and not pass there as a blank or a continuation.
             let is_plain = !index.is_empty() && index.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
             script.push(b' ');
@@ -132,6 +162,7 @@ impl Filtered {
             count += 1;
         }
         script.push(b'\n');
+        self.triangles += count.max(2) - 2;
         if count < 3 { script.truncate(start) } else { self.face_lines.push(line as u32) }
     }
 }
