@@ -1,11 +1,12 @@
 //! The flags and commands that remedy the library's errors, which name none.
 
-use drypoint::{CatalogueError, Error, GlError, ViewError};
+use drypoint::{CatalogueError, Error, FieldError, GlError, ViewError};
 
 /// An error's message, for a user of the program.
 pub fn message(error: &Error) -> String {
     let advice = match error.without_file() {
         Error::BadValue { .. } if std::ptr::eq(error, error.without_file()) => return format!("--{error}"),
+        Error::Field(FieldError::Expression { .. }) => return format!("--implicit: {}", error.without_file()),
         Error::UnknownSetting(_) => "; `drypoint render --help` lists them",
         Error::View(ViewError::FacesAway) => "; add --two-sided, or turn the camera",
         Error::View(ViewError::EyeAtTarget) => "; give a --target apart from --eye",
@@ -33,6 +34,7 @@ pub fn is_usage(error: &Error) -> bool {
             | Error::BadValue { .. }
             | Error::UnknownSetting(_)
             | Error::View(_)
+            | Error::Field(FieldError::Expression { .. })
             | Error::OpenGl(GlError::NoSuchDevice(_))
             | Error::Catalogue(CatalogueError::UnknownModel(_) | CatalogueError::NoCacheFolder)
     )

@@ -6,12 +6,11 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use crate::Result;
-use crate::mesh::Mesh;
 use crate::model::Model;
 use crate::render::Renderer;
 use crate::settings::{Frame, Framing, Method, Settings};
 use crate::shot::Shot;
+use crate::{Result, Shape};
 
 /// The cost of one mesh under one method.
 #[derive(Clone, Debug, Serialize)]
@@ -38,14 +37,19 @@ pub struct Timings {
 
 /// Times the preparation of a mesh, and `frames` views around its vertical axis with its bounding sphere in the picture.
 /// The object method needs no renderer.
-pub fn measure(mut renderer: Option<&mut Renderer>, mesh: &Mesh, settings: &Settings, frames: u32) -> Result<Timings> {
+pub fn measure(
+    mut renderer: Option<&mut Renderer>,
+    shape: &Shape,
+    settings: &Settings,
+    frames: u32,
+) -> Result<Timings> {
     let (mut model, mut preparations) = (None, Vec::new());
     // A mesh that takes seconds is prepared only once.
     while preparations.len() < 5 && preparations.iter().sum::<f64>() < 2000.0 {
         drop(model.take());
-        let mesh = mesh.clone();
+        let shape = shape.clone();
         let (prepared, time) =
-            timed(|| Model::new(mesh, &settings.preparation).inspect(|model| model.surface().complete()));
+            timed(|| Model::new(shape, &settings.preparation).inspect(|model| model.surface().complete()));
         model = Some(prepared?);
         preparations.push(time);
     }

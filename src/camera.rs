@@ -76,6 +76,11 @@ impl Camera {
         Self { pose, shift: along * libm::tan(degrees.to_radians()), ..self }
     }
 
+    /// The camera with this shift that looks from the same place at the middle of this one's picture.
+    pub(crate) fn shifted(self, shift: Vector2<f64>) -> Self {
+        Self { shift, ..Self { shift: -shift, ..self.unshifted() }.unshifted() }
+    }
+
     /// The camera with no shift that looks from the same place at the middle of this one's picture.
     #[doc(hidden)]
     pub fn unshifted(self) -> Self {

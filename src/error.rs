@@ -1,6 +1,7 @@
 //! The one error type. Each message names its cause and, where there is one, the remedy.
 
 mod catalogue;
+mod field;
 mod opengl;
 
 use std::io;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::limits;
 pub use catalogue::CatalogueError;
+pub use field::FieldError;
 pub use opengl::GlError;
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
@@ -42,6 +44,9 @@ pub enum Error {
     /// A mesh cannot be drawn, or would grow past a limit.
     #[error(transparent)]
     Mesh(MeshError),
+    /// A volume, a function or a map cannot be drawn.
+    #[error(transparent)]
+    Field(FieldError),
     /// A job would need more memory than this process may have.
     #[error(
         "{job} needs about {} of memory, but this process may have only {}; ask for less, or allow it more",
@@ -191,6 +196,24 @@ pub enum ReadError {
     /// A glTF names a buffer outside its own folder.
     #[error("only files in the model's own folder are read; put it there, or export a GLB")]
     OutsideFolder,
+    /// A volume's separate data file could not be had.
+    #[error("its data file {name:?}: {source}")]
+    DataFile {
+        /// The file, as the header names it.
+        name: String,
+        /// Why not.
+        source: Box<Error>,
+    },
+    /// A volume's header names a data file outside its own folder.
+    #[error("only files in the header's own folder are read; put it there, and correct the header")]
+    DataOutsideFolder,
+    /// A volume or a map would unpack to so many bytes, past [`limits::UNPACKED_SAMPLES`].
+    #[error(
+        "it unpacks to {}, over {} times its size; if you trust it, save it with no compression",
+        in_units(*.0),
+        limits::GZIP_RATIO
+    )]
+    SampleBomb(u64),
     /// Compressed data swells past [`limits::GZIP_RATIO`].
     #[error(
         "it unpacks to over {} times its size, as no real mesh does; if you trust it, unpack it first with gunzip",

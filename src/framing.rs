@@ -152,6 +152,8 @@ impl Framing {
         }
         if self.two_point && !camera.orthographic {
             camera = camera.levelled(upright.inverse() * Vector3::y());
+        } else if self.lens_shift != [0.0; 2] && !camera.orthographic {
+            camera = camera.shifted(self.lens_shift.into());
         }
         if xf.is_none() {
             camera = self.placed(camera, surface);

@@ -27,6 +27,7 @@ pub mod compare;
 mod drawing;
 mod error;
 mod family;
+mod field;
 #[cfg(feature = "cli")]
 mod figures;
 mod framing;
@@ -40,6 +41,7 @@ mod memory;
 pub mod mesh;
 mod model;
 pub mod output;
+mod own_view;
 mod paint;
 mod picture;
 #[cfg(feature = "cli")]
@@ -49,6 +51,7 @@ pub mod program;
 mod render;
 mod scene;
 pub mod settings;
+mod shape;
 #[cfg(feature = "gl")]
 mod sheet;
 mod shot;
@@ -59,8 +62,9 @@ mod visibility;
 
 pub use backend::{Backend, Cpu};
 pub use camera::Camera;
-pub use error::{CatalogueError, Error, GlError, MeshError, ReadError, Result, ViewError};
+pub use error::{CatalogueError, Error, FieldError, GlError, MeshError, ReadError, Result, ViewError};
 pub use family::Family;
+pub use field::{FieldReport, Implicit, Intrinsics, Sample, SurfaceMap, Volume};
 #[cfg(feature = "gl")]
 pub use gl::{Driver, Gpu};
 pub use mesh::Mesh;
@@ -70,5 +74,6 @@ pub use picture::Picture;
 pub use render::Renderer;
 pub use scene::Scene;
 pub use settings::Settings;
+pub use shape::Shape;
 pub use shot::Shot;
 pub use surface::{Curvature, Smoothing, Surface};

@@ -26,3 +26,18 @@ pub const GZIP_RATIO: u64 = 200;
 
 /// The distance from the eye to the model, in radii of the model. From there no lens shows it wider than a pixel.
 pub const CAMERA_DISTANCE: f64 = 1e10;
+
+/// Samples in a volume: 1290 along each side of a cube.
+pub const VOXELS: u64 = 1 << 31;
+
+/// The bytes that a volume or a map may unpack to beyond [`GZIP_RATIO`] times its size. Labels pack a thousandfold.
+pub const UNPACKED_SAMPLES: u64 = 1 << 30;
+
+/// Labels in a volume, and levels that are drawn together.
+pub const LABELS: usize = 4096;
+
+/// Pixels in a depth, normal or height map: 8192 along each side of a square.
+pub const MAP_PIXELS: u64 = 1 << 26;
+
+/// Characters in the expression of an implicit surface.
+pub const EXPRESSION_LENGTH: usize = 10_000;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::output::Pending;
-use crate::settings::{Drawing, Setting, Settings};
+use crate::settings::{Drawing, Preparation, Setting, Settings};
 use crate::{Error, Result};
 
 /// The version of the format that this program writes and reads.
@@ -102,6 +102,7 @@ impl Scene {
         if beside.is_file() || scene.mesh.extension().is_some() {
             scene.mesh = beside;
         }
+        files(&mut scene.settings).for_each(|file| *file = path.with_file_name("").join(&file));
         Ok(scene)
     }
 
@@ -128,17 +129,26 @@ impl Scene {
         let is_name = self.mesh.extension().is_none() && !self.mesh.is_file();
         // Only folders are resolved: a mesh that is a link keeps its own name, whose extension gives its format.
         let folder_of = |file: &Path| Path::new(".").join(file).with_file_name("").canonicalize();
-        let mesh = match (folder_of(&self.mesh), self.mesh.file_name(), folder_of(path)) {
-            (Ok(folder), Some(name), Ok(base)) if !is_name => folder.strip_prefix(base).unwrap_or(&folder).join(name),
-            _ => self.mesh.clone(),
+        let portable = |file: &Path| match (folder_of(file), file.file_name(), folder_of(path)) {
+            (Ok(folder), Some(name), Ok(base)) => folder.strip_prefix(base).unwrap_or(&folder).join(name),
+            _ => file.to_owned(),
         };
+        let (mesh, mut settings) =
+            (if is_name { self.mesh.clone() } else { portable(&self.mesh) }, self.settings.clone());
+        files(&mut settings).for_each(|file| *file = portable(file));
         let pane = |drawing: &Drawing| table(&Settings { drawing: drawing.clone(), ..Settings::default() });
         let comparison =
             self.comparison.as_ref().map(|panes| panes.with_others(panes.others.iter().map(pane).collect()));
-        let stored = Stored { version: VERSION, mesh, settings: table(&self.settings), comparison };
+        let stored = Stored { version: VERSION, mesh, settings: table(&settings), comparison };
         let text = toml::to_string(&stored).map_err(|error| Error::file(path, error))?;
         Pending::create(path)?.finish(|out| out.write_all(text.as_bytes()))
     }
+}
+
+/// The files that go with a map.
+fn files(settings: &mut Settings) -> impl Iterator<Item = &mut PathBuf> {
+    let Preparation { normals, mask, intrinsics, .. } = &mut settings.preparation;
+    [normals, mask, intrinsics].into_iter().flatten()
 }
 
 fn table(settings: &Settings) -> toml::Table {

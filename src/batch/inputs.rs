@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use super::files::{files_under, is_apple_double};
-use crate::input::is_mesh_name;
+use crate::input::{is_mesh_name, is_volume_name};
 use crate::mesh::shapes;
 use crate::{Error, Result};
 
@@ -28,7 +28,10 @@ impl Input {
             let mut files = Vec::new();
             if path.is_dir() {
                 let unreadable = |error: walkdir::Error| error.path().unwrap_or(&path).to_owned();
-                files.extend(files_under(&path, is_mesh_name).map(|file| file.unwrap_or_else(unreadable)));
+                files.extend(
+                    files_under(&path, |file| is_mesh_name(file) || is_volume_name(file))
+                        .map(|file| file.unwrap_or_else(unreadable)),
+                );
             }
             if files.is_empty() {
                 files.push(path);

@@ -12,7 +12,7 @@ use super::flags::{Flags, PLACING};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Mesh files, scene files, or names of models
-    #[arg(required = true, value_name = "MESH")]
+    #[arg(value_name = "MESH")]
     meshes: Vec<PathBuf>,
     /// The number of views around the model
     #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -37,16 +37,18 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let (mut renderer, mut rows) = (None, Vec::new());
         self.flags.explain_overridden(&PLACING, "frames orbit the model");
-        for mesh in &self.meshes {
-            let scene = self.flags.scene(Some(mesh))?;
+        // With no mesh, the flags name what is drawn.
+        for mesh in self.meshes.iter().map(|mesh| Some(&**mesh)).chain(self.meshes.is_empty().then_some(None)) {
+            let scene = self.flags.scene(mesh)?;
             if rows.is_empty() {
                 self.flags.explain(&scene.settings, Output::Pixels)?;
             }
             if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
                 renderer = Some(self.device.renderer()?);
             }
-            let timings = measure(renderer.as_mut(), &program::load_mesh(&scene.mesh)?, &scene.settings, self.frames)?;
-            rows.push(Row { mesh: mesh.display().to_string(), timings });
+            let shape = program::load_shape(&scene.mesh, &scene.settings.preparation)?;
+            let timings = measure(renderer.as_mut(), &shape, &scene.settings, self.frames)?;
+            rows.push(Row { mesh: mesh.unwrap_or(&scene.mesh).display().to_string(), timings });
         }
         if self.json {
             return common::print_json(&rows);

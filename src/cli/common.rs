@@ -87,11 +87,14 @@ fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
     renderer.draw(&Shot::new(&model, &Settings { preparation, framing, ..settings.clone() })?)
 }
 
-/// Says in one line what repair changed, if anything.
+/// Says in one line what repair changed, or what was guessed of a volume or a map, if anything.
 pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
     let model = Model::open(mesh, &settings.preparation)?;
     if let Some(repairs) = model.report().repairs.as_ref().filter(|repairs| !repairs.is_empty()) {
         say(format_args!("{}: repaired: {repairs}", mesh.display()));
+    }
+    if let Some(field) = model.report().field.as_ref().filter(|field| field.has_guess(&settings.preparation)) {
+        say(format_args!("{}: read as {field}", mesh.display()));
     }
     Ok(model)
 }

@@ -31,6 +31,7 @@ impl Arguments {
         let (output, _) = common::output(&self.output, &["png"], &mesh)?;
         self.flags.explain(&settings, Output::Comparison)?;
         let (mut renderer, model) = self.device.renderer_and_model(&mesh, &settings)?;
+        let settings = self.flags.for_model(&settings, &model)?;
         Shot::new(&model, &settings)?.require_model_in_view()?;
         let comparison = Comparison::new(&mut renderer, &model, &settings, self.fit)?;
         let name = mesh.file_name().unwrap_or_default().display();

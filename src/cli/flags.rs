@@ -6,9 +6,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use drypoint::program::ModelCache;
 use drypoint::settings::{Group, Kind, Output, Setting, Value};
-use drypoint::{Error, Family, Result, Scene, Settings};
+use drypoint::{Error, Family, Model, Result, Scene, Settings};
 
 use super::common::say;
+use super::sources::Maps;
 
 /// The flags that place the eye.
 pub const PLACING: [&str; 7] = ["azimuth", "elevation", "frame", "eye", "target", "camera", "file-camera"];
@@ -36,6 +37,8 @@ pub struct Flags {
     #[command(flatten)]
     pub models: Models,
     #[command(flatten)]
+    maps: Maps,
+    #[command(flatten)]
     given: Given,
 }
 
@@ -56,6 +59,9 @@ impl Models {
 impl Flags {
     /// The mesh and the settings. `mesh` may be a scene file too, or a catalogue name, which brings its own view.
     pub fn scene(&self, mesh: Option<&Path>) -> Result<Scene> {
+        let source =
+            self.maps.source(mesh, &self.given.over(Settings::default())?.preparation, self.scene.is_some())?;
+        let mesh = source.as_ref().map(|source| &*source.path).or(mesh);
         let mut scene = match (&self.scene, mesh) {
             (Some(path), _) => Scene::read(path)?,
             (None, Some(path)) if Scene::is_scene_file(path) => Scene::read(path)?,
@@ -66,6 +72,7 @@ impl Flags {
             scene.mesh = mesh.to_owned();
         }
         scene.settings = self.given.over(scene.settings)?;
+        source.into_iter().for_each(|source| source.apply(&mut scene.settings.preparation));
         scene.mesh = self.models.cache().resolve(&scene.mesh)?;
         Ok(scene)
     }
@@ -74,6 +81,25 @@ impl Flags {
     pub fn settings(&self) -> Result<Settings> {
         let scene = self.scene.as_ref().map(Scene::read).transpose()?;
         self.given.over(scene.map(|scene| scene.settings).unwrap_or_default())
+    }
+
+    /// Whether a flag names what is drawn, in place of a mesh.
+    pub fn name_a_source(&self) -> bool {
+        self.maps.are_given() || self.given.sets("implicit") || self.given.sets("normals")
+    }
+
+    /// The settings that flags give.
+    pub fn named(&self) -> Vec<&'static str> {
+        Setting::all().iter().map(|setting| &*setting.name).filter(|name| self.given.sets(name)).collect()
+    }
+
+    /// The settings with the model's own view, where no flag gives another. Says which flags are for another kind of
+    /// model.
+    pub fn for_model(&self, settings: &Settings, model: &Model) -> Result<Settings> {
+        for name in self.named() {
+            model.report().why_unused(name).into_iter().for_each(|why| no_effect(name, why));
+        }
+        settings.for_model(model, &self.named())
     }
 
     /// The file that `--scene` names.
@@ -158,6 +184,10 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         "camera",
         "as-is",
         "subdivide",
+        "level",
+        "implicit",
+        "bounds",
+        "normals",
         "plotter",
         "paper",
         "plate",
@@ -189,8 +219,14 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
         .allow_hyphen_values(
             matches!(
                 setting.kind,
-                Kind::Number(..) | Kind::Scale(..) | Kind::Count(..) | Kind::Triple(_) | Kind::Matrix
-            ) || setting.name == "up",
+                Kind::Number(..)
+                    | Kind::Scale(..)
+                    | Kind::Count(..)
+                    | Kind::Triple(_)
+                    | Kind::Pair(_)
+                    | Kind::Numbers
+                    | Kind::Matrix
+            ) || ["up", "implicit"].contains(&&*setting.name),
         );
     vec![match setting.kind {
         Kind::Choice(words) => {

@@ -32,16 +32,17 @@ struct Listing<'a> {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        if self.mesh.is_none() && self.flags.scene_file().is_none() {
+        if self.mesh.is_none() && self.flags.scene_file().is_none() && !self.flags.name_a_source() {
             return self.describe_driver();
         }
         let scene = self.flags.scene(self.mesh.as_deref())?;
         self.flags.explain(&scene.settings, drypoint::settings::Output::Report)?;
         let model = Model::open(&scene.mesh, &scene.settings.preparation)?;
         let (report, parts, cameras) = (model.report(), model.parts(), model.file_cameras());
+        let field = report.field.as_ref().map_or(String::new(), |field| table(&[("read as", format!("{field}\n"))]));
         match self.json {
             true => common::print_json(&Listing { report, parts, cameras }),
-            false => common::print(describe(report) + &list_cameras(&cameras) + &list_parts(&parts)),
+            false => common::print(field + &describe(report) + &list_cameras(&cameras) + &list_parts(&parts)),
         }
     }
 

@@ -26,6 +26,7 @@ impl Arguments {
         settings.drawing.method = Some(Method::Object);
         let (output, _) = common::output(&self.output, &["ply"], &mesh)?;
         let model = common::open_model(&mesh, &settings)?;
+        let settings = self.flags.for_model(&settings, &model)?;
         let lines = Shot::new(&model, &settings)?.lines();
         if lines.iter().all(|lines| lines.segments.is_empty()) {
             common::say(format_args!("{}: these families have no segment in this view", self.output.display()));

@@ -10,6 +10,7 @@ mod info;
 mod lines;
 mod models;
 mod render;
+mod sources;
 mod view;
 
 use std::io::Write;

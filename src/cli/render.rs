@@ -61,6 +61,7 @@ impl Arguments {
             false => (Box::new(Cpu), common::open_model(&mesh, &settings)?),
         };
 
+        let settings = self.flags.for_model(&settings, &model)?;
         match frames {
             None => {
                 let artwork = format.export(&model, &settings, &name, &mut *backend)?;

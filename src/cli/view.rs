@@ -23,7 +23,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let file = self.flags.scene_file().or(self.mesh.as_deref().filter(|mesh| Scene::is_scene_file(mesh)));
-        let first_model = file.is_none().then_some(Path::new(FIRST_MODEL));
+        let first_model = (file.is_none() && !self.flags.name_a_source()).then_some(Path::new(FIRST_MODEL));
         self.open(self.flags.scene(self.mesh.as_deref().or(first_model))?, file)
     }
 

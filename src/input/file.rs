@@ -28,7 +28,8 @@ pub fn is_mesh_name(path: &Path) -> bool {
     MeshFormat::of_extension(&extension(path)).is_some()
 }
 
-/// The separate buffer files that a glTF or GLB names, whether or not they exist. No geometry is read.
+/// The separate files that a glTF or a volume's header names, whether or not they exist, and the mask and intrinsics
+/// that lie beside a map. No geometry is read.
 ///
 /// There are none for other formats, or for a file that cannot be understood.
 pub fn companions(path: &Path) -> Vec<PathBuf> {
@@ -39,12 +40,14 @@ pub fn companions(path: &Path) -> Vec<PathBuf> {
             false => gltf::buffer_names(file),
         }
     };
-    let is_gltf = MeshFormat::of_extension(&extension(path)) == Some(MeshFormat::Gltf) && path.is_file();
-    is_gltf.then(names).iter().flatten().flatten().map(|name| path.with_file_name(name)).collect()
+    match MeshFormat::of_extension(&extension(path)) == Some(MeshFormat::Gltf) && path.is_file() {
+        true => names().iter().flatten().map(|name| path.with_file_name(name)).collect(),
+        false => super::shape::companions(path),
+    }
 }
 
 /// The extension in lower case, less any `.gz`.
-fn extension(path: &Path) -> String {
+pub(super) fn extension(path: &Path) -> String {
     let last = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     if last(path) == "gz" { last(&path.with_extension("")) } else { last(path) }
 }
@@ -56,30 +59,35 @@ fn read_mesh(path: &Path) -> Result<Mesh> {
         let unknown = ReadError::UnknownExtension { known: EXTENSIONS };
         return Err(refusal(foreign::by_extension(&extension).unwrap_or(unknown)));
     };
-    Mesh::from_bytes_with(load(path)?, format, |name| load_buffer(path, name))
+    Mesh::from_bytes_with(load(path)?, format, |name| load(&beside(path, name, ReadError::OutsideFolder)?))
 }
 
-fn size(path: &Path) -> Result<u64> {
+pub(super) fn size(path: &Path) -> Result<u64> {
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_file() { Ok(metadata.len()) } else { Err(refusal(ReadError::NotAFile)) }
 }
 
-fn load(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
     memory::require(size(path)?, "reading it")?;
     std::fs::read(path).map_err(unreadable)
 }
 
-/// Loads a glTF's buffer, unless a symbolic link leads to a file that the model has no claim to.
+/// The file that a glTF or a header names, unless the name or a symbolic link leads to one that it has no claim to.
 ///
 /// In a download cache both files are links into a store that lies beside their folder. A hostile archive can link
 /// its glTF only to a file of its own, so any folder that holds both that and another's file holds the links too.
-fn load_buffer(gltf: &Path, name: &str) -> Result<Vec<u8>> {
+pub(super) fn beside(owner: &Path, name: &str, outside: ReadError) -> Result<PathBuf> {
     let real = |path: &Path| path.canonicalize().map_err(unreadable);
-    let (buffer, folder, model) = (real(&gltf.with_file_name(name))?, real(&gltf.with_file_name("."))?, real(gltf)?);
+    let (folder, model) = (real(&owner.with_file_name("."))?, real(owner)?);
+    let leaves = name.split('/').any(|part| part == "..") || Path::new(name).has_root();
+    let buffer = match real(&owner.with_file_name(name)) {
+        Err(_) if leaves => return Err(refusal(outside)),
+        buffer => buffer?,
+    };
     let mut stores = model.ancestors().skip(1).enumerate().filter(|&(up, store)| up == 0 || !folder.starts_with(store));
     match buffer.starts_with(&folder) || stores.any(|(_, store)| buffer.starts_with(store)) {
-        true => load(&buffer),
-        false => Err(refusal(ReadError::OutsideFolder)),
+        true => Ok(buffer),
+        false => Err(refusal(outside)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! From bytes to meshes. [`Mesh::read`](crate::Mesh::read) takes a path, and
+//! From bytes to meshes, volumes and maps. [`Mesh::read`](crate::Mesh::read) takes a path, and
 //! [`Mesh::from_bytes`](crate::Mesh::from_bytes) needs no file system.
 
 mod bytes;
@@ -9,16 +9,24 @@ mod format;
 mod geometry;
 mod gltf;
 mod gzip;
+mod map;
 mod monotone;
 mod names;
+mod npy;
 mod obj;
 mod off;
 mod ply;
 mod refusal;
+mod shape;
 mod stl;
+mod stream;
 mod text;
 mod three_mf;
+mod volume;
 mod zeros;
 
 pub use file::{companions, is_mesh_name};
 pub use format::{EXTENSIONS, MeshFormat};
+#[doc(hidden)]
+pub use shape::field_extensions;
+pub(crate) use shape::is_volume_name;

@@ -26,6 +26,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::family::Family;
+use crate::mesh::Origin;
 use crate::surface::Surface;
 pub(crate) use candidates::LineCandidates;
 pub(crate) use criteria::{Criteria, Reach, Rule, Sight};
@@ -91,6 +92,7 @@ impl Extractor {
         let (surface, family) = (sweep.surface, rule.family);
         let mut segments = match family {
             Family::ApparentRidges => self.apparent.ridges(sweep, rule),
+            Family::Contours if surface.conventions.origin == Origin::View => edges::silhouette(sweep, rule),
             Family::Contours if sweep.criteria.exact_contours => edges::contours(sweep, rule),
             Family::Contours => radial::contours(sweep, rule),
             Family::SuggestiveContours | Family::SuggestiveHighlights => {

@@ -11,6 +11,7 @@ use super::conventions::Conventions;
 use super::indices::{BLOCK, NONE, drop_unused, ends, ordered, retain_flagged};
 use super::parts::{Contents, Labels};
 use super::placement::{Placement, box_around};
+use super::supplied::Supplied;
 use crate::{Error, MeshError, Result, limits};
 
 /// What the file held, and what was left out as it was read.
@@ -37,6 +38,8 @@ pub struct Mesh {
     pub(crate) creases: Vec<[u32; 2]>,
     pub(crate) labels: Labels,
     pub(crate) contents: Arc<Contents>,
+    /// Its geometry, if it is the surface of a field.
+    pub(crate) supplied: Option<Arc<Supplied>>,
     pub(crate) placement: Placement,
     pub(crate) conventions: Conventions,
     pub(crate) source: SourceCounts,
@@ -94,6 +97,7 @@ impl Mesh {
             creases: Vec::new(),
             labels: Labels::default(),
             contents: Arc::default(),
+            supplied: None,
             placement,
             conventions: Conventions::default(),
             source: SourceCounts::default(),

@@ -14,13 +14,14 @@ pub mod shapes;
 mod solid;
 mod split;
 mod subdivide;
+mod supplied;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod weld;
 
 pub(crate) use adjacency::{Across, Adjacency};
-pub(crate) use conventions::Conventions;
+pub(crate) use conventions::{Conventions, Origin};
 pub(crate) use groups::Sets;
 pub(crate) use indexed::check_size;
 pub use indexed::{Mesh, SourceCounts};
@@ -31,5 +32,6 @@ pub(crate) use placement::{Similarity, box_around};
 pub use repair::Repairs;
 pub(crate) use shading::{MOST_SHADED_TRIANGLES, Shading};
 pub(crate) use solid::{Cylinder, Guide, Relief, Role, STEEPEST_BEVEL, Solid, Trait};
+pub(crate) use supplied::{LocalShape, Supplied};
 pub(crate) use survey::Survey;
 pub(crate) use weld::first_equal;

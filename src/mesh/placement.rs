@@ -26,7 +26,7 @@ impl Placement {
     }
 
     /// The placement that puts finite `points` in the unit sphere.
-    pub(super) fn around(points: &[[f64; 3]]) -> Result<Self> {
+    pub(crate) fn around(points: &[[f64; 3]]) -> Result<Self> {
         let [low, high] = box_around(points.par_iter().map(|&point| point.into()));
         // Halving first, and measuring in units of the box, keeps squares from overflowing or vanishing.
         let centre = low / 2.0 + high / 2.0;

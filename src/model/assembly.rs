@@ -108,7 +108,7 @@ fn divide(Body { mut mesh, stands }: Body, named: bool) -> Vec<Body> {
     vec![Body { mesh, stands }]
 }
 
-fn prepare_apart(
+pub(super) fn prepare_apart(
     bodies: Vec<Body>,
     placement: Placement,
     one_sided: bool,

@@ -3,6 +3,7 @@
 
 mod arrangement;
 mod assembly;
+mod field;
 mod footprint;
 mod instances;
 mod parts;
@@ -17,9 +18,9 @@ use serde::Serialize;
 
 use crate::lines::ExtractorPool;
 use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, shapes};
-use crate::settings::{Axis, Preparation, Settings, Unit};
+use crate::settings::{Axis, Framing, Preparation, Settings, Unit};
 use crate::surface::{Smoothing, Surface};
-use crate::{Error, Result};
+use crate::{Error, FieldReport, Implicit, Result, Shape};
 use assembly::{Assembly, assemble};
 pub use parts::Part;
 use parts::PieceChoices;
@@ -32,6 +33,8 @@ pub struct Model {
     report: Report,
     pieces: PieceChoices,
     extractors: ExtractorPool,
+    /// The view that suits it, which for a mesh is the default one.
+    pub(crate) own_framing: Framing,
 }
 
 /// What was read, repaired and chosen. Lengths are in the file's units.
@@ -53,6 +56,9 @@ pub struct Report {
     pub units: Option<Unit>,
     /// What the file held.
     pub file: SourceCounts,
+    /// What a volume, a function or a map held, and what was chosen for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<FieldReport>,
     /// What repair changed, if it ran.
     pub repairs: Option<Repairs>,
     /// What was done then.
@@ -83,47 +89,65 @@ pub struct Choices {
     pub drawn_triangles: usize,
 }
 
-/// Reads a mesh file or, if there is none at that path, builds the built-in model of that name.
-pub fn load_mesh(source: impl AsRef<Path>) -> Result<Mesh> {
+/// Reads a file or, if there is none at that path, builds the built-in model of that name. With the setting `implicit`,
+/// the source is only a name.
+pub fn load_shape(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Shape> {
     let source = source.as_ref();
+    if let Some(expression) = &preparation.implicit {
+        return Implicit::parse(expression).map(Shape::from);
+    }
     match source.to_str().and_then(shapes::named) {
-        Some(shape) if !source.is_file() => Ok((shape.build)()),
+        Some(shape) if !source.is_file() => Ok((shape.build)().into()),
         None if source.extension().is_none() && !source.exists() => {
             let names: Vec<_> = shapes::BUILT_IN.iter().map(|shape| shape.name).collect();
             Err(Error::file(source, format!("no such file or model; the built-in models are {}", names.join(", "))))
         }
-        _ => Mesh::read(source),
+        _ => Shape::read(source, preparation),
     }
 }
 
 impl Model {
-    /// Loads a mesh, as [`load_mesh`] does, and prepares it.
+    /// Reads a mesh, a volume or a map, or builds the built-in model of that name, and prepares it.
     pub fn open(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Self> {
-        Self::new(load_mesh(&source)?, preparation).map_err(|error| match error {
-            Error::Mesh(_) | Error::Memory { .. } => Error::file(source, error),
+        Self::new(load_shape(&source, preparation)?, preparation).map_err(|error| match error {
+            Error::Mesh(_) | Error::Field(_) | Error::Memory { .. } => Error::file(source, error),
             other => other,
         })
     }
 
-    /// Prepares a mesh.
-    pub fn new(mesh: Mesh, preparation: &Preparation) -> Result<Self> {
-        Self::with_progress(mesh, preparation, |_| {})
+    /// Prepares a mesh, a volume, an implicit surface or a map.
+    pub fn new(shape: impl Into<Shape>, preparation: &Preparation) -> Result<Self> {
+        Self::with_progress(shape.into(), preparation, |_| {})
     }
 
     /// The same, naming each step as it starts.
     #[doc(hidden)]
-    pub fn with_progress(mesh: Mesh, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
+    pub fn with_progress(shape: Shape, preparation: &Preparation, progress: impl Fn(&'static str)) -> Result<Self> {
         Settings { preparation: preparation.clone(), ..Settings::default() }.check()?;
+        progress("Finding the surface");
+        let surfaces = match shape {
+            Shape::Mesh(mesh) => return Self::of_mesh(mesh, preparation, &progress),
+            Shape::Volume(volume) => volume.surfaces(preparation),
+            Shape::Implicit(function) => function.surfaces(preparation),
+            Shape::Map(map) => map.surfaces(preparation),
+        };
+        Self::of_field(surfaces?, preparation, &progress)
+    }
+
+    fn of_mesh(mesh: Mesh, preparation: &Preparation, progress: &dyn Fn(&'static str)) -> Result<Self> {
         footprint::check_before_repair(&mesh, preparation.subdivide.unwrap_or(0), prepare::denoises(preparation))?;
         let file = *mesh.source();
-        let Assembly { whole, pieces, repairs, area, bounds: [min, max] } = assemble(mesh, preparation, &progress)?;
+        Self::of_assembly(assemble(mesh, preparation, progress)?, file, preparation)
+    }
+
+    fn of_assembly(assembly: Assembly, file: SourceCounts, preparation: &Preparation) -> Result<Self> {
+        let Assembly { whole, pieces, repairs, area, bounds } = assembly;
         let Prepared { surface, chosen, vertices, triangles } = whole;
         let surface = parts::clear_the_view(surface, preparation)?;
         let chosen = Choices { two_sided: surface.two_sided(), ..chosen };
-        let Conventions { up, unit: units } = surface.conventions;
-        let report =
-            Report { vertices, triangles, area, min: min.into(), max: max.into(), up, units, file, repairs, chosen };
-        Ok(Self { surface, report, pieces, extractors: ExtractorPool::default() })
+        let (Conventions { up, unit: units, .. }, [min, max]) = (surface.conventions, bounds.map(Into::into));
+        let report = Report { vertices, triangles, area, min, max, up, units, file, field: None, repairs, chosen };
+        Ok(Self { surface, report, pieces, extractors: ExtractorPool::default(), own_framing: Framing::default() })
     }
 
     /// Its surface.

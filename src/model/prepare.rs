@@ -34,8 +34,9 @@ pub(super) fn denoises(preparation: &Preparation) -> bool {
 pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn(&'static str)) -> Result<Prepared> {
     let (Piece { mut mesh, shows_back, one_sided, most_triangles }, as_is) = (piece, preparation.as_is);
     let two_sided = preparation.two_sided.unwrap_or(!as_is && shows_back);
-    let mut survey = Survey::default();
-    if !as_is || preparation.crease_angle.is_some() {
+    // A field has its own creases and curvature, and has taken out its own noise.
+    let (mut survey, is_field) = (Survey::default(), mesh.supplied.is_some());
+    if (!as_is || preparation.crease_angle.is_some()) && !is_field {
         progress("Finding creases");
         survey = mesh.survey(preparation.crease_angle);
     }
@@ -66,7 +67,7 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
     progress("Smoothing");
     let asked = preparation.denoise.map(|pixels| pixels as f32);
     let (mut noise, mut least_blur) = (0.0, Vec::new());
-    if denoises(preparation) && asked != Some(0.0) && !survey.machined {
+    if denoises(preparation) && asked != Some(0.0) && !survey.machined && !is_field {
         noise = surface.noise();
         surface = surface.steadied(noise);
     }

@@ -92,6 +92,19 @@ choices! {
         Perspective "perspective" "Towards the eye",
         Orthographic "orthographic" "In parallel",
     }
+    /// What an array or a picture holds.
+    Reading {
+        Volume "volume" "Samples in space",
+        Depth "depth" "Distances along the view axis",
+        Disparity "disparity" "Inverse depths of any scale, as networks give them: nearer is greater",
+        Normals "normals" "Normals in the camera's frame",
+        Height "height" "Heights above a plane",
+    }
+    /// The way that the y of a normal map points.
+    NormalY {
+        Up "up" "As in OpenGL",
+        Down "down" "As in DirectX and OpenCV",
+    }
     /// A unit of length.
     Unit {
         Micrometre "um" "Micrometres",

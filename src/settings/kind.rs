@@ -5,7 +5,7 @@ use toml::Value;
 use super::paint::Paint;
 use super::xf;
 use crate::family::Family;
-use crate::limits::PICTURE_SIDE;
+use crate::limits::{LABELS, PICTURE_SIDE};
 
 /// The values that a setting takes.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,12 @@ pub enum Kind {
     Ratio,
     /// Three numbers, for x, y and z, each no farther from 0 than this.
     Triple(f64),
+    /// Two numbers, for x and y, likewise.
+    Pair(f64),
+    /// One or more finite numbers.
+    Numbers,
+    /// A file's path. In a scene file, a relative one starts from the scene's folder.
+    File,
     /// Any text.
     Text,
     /// An `.xf` matrix.
@@ -63,6 +69,9 @@ impl Kind {
             Self::Size | Self::Paper => "WxH",
             Self::Ratio => "A:B",
             Self::Triple(_) => "X,Y,Z",
+            Self::Pair(_) => "X,Y",
+            Self::Numbers => "V,...",
+            Self::File => "FILE",
             Self::Text => "TEXT",
             Self::Matrix => "FILE.xf",
         }
@@ -88,7 +97,7 @@ impl Kind {
 
     /// Only the syntax; `check` judges the value.
     pub(super) fn parse(self, text: &str) -> Outcome<Value> {
-        let text = if matches!(self, Self::Text) { text } else { text.trim() };
+        let text = if matches!(self, Self::Text | Self::File) { text } else { text.trim() };
         let refuse = || self.refusal(text);
         let pair = |between: &[char]| {
             let (first, second) = text.split_once(between)?;
@@ -98,10 +107,10 @@ impl Kind {
             Self::Switch => Value::Boolean(text.parse().map_err(|_| refuse())?),
             Self::Number(..) | Self::Scale(..) => Value::Float(text.parse().map_err(|_| refuse())?),
             Self::Count(..) => Value::Integer(text.parse().map_err(|_| refuse())?),
-            Self::Choice(_) | Self::Colour(_) | Self::Matrix | Self::Text => text.into(),
+            Self::Choice(_) | Self::Colour(_) | Self::Matrix | Self::Text | Self::File => text.into(),
             Self::Paper => pair(&['x', 'X', '×']).ok_or_else(refuse)?.to_vec().into(),
             Self::Ratio => pair(&[':']).map(|[drawn, real]| drawn / real).ok_or_else(refuse)?.into(),
-            Self::Triple(_) => {
+            Self::Triple(_) | Self::Pair(_) | Self::Numbers => {
                 let numbers = text.split(',').map(|number| number.trim().parse::<f64>().map_err(|_| refuse()));
                 numbers.collect::<Outcome<Vec<_>>>()?.into()
             }
@@ -145,19 +154,23 @@ impl Kind {
         let whole_in = |value: &Value, least: u32, most: u32| {
             value.as_integer().is_some_and(|count| (least.into()..=most.into()).contains(&count))
         };
+        let all_within =
+            |numbers: &[Value], most: f64| numbers.iter().all(|number| Self::Number(-most, most).check(number).is_ok());
         let holds = match (self, value) {
             (Self::Switch, Value::Boolean(_)) => true,
             (Self::Number(least, most) | Self::Scale(least, most), _) => {
                 value.clone().try_into().is_ok_and(|number: f64| (least..=most).contains(&number))
             }
-            (Self::Text, Value::String(_)) => true,
+            (Self::Text | Self::File, Value::String(_)) => true,
             (Self::Ratio, _) => Self::Scale(1e-12, 1e12).check(value).is_ok(),
             // Readers of PDF stop at 200 inches.
             (Self::Paper, Value::Array(sides)) => {
                 sides.len() == 2 && sides.iter().all(|side| Self::Number(10.0, 5000.0).check(side).is_ok())
             }
-            (Self::Triple(most), Value::Array(numbers)) => {
-                numbers.len() == 3 && numbers.iter().all(|number| Self::Number(-most, most).check(number).is_ok())
+            (Self::Triple(most), Value::Array(numbers)) => numbers.len() == 3 && all_within(numbers, most),
+            (Self::Pair(most), Value::Array(numbers)) => numbers.len() == 2 && all_within(numbers, most),
+            (Self::Numbers, Value::Array(numbers)) => {
+                (1..=LABELS).contains(&numbers.len()) && all_within(numbers, 1e38)
             }
             (Self::Count(least, most), _) => whole_in(value, least, most),
             (Self::Choice(words), Value::String(word)) => words.iter().any(|(choice, _)| choice == word),
@@ -211,6 +224,9 @@ impl Kind {
             Self::Ratio => "a ratio such as 1:2 or 5:1".into(),
             Self::Triple(f64::MAX) => "three finite numbers such as 1,-2,0.5".into(),
             Self::Triple(most) => format!("three numbers such as 0,90,0, each from -{most} to {most}"),
+            Self::Pair(most) => format!("two numbers such as 0.1,0, each from -{most} to {most}"),
+            Self::Numbers => "a list of finite numbers, such as 300 or -500,300".into(),
+            Self::File => "a file's path".into(),
             Self::Text => "text".into(),
             Self::Matrix => "four rows of four numbers".into(),
         };

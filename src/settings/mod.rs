@@ -40,6 +40,7 @@ pub enum Group {
     Camera,
     Mesh,
     Parts,
+    Field,
     Hybrid,
     Image,
     Printing,
@@ -47,12 +48,22 @@ pub enum Group {
 
 impl Group {
     /// In the order of the help.
-    pub const ALL: [Self; 8] =
-        [Self::Lines, Self::Style, Self::Camera, Self::Mesh, Self::Parts, Self::Hybrid, Self::Image, Self::Printing];
+    pub const ALL: [Self; 9] = [
+        Self::Lines,
+        Self::Style,
+        Self::Camera,
+        Self::Mesh,
+        Self::Parts,
+        Self::Field,
+        Self::Hybrid,
+        Self::Image,
+        Self::Printing,
+    ];
 
     /// The heading.
     pub fn title(self) -> &'static str {
-        ["Lines", "Style", "Camera", "Mesh", "Parts", "Hybrid method", "Image method", "SVG and PDF"][self as usize]
+        ["Lines", "Style", "Camera", "Mesh", "Parts", "Fields and maps", "Hybrid method", "Image method", "SVG and PDF"]
+            [self as usize]
     }
 }
 
@@ -111,7 +122,7 @@ impl Setting {
     /// Stores a value that is written as on the command line. `auto` restores the default, except of a text.
     pub fn set_text(&self, settings: &mut Settings, text: &str) -> Result<()> {
         let value = match (text, self.kind) {
-            (_, Kind::Text) => Some(text.into()),
+            (_, Kind::Text | Kind::File) => Some(text.into()),
             ("auto", _) => None,
             (_, Kind::Matrix) => Some(xf::parse_argument(text, |cause| self.blame(cause))?),
             _ => Some(self.kind.parse(text).map_err(|cause| self.blame(cause))?),

@@ -3,12 +3,13 @@
 //! A setting that is `None` follows from the mesh, the style or the other settings.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use toml::Value;
 
 use super::Kind::{
-    Choice, Colour, Count, Families, Matrix, Number, Paper, Parts, PerFamily, PerPart, Ratio, Scale, Size, Switch,
-    Text, Triple,
+    Choice, Colour, Count, Families, File, Matrix, Number, Numbers, Pair, Paper, Parts, PerFamily, PerPart, Ratio,
+    Scale, Size, Switch, Text, Triple,
 };
 use super::Need::*;
 use super::choices::*;
@@ -67,6 +68,7 @@ section! {
         /// Edges that bend by more than this many degrees are creases; 180 gives none.
         crease_angle: Option<f64> = None, Mesh, Number(0.0, 180.0), [];
         /// Steps of Loop subdivision, which shrinks a coarse mesh. By default, curved edges are split and the shape is kept.
+        /// On a volume, an implicit surface or a map, each step halves the cells instead.
         subdivide: Option<u32> = None, Mesh, Count(0, SUBDIVISIONS), [];
         /// Find all lines at one scale, of this many pixels of an 800-pixel picture. By default, each has its own.
         denoise: Option<f64> = None, Mesh, Number(0.0, 20.0), [];
@@ -89,6 +91,29 @@ section! {
         glass: Option<bool> = None, Parts, Switch, [];
         /// Move parts away from the middle, by this many times their distance from it.
         explode: BTreeMap<String, f64> = BTreeMap::new(), Parts, PerPart(&Number(0.0, 100.0)), [];
+
+        /// The value of a volume that is its surface, or several, each a part. By default, one is chosen.
+        level: Option<Vec<f64>> = None, Field, Numbers, [];
+        /// Take a volume's values as labels, each a part. By default, whole numbers that come in runs are.
+        labels: Option<bool> = None, Field, Switch, [];
+        /// See a volume or a map through a Gaussian this many voxels or pixels wide.
+        blur: Option<f64> = None, Field, Number(0.0, 30.0), [];
+        /// Draw the zeros of this function of x, y and z, which is negative inside, in place of a mesh.
+        implicit: Option<String> = None, Field, Text, [];
+        /// Seek those zeros within this distance of the origin, on each axis.
+        bounds: f64 = 2.0, Field, Scale(1e-9, 1e9), [];
+        /// What an array or a picture holds. By default, what its name and its channels say.
+        read_as: Option<Reading> = None, Field, Choice(Reading::WORDS), [];
+        /// A normal map: in place of a mesh, or with a depth map.
+        normals: Option<PathBuf> = None, Field, File, [];
+        /// A picture that is white where a map holds the subject. By default, NAME.mask.png beside NAME.depth.png.
+        mask: Option<PathBuf> = None, Field, File, [];
+        /// A map's camera, as JSON or a 3×3 matrix. By default, NAME.camera.json or NAME.intrinsics.txt beside it.
+        intrinsics: Option<PathBuf> = None, Field, File, [];
+        /// The way that a normal map's y points. By default, the one under which it is a surface.
+        normal_y: Option<NormalY> = None, Field, Choice(NormalY::WORDS), [];
+        /// The range of a height map's heights, over its longer side; 0.1 by default.
+        relief: Option<f64> = None, Field, Scale(0.001, 10.0), [];
     }
 }
 
@@ -119,6 +144,8 @@ section! {
         projection: Projection = Projection::Perspective, Camera, Choice(Projection::WORDS), [View, NoPlate];
         /// Keep verticals parallel, with a level camera and a shifted lens.
         two_point: bool = false, Camera, Switch, [View, NoPlate, Perspective];
+        /// Shift the lens, so that the picture's middle lies this far right of and above its axis, at unit distance.
+        lens_shift: [f64; 2] = [0.0; 2], Camera, Pair(10.0), [View, NoPlate, Perspective];
         /// The angle across the picture's diagonal in degrees; rtsc's 38.58 by default.
         fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens, NoFocalLength, NoVerticalFov];
         /// The angle from the picture's top to its bottom in degrees, in place of fov.

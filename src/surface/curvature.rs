@@ -12,7 +12,7 @@ use super::facet::Facet;
 use super::tensor::{TangentFrame, any_tangent};
 
 /// Sharper than any picture can show, and small enough that its square at a grazing angle fits an f32.
-const SHARPEST: f32 = 1e6;
+pub(super) const SHARPEST: f32 = 1e6;
 
 /// The principal curvatures at a vertex, with |k1| ≥ |k2|.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

@@ -24,6 +24,7 @@ mod see_through;
 mod sheets;
 mod smooth;
 mod solid;
+mod supplied;
 mod tensor;
 mod vertex_sums;
 
@@ -34,7 +35,7 @@ use std::sync::{Arc, OnceLock};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Placement, Solid};
+use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Origin, Placement, Solid};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -116,6 +117,7 @@ impl Surface {
         let given = given_normals(split, &std::mem::take(&mut options.normals), &ordered.origins);
         let pinned = solid::pinned(split, &options.solid, &ordered.origins);
         let solid = std::mem::take(&mut options.solid).reordered(&ordered.order);
+        let shapes = mesh.supplied.as_ref().map(|supplied| supplied::Shapes::new(supplied, split, &ordered.origins));
         if let Some(cut) = cut {
             ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
         }
@@ -148,6 +150,7 @@ impl Surface {
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
         };
+        let given = shapes.as_ref().map(|shapes| shapes.normals(&surface)).or(given);
         surface.normals = given.unwrap_or_else(|| normals::at_vertices(&surface));
         surface.pin_normals();
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
@@ -157,12 +160,17 @@ impl Surface {
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.normals) {
             surface.normals = around.smooth_normals();
         }
-        surface.curvatures = curvature::at_vertices(&surface);
+        surface.curvatures = match shapes.as_ref().filter(|_| smoothing.positions + smoothing.normals == 0.0) {
+            Some(shapes) => shapes.curvatures(&surface),
+            None => curvature::at_vertices(&surface),
+        };
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.curvature) {
             surface.curvatures = around.smooth_curvatures();
         }
         surface.flatten();
-        surface.changed()
+        let mut surface = surface.changed();
+        shapes.iter().for_each(|shapes| shapes.complete(&mut surface));
+        surface
     }
 
     /// Forgets what was derived from the geometry, here and in caches elsewhere.
@@ -320,6 +328,9 @@ impl Surface {
     }
 
     pub(crate) fn intersections(&self) -> &[Intersection] {
+        if self.conventions.origin != Origin::Triangles {
+            return &[];
+        }
         computed_once::<Vec<_>>(&self.intersections, || intersections::find(self))
     }
 

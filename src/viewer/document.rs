@@ -68,6 +68,14 @@ impl Document {
         })
     }
 
+    /// Takes the view that a model brings with it, where the scene leaves that open.
+    pub fn take_view_of(&mut self, model: &drypoint::Model) -> Result<()> {
+        let home = Settings { framing: self.home.clone(), ..Settings::default() };
+        self.home = home.for_model(model, &[])?.framing;
+        self.scene.settings = self.scene.settings.for_model(model, &[])?;
+        Ok(())
+    }
+
     /// A document for another mesh. It keeps the lines and style, and resets what depends on the mesh or its units.
     pub fn for_mesh(&self, mesh: PathBuf, view: Framing) -> Self {
         let mut next = Self::new(self.scene.clone(), self.follows_window);

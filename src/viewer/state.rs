@@ -143,7 +143,9 @@ impl State {
         if self.loading.is_none()
             && let Some(subject) = Job::collect(&mut self.first)
         {
-            self.adopt(subject?, None);
+            let subject = subject?;
+            self.document.take_view_of(&subject.model)?;
+            self.adopt(subject, None);
         }
         if let (Some(made), Some(subject)) = (Job::collect(&mut self.simplifying), &mut self.subject) {
             let outcome = made.map(|levels| subject.levels = levels);
@@ -165,8 +167,8 @@ impl State {
     pub fn follow_preparation(&mut self) {
         let (Some(subject), None) = (&self.subject, &self.loading) else { return };
         if subject.preparation != self.document.scene.settings.preparation {
-            let (scene, mesh) = (self.document.scene.clone(), Arc::clone(&subject.mesh));
-            let work = move |progress: &dyn Fn(&str)| Ok((Subject::new(&scene, Some(mesh), progress)?, None));
+            let (scene, shape) = (self.document.scene.clone(), Arc::clone(&subject.shape));
+            let work = move |progress: &dyn Fn(&str)| Ok((Subject::new(&scene, Some(shape), progress)?, None));
             self.loading = Some(Job::start("Preparing".into(), work));
         }
     }
@@ -369,9 +371,11 @@ impl State {
 
     /// Nothing changes until the mesh is ready, so a bad one loses nothing.
     fn load(&mut self, document: Document, keeps_view: bool) {
-        let document = self.with_home_view(document, keeps_view);
+        let mut document = self.with_home_view(document, keeps_view);
         self.loading = Some(Job::start(reading(&document.scene), |progress| {
-            Ok((Subject::new(&document.scene, None, progress)?, Some(document)))
+            let subject = Subject::new(&document.scene, None, progress)?;
+            document.take_view_of(&subject.model)?;
+            Ok((subject, Some(document)))
         }));
     }
 

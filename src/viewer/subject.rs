@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use drypoint::program::{LevelOfDetail, Size};
 use drypoint::settings::Preparation;
-use drypoint::{Camera, Error, Mesh, Model, Part, Result, Scene, Shot, Surface, program};
+use drypoint::{Camera, Error, Model, Part, Result, Scene, Shape, Shot, Surface, program};
 use nalgebra::Vector2;
 
 /// The coarsest level of detail has about this many triangles, which a software driver draws fast enough to drag.
@@ -22,7 +22,7 @@ pub fn pixel(camera: &Camera, size: Size) -> f64 {
 
 pub struct Subject {
     /// As it was read, so that operations can be changed and undone.
-    pub mesh: Arc<Mesh>,
+    pub shape: Arc<Shape>,
     pub preparation: Preparation,
     pub model: Arc<Model>,
     pub parts: Vec<Part>,
@@ -31,11 +31,12 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Prepares a scene's mesh, which is read unless it is given.
-    pub fn new(scene: &Scene, mesh: Option<Arc<Mesh>>, progress: &dyn Fn(&str)) -> Result<Self> {
-        let mesh = mesh.map_or_else(|| program::load_mesh(&scene.mesh).map(Arc::new), Ok)?;
+    /// Prepares a scene's shape, which is read unless it is given. An expression is a setting, so it is always read.
+    pub fn new(scene: &Scene, shape: Option<Arc<Shape>>, progress: &dyn Fn(&str)) -> Result<Self> {
         let preparation = scene.settings.preparation.clone();
-        let model = Model::with_progress(Mesh::clone(&mesh), &preparation, progress)
+        let shape = shape.filter(|_| preparation.implicit.is_none());
+        let shape = shape.map_or_else(|| program::load_shape(&scene.mesh, &preparation).map(Arc::new), Ok)?;
+        let model = Model::with_progress(Shape::clone(&shape), &preparation, progress)
             .map_err(|error| Error::file(&scene.mesh, error))?;
         // Fill the surface's lazy caches here, so that they do not stall a frame.
         progress("Finding lines");
@@ -43,7 +44,7 @@ impl Subject {
         let shot = Shot::new(&model, &scene.settings)?;
         shot.look.precompute(shot.surface);
         shot.lines();
-        Ok(Self { mesh, preparation, parts: model.parts(), model: Arc::new(model), levels: Vec::new() })
+        Ok(Self { shape, preparation, parts: model.parts(), model: Arc::new(model), levels: Vec::new() })
     }
 
     /// The job of making levels of detail, if the model is large enough to need them.

@@ -63,7 +63,8 @@ fn measure(context: &mut FigureContext, timing: &Timing) -> Result<Run> {
     let mut records = Vec::new();
     for (series, entry, steps) in table.chain(ladder) {
         let Some(path) = context.find(entry) else { continue };
-        let (mesh, mut settings) = (model::load_mesh(path)?, entry.as_in_papers()?.with("lines", "ar")?);
+        let mut settings = entry.as_in_papers()?.with("lines", "ar")?;
+        let mesh = model::load_shape(path, &settings.preparation)?;
         settings.preparation.subdivide = steps.or(settings.preparation.subdivide);
         for method in ridge_methods() {
             settings.drawing.method = Some(method);

@@ -69,7 +69,7 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
         }
     }
     scene.contents.materials = materials.list;
-    scene.conventions = Conventions { up: Axis::Y, unit: Some(Unit::Metre) };
+    scene.conventions = Conventions { up: Axis::Y, unit: Some(Unit::Metre), ..Conventions::default() };
     Ok(scene)
 }
 

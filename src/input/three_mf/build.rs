@@ -61,7 +61,7 @@ pub(in crate::input) fn parse(bytes: &[u8], file_size: u64) -> Result<Geometry> 
         return Err(unsupported("it builds only supports, or objects of the type \"other\"; export the model itself"));
     }
     scene.contents.materials = materials.list;
-    scene.conventions = Conventions { up: Axis::Z, unit: Some(root.unit) };
+    scene.conventions = Conventions { up: Axis::Z, unit: Some(root.unit), ..Conventions::default() };
     Ok(scene)
 }
 

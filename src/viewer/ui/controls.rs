@@ -23,8 +23,8 @@ impl Controls<'_, '_> {
         for setting in Setting::all() {
             let single = !matches!(
                 setting.kind,
-                Kind::Families | Kind::PerFamily(..) | Kind::Parts | Kind::PerPart(_) | Kind::Matrix | Kind::Text
-            );
+                Kind::Families | Kind::PerFamily(..) | Kind::Parts | Kind::PerPart(_) | Kind::Matrix | Kind::File
+            ) && (!matches!(setting.kind, Kind::Text) || setting.name == "implicit");
             if single && test(setting) && self.situation.applies(setting) {
                 let (value, set) = (self.situation.value(setting), setting.get(self.situation.settings));
                 let changed = set != setting.default_value();
@@ -125,7 +125,18 @@ impl Controls<'_, '_> {
                 let entered = ui.input_int2("##size", &mut sides).build();
                 entered.then(|| sides.map(|side| side.clamp(1, limits::PICTURE_SIDE as i32)).to_vec().into())
             }
-            Kind::Triple(_) => self.triple(setting, value.and_then(|value| value.try_into().ok())),
+            Kind::Triple(_) => self.numbers(setting, "x, y, z", value.and_then(|value| value.try_into().ok())),
+            Kind::Pair(_) => self.numbers(setting, "x, y", value.and_then(|value| value.try_into().ok())),
+            Kind::Numbers => match value.and_then(|value| value.try_into::<Vec<f64>>().ok()).as_deref() {
+                Some(&[only]) => {
+                    self.slider(name, Kind::Number(f64::MIN, f64::MAX), Some(only)).map(|own| vec![own].into())
+                }
+                several => self.numbers(setting, "", several.map(Vec::from)),
+            },
+            Kind::Text => {
+                let mut text = value.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned();
+                ui.input_text("##text", &mut text).enter_returns_true(true).build().then(|| text.into())
+            }
             _ => self.slider(name, kind, value.and_then(|value| value.try_into().ok())),
         };
         drop((faint, group));
@@ -134,9 +145,9 @@ impl Controls<'_, '_> {
     }
 
     /// Typed as on the command line. Text that does not parse is handed on as it is, to be refused with the reason.
-    fn triple(&self, setting: &Setting, current: Option<[f64; 3]>) -> Option<Value> {
-        let mut text = current.map_or(String::new(), |numbers| numbers.map(|x| (x as f32).to_string()).join(", "));
-        let field = self.widgets.ui.input_text("##triple", &mut text).hint("x, y, z").auto_select_all(true);
+    fn numbers(&self, setting: &Setting, hint: &str, current: Option<Vec<f64>>) -> Option<Value> {
+        let mut text = current.iter().flatten().map(|&x| (x as f32).to_string()).collect::<Vec<_>>().join(", ");
+        let field = self.widgets.ui.input_text("##numbers", &mut text).hint(hint).auto_select_all(true);
         field.enter_returns_true(true).build().then(|| {
             let parsed = Settings::default().with(&setting.name, &text).ok();
             parsed.and_then(|settings| setting.get(&settings)).unwrap_or(text.into())

@@ -190,6 +190,7 @@ fn file_cameras(controls: &mut Controls, state: &State) {
 }
 
 fn mesh(controls: &mut Controls, state: &State, report: &Report) {
+    controls.rows(|setting| setting.group == Group::Field && setting.name != "read-as");
     controls.rows(|setting| setting.group == Group::Mesh);
     let ui = controls.widgets.ui;
     for (label, about, command) in [

@@ -43,7 +43,7 @@ impl Purpose {
     /// The first is added to a name that has none.
     fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Open => [input::EXTENSIONS, &["toml", "xf"]].concat(),
+            Self::Open => [input::EXTENSIONS, &input::field_extensions().collect::<Vec<_>>(), &["toml", "xf"]].concat(),
             Self::SaveScene => vec!["toml"],
             Self::SaveCamera => vec!["xf"],
             Self::Export => vec!["png", "svg", "pdf"],

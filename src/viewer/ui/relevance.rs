@@ -4,7 +4,7 @@
 
 use drypoint::program::Look;
 use drypoint::settings::{Kind, Output, Paint, Rgb, Setting, Settings, Value};
-use drypoint::{Family, Report};
+use drypoint::{Family, FieldReport, Report};
 
 use crate::viewer::navigate;
 
@@ -28,7 +28,7 @@ impl Situation<'_> {
     }
 
     pub fn applies(&self, setting: &Setting) -> bool {
-        setting.why_unused(self.settings, Output::Pixels).is_none()
+        setting.why_unused(self.settings, Output::Pixels).or(self.report.why_unused(&setting.name)).is_none()
     }
 
     /// The value in force, whether it was set or chosen.
@@ -55,7 +55,8 @@ impl Situation<'_> {
             _ => {
                 let chosen = serde_json::to_value(&self.report.chosen).ok()?;
                 let path = format!("/{}", name.replace("smooth-", "smoothing/").replace('-', "_"));
-                Value::try_from(chosen.pointer(&path)?).ok()?
+                let field = serde_json::to_value(&self.report.field).ok()?;
+                Value::try_from(chosen.pointer(&path).or(field.pointer(&path))?).ok()?
             }
         })
     }
@@ -67,6 +68,12 @@ impl Situation<'_> {
             ("tau", _) => [-7.0, 5.0].map(|offset| feature_size.log2().round() + offset),
             ("feature-size", _) => [feature_size / 20.0, feature_size * 20.0],
             ("explode", _) => [0.0, 3.0],
+            ("level", _) => match self.report.field {
+                Some(FieldReport::Volume { range, .. }) => range.map(f64::from),
+                _ => [0.0, 1.0],
+            },
+            ("blur", _) => [0.0, 8.0],
+            ("bounds", _) => [0.1, 100.0],
             ("lambda", _) => [0.0, 10.0],
             ("threshold", _) => [0.001, 10.0],
             ("width", _) => [0.3, 15.0],
