@@ -51,6 +51,7 @@ families! {
     PrincipalValleys "principal-valleys" Some(0.04), 2.0, 0x00a3a3, "Principal highlights on concave surface";
     Ridges "ridges" Some(0.1), 2.0, 0xc4182c, "Maxima of the greater principal curvature";
     Valleys "valleys" Some(0.1), 2.0, 0x7a2fbf, "Minima of the greater principal curvature";
+    Demarcating "demarcating" Some(0.15), 2.0, 0x2a7a6a, "The steepest passages from convex to concave, as at a step";
     Creases "creases" None, 2.5, 0x7a4a12, "Sharp edges";
     Boundaries "boundaries" None, 2.5, 0x14506b, "The rims of an open surface";
     Intersections "intersections" None, 2.5, 0xb0306a, "Where surfaces pass through each other";

@@ -43,6 +43,7 @@ mod model;
 pub mod output;
 mod own_view;
 mod paint;
+mod pattern;
 mod picture;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -4,6 +4,7 @@ use crate::camera::{Camera, Size};
 use crate::lines::{Criteria, ExtractorPool, Lines, Reach, Sight};
 use crate::look::{Look, picture_scale};
 use crate::model::Model;
+use crate::pattern::Patterns;
 use crate::settings::Settings;
 use crate::surface::Surface;
 use crate::visibility::{Projector, with_near_plane};
@@ -24,6 +25,7 @@ pub struct Shot<'a> {
     /// The picture's size.
     pub size: Size,
     extractors: &'a ExtractorPool,
+    pub(crate) patterns: &'a Patterns,
 }
 
 impl<'a> Shot<'a> {
@@ -39,7 +41,15 @@ impl<'a> Shot<'a> {
             return Err(Error::View(ViewError::TooFar(distance)));
         }
         let camera = with_near_plane(camera, framing.size, surface);
-        Ok(Self { surface, look, camera, lines_camera, size: framing.size, extractors: model.extractors() })
+        Ok(Self {
+            surface,
+            look,
+            camera,
+            lines_camera,
+            size: framing.size,
+            extractors: model.extractors(),
+            patterns: &model.patterns,
+        })
     }
 
     /// Fails where the picture would be blank because no triangle lies in it, or every one that does faces away.

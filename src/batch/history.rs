@@ -39,6 +39,8 @@ struct StoredPlan {
     settings: Vec<String>,
     views: Vec<Views>,
     seed: u64,
+    #[serde(default)]
+    vary: Vec<String>,
     format: Value,
     extras: BTreeSet<Extra>,
 }
@@ -61,8 +63,9 @@ impl Earlier {
             plan.sort_all_objects();
             let description = json!([program.strip_prefix("drypoint ")?, plan]).to_string();
             let fingerprint = Sha256::digest(description)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-            let StoredPlan { settings, views, seed, format, extras } = serde_json::from_value(plan).ok()?;
-            let (recipe, plan) = (Recipe { program, settings, format }, Plan { views, seed, extras, ..now.clone() });
+            let StoredPlan { settings, views, seed, vary, format, extras } = serde_json::from_value(plan).ok()?;
+            let recipe = Recipe { program, settings, format }.varying(vary.into_iter(), seed);
+            let plan = Plan { views, seed, extras, ..now.clone() };
             Some(Self { path: path.to_owned(), recipe, plan, fingerprint, csv, meshes })
         };
         match read_json(path, &[r#"{"version":1,"program":"drypoint "#]) {
@@ -199,9 +202,9 @@ fn csv_conflict(path: PathBuf, written: Option<Checksum>) -> Option<Conflict> {
     let Some((length, [head, tail])) = length.and_then(|length| Some((length, ends(&path, length).ok()?))) else {
         return Some(Conflict::Foreign(path));
     };
-    // Version 0.1 lacked the last column.
-    let columns = columns();
-    let headers = [&columns[..], &columns[..columns.len() - 1]].map(|columns| columns.join(",") + "\n");
+    // Only a set that varies has the last column, and version 0.1 lacked the one before it.
+    let columns = columns(true);
+    let headers = [0, 1, 2].map(|fewer| columns[..columns.len() - fewer].join(",") + "\n");
     let has_header = headers.iter().any(|header| starts_like(&head, header.as_bytes()));
     let Some(written) = written else { return (!has_header).then_some(Conflict::Foreign(path)) };
     let is_cut = length <= written.length && (without_zeroed_tail(&head).is_empty() || !tail.ends_with(b"\n"));

@@ -49,6 +49,8 @@ struct Drawn {
     /// A view from a camera file or an eye has no angles.
     azimuth: Option<f64>,
     elevation: Option<f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    varied: BTreeMap<String, String>,
     /// Paths from the output folder, each under the word for its kind.
     files: BTreeMap<String, String>,
 }
@@ -58,7 +60,7 @@ impl Drawn {
         let has_angles = view.camera.is_none() && view.eye.is_none();
         let [azimuth, elevation] = [view.azimuth, view.elevation].map(|angle| has_angles.then_some(angle));
         let files = view.files.into_iter().map(|(kind, file)| (kind, format!("{folder}/{}", file.name)));
-        Self { name: view.name, azimuth, elevation, files: files.collect() }
+        Self { name: view.name, azimuth, elevation, varied: view.varied, files: files.collect() }
     }
 }
 
@@ -67,9 +69,9 @@ fn kinds() -> impl Iterator<Item = &'static str> {
 }
 
 /// The CSV's header.
-pub(super) fn columns() -> Vec<&'static str> {
+pub(super) fn columns(varies: bool) -> Vec<&'static str> {
     let about = ["version", "mesh", "status", "error", "view", "azimuth", "elevation"];
-    about.into_iter().chain(kinds()).chain(["repairs"]).collect()
+    about.into_iter().chain(kinds()).chain(["repairs"]).chain(varies.then_some("varied")).collect()
 }
 
 impl Manifest<'_> {
@@ -124,7 +126,8 @@ impl Manifest<'_> {
     /// A row for each view, and one for each mesh that has none.
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
-        table.write_record(columns())?;
+        let varies = !self.plan.vary.is_empty();
+        table.write_record(columns(varies))?;
         for Entry { mesh, status, error, repairs, mut views, .. } in self.entries() {
             views.extend(views.is_empty().then(Drawn::default));
             let repairs = inert(&counts(&repairs), "'");
@@ -134,7 +137,9 @@ impl Manifest<'_> {
                 let angles =
                     [view.azimuth, view.elevation].map(|angle| angle.map_or(String::new(), |angle| angle.to_string()));
                 let files = kinds().map(|kind| view.files.get(kind).map_or(String::new(), |file| path(file)));
-                table.write_record(about.into_iter().chain(angles).chain(files).chain([repairs.clone()]))?;
+                let varied: Vec<_> = view.varied.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                let last = [repairs.clone()].into_iter().chain(varies.then(|| varied.join(" ")));
+                table.write_record(about.into_iter().chain(angles).chain(files).chain(last))?;
             }
         }
         table.flush()

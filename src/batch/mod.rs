@@ -35,6 +35,7 @@ mod set;
 mod source;
 mod survey;
 mod turntable;
+mod variation;
 mod views;
 
 pub use calibration::Calibration;
@@ -45,4 +46,5 @@ pub use plan::{Extra, Plan};
 pub use run::Progress;
 pub use set::{Batch, Summary};
 pub use turntable::Turntable;
+pub use variation::Variation;
 pub use views::{Views, numbered};

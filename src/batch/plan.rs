@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::format::Format;
+use super::variation::Variation;
 use super::views::{View, Views};
 use crate::camera::Size;
 use crate::picture::Picture;
@@ -63,8 +64,11 @@ pub struct Plan {
     pub settings: Settings,
     /// From where.
     pub views: Vec<Views>,
-    /// The seed of random views.
+    /// The seed of random views, and of what varies.
     pub seed: u64,
+    /// The settings that differ from view to view.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub vary: Vec<Variation>,
     /// The drawings' format.
     pub format: Format,
     /// What is written beside each.
@@ -78,7 +82,14 @@ fn as_flags<S: serde::Serializer>(settings: &Settings, serializer: S) -> std::re
 impl Plan {
     /// One PNG of each mesh.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, views: vec![Views::Single], seed: 0, format: Format::Png, extras: BTreeSet::new() }
+        Self {
+            settings,
+            views: vec![Views::Single],
+            seed: 0,
+            vary: Vec::new(),
+            format: Format::Png,
+            extras: BTreeSet::new(),
+        }
     }
 
     /// Fails on what would fail for every mesh.
@@ -96,7 +107,17 @@ impl Plan {
         // Each writer holds a drawing or, for maps, the triangle at each pixel and one map.
         let held = usize::from(self.format == Format::Png).max(2 * usize::from(has_maps));
         Picture::require_memory(self.settings.framing.size, held * writers(self.settings.framing.size))?;
-        Ok(Self { settings: self.format.adapt(self.settings.clone())?, ..self.clone() })
+        let settings = self.format.adapt(self.settings.clone())?;
+        for (index, variation) in self.vary.iter().enumerate() {
+            if self.vary[..index].iter().any(|earlier| earlier.name() == variation.name()) {
+                return Err(Error::setting(variation.name(), "it is varied twice; give it one range or list"));
+            }
+            for value in variation.extremes() {
+                let varied = self.format.adapt(settings.clone().with(variation.name(), &value)?)?;
+                varied.drawing.method_and_families(varied.preparation.as_is)?;
+            }
+        }
+        Ok(Self { settings, ..self.clone() })
     }
 
     /// The number of views in each ring.
@@ -132,7 +153,18 @@ impl Plan {
     /// Its views, with the names that they have in a set whose plan is `whole`.
     pub(super) fn views_in(&self, whole: &Self, mesh: &str) -> Vec<View> {
         let (framing, first_ring) = (&self.settings.framing, whole.rings().next());
-        self.views.iter().flat_map(|views| views.of_mesh(mesh, self.seed, framing, first_ring)).collect()
+        let mut views: Vec<_> =
+            self.views.iter().flat_map(|views| views.of_mesh(mesh, self.seed, framing, first_ring)).collect();
+        for variation in &self.vary {
+            views.iter_mut().for_each(|view| variation.choose(self.seed, mesh, view));
+        }
+        views
+    }
+
+    /// All the settings of one of its views.
+    pub(super) fn settings_of(&self, view: &View) -> Result<Settings> {
+        let settings = Settings { framing: view.framing.clone(), ..self.settings.clone() };
+        view.varied.iter().try_fold(settings, |settings, (name, value)| settings.with(name, value))
     }
 
     /// The names of a view's files, each under the word for its kind.

@@ -14,7 +14,7 @@ use crate::strokes::VectorOptions;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Recipe {
     pub program: String,
-    /// The flags of the settings that differ from their defaults.
+    /// The flags of the settings that differ from their defaults, and of those that vary.
     pub settings: Vec<String>,
     /// The format's name, or an object with its options under its name.
     pub format: Value,
@@ -22,7 +22,15 @@ pub(super) struct Recipe {
 
 impl Recipe {
     pub fn of(plan: &Plan) -> Self {
-        Self { program: PROGRAM.into(), settings: plan.settings.flags(), format: json!(plan.format) }
+        let recipe = Self { program: PROGRAM.into(), settings: plan.settings.flags(), format: json!(plan.format) };
+        recipe.varying(plan.vary.iter().map(ToString::to_string), plan.seed)
+    }
+
+    /// With some variations, each written as `NAME=VALUES`. The seed counts only if there are any.
+    pub fn varying(mut self, variations: impl ExactSizeIterator<Item = String>, seed: u64) -> Self {
+        self.settings.extend((variations.len() > 0).then(|| format!("--seed={seed}")));
+        self.settings.extend(variations.map(|variation| format!("--vary {variation}")));
+        self
     }
 
     /// What has changed since `old`, key by key. A key that one of them lacks has its default there.

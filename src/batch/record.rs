@@ -52,6 +52,9 @@ pub(super) struct RecordedView {
     /// So does this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub eye: Option<[f64; 3]>,
+    /// The settings that vary from view to view.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub varied: BTreeMap<String, String>,
     /// Each under the word for its kind.
     pub files: BTreeMap<String, RecordedFile>,
 }
@@ -124,13 +127,14 @@ impl RecordedView {
     pub fn new(view: &View, files: BTreeMap<String, String>) -> Self {
         let Framing { azimuth, elevation, camera, eye, .. } = view.framing;
         let files = files.into_iter().map(|(kind, name)| (kind, RecordedFile { name, checksum: None })).collect();
-        Self { name: view.name.clone(), azimuth, elevation, camera, eye, files }
+        Self { name: view.name.clone(), azimuth, elevation, camera, eye, varied: view.varied.clone(), files }
     }
 
     /// The view, with all but its camera from `framing`.
     pub fn view(&self, framing: &Framing) -> View {
         let Self { azimuth, elevation, camera, eye, .. } = *self;
-        View { name: self.name.clone(), framing: Framing { azimuth, elevation, camera, eye, ..framing.clone() } }
+        let framing = Framing { azimuth, elevation, camera, eye, ..framing.clone() };
+        View { name: self.name.clone(), framing, varied: self.varied.clone() }
     }
 
     pub fn has_camera_of(&self, View { framing, .. }: &View) -> bool {

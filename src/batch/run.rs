@@ -23,7 +23,6 @@ use super::views::View;
 use crate::model::Model;
 use crate::output::Pending;
 use crate::picture::Picture;
-use crate::settings::Settings;
 use crate::shot::Shot;
 use crate::{Backend, Cpu};
 use crate::{Error, Result};
@@ -237,7 +236,7 @@ impl<'r> Run<'r> {
     }
 
     fn shot<'a>(&self, job: &'a Job, view: &View) -> Result<Shot<'a>> {
-        let shot = Shot::new(&job.model, &Settings { framing: view.framing.clone(), ..self.plan.settings.clone() })?;
+        let shot = Shot::new(&job.model, &self.plan.settings_of(view)?)?;
         // A view that is framed here may rightly be blank, as a sheet is from its edge.
         if view.framing.places_eye() {
             shot.require_model_in_view()?;

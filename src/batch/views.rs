@@ -1,5 +1,6 @@
 //! The views from which each mesh is drawn.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -37,6 +38,20 @@ pub enum Views {
 pub(super) struct View {
     pub name: String,
     pub framing: Framing,
+    /// The value of each setting that varies from view to view, as on the command line.
+    pub varied: BTreeMap<String, String>,
+}
+
+impl View {
+    fn new(name: String, framing: Framing) -> Self {
+        Self { name, framing, varied: BTreeMap::new() }
+    }
+}
+
+/// Random numbers that follow from a seed and a text.
+pub(super) fn random(seed: u64, text: &str) -> fastrand::Rng {
+    let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(text).finalize();
+    fastrand::Rng::with_seed(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])))
 }
 
 impl FromStr for Views {
@@ -82,16 +97,15 @@ impl Views {
 
     /// A set's first ring is named `ring`, and any other has its count in its name, as `ring8` has.
     pub(super) fn of_mesh(&self, mesh: &str, seed: u64, framing: &Framing, first_ring: Option<u32>) -> Vec<View> {
-        let towards = |name: String, (azimuth, elevation): (f64, f64)| View {
-            name,
-            framing: Framing { azimuth, elevation, camera: None, eye: None, ..framing.clone() },
+        let towards = |name: String, (azimuth, elevation): (f64, f64)| {
+            View::new(name, Framing { azimuth, elevation, camera: None, eye: None, ..framing.clone() })
         };
         let series = |kind: &str, count: u32, angles: &mut dyn FnMut(u32) -> (f64, f64)| {
             let name = |index: u32| format!("{kind}-{}", numbered(index as usize, count as usize));
             (0..count).map(|index| towards(name(index), angles(index))).collect()
         };
         match self {
-            Self::Single => vec![View { name: "view".into(), framing: framing.clone() }],
+            Self::Single => vec![View::new("view".into(), framing.clone())],
             &Self::Ring(count) => {
                 let kind = if first_ring == Some(count) { "ring".into() } else { format!("ring{count}") };
                 let turn = |index: u32| 360.0 * f64::from(index) / f64::from(count);
@@ -107,17 +121,13 @@ impl Views {
                 _ => (0.0, -90.0),
             }),
             &Self::Random(count) => {
-                let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(mesh).finalize();
-                let mut random = fastrand::Rng::with_seed(u64::from_le_bytes(std::array::from_fn(|byte| digest[byte])));
+                let mut random = random(seed, mesh);
                 series("random", count, &mut |_| {
                     (360.0 * random.f64(), libm::asin(2.0 * random.f64() - 1.0).to_degrees())
                 })
             }
             Self::Cameras(cameras) => (cameras.iter())
-                .map(|(name, xf)| View {
-                    name: name.clone(),
-                    framing: Framing { camera: Some(*xf), eye: None, ..framing.clone() },
-                })
+                .map(|(name, xf)| View::new(name.clone(), Framing { camera: Some(*xf), eye: None, ..framing.clone() }))
                 .collect(),
         }
     }

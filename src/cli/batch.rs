@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use drypoint::batch::{Batch, Extra, Format, Input, Plan, Progress, Shard, Summary, Views};
+use drypoint::batch::{Batch, Extra, Format, Input, Plan, Progress, Shard, Summary, Variation, Views};
 use drypoint::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -28,7 +28,11 @@ pub struct Arguments {
     /// ring:N, sides, icosahedron, random:N, an .xf file or a folder of them; may be repeated. By default, one view
     #[arg(long, value_name = "VIEWS")]
     views: Vec<String>,
-    /// The seed of random views [default: 0]
+    /// What differs from view to view: any of style, detail, width, camera and sketch; or a setting, as NAME=LOW..HIGH
+    /// or NAME=A,B. May be repeated
+    #[arg(long, value_name = "WHAT", value_parser = variations)]
+    vary: Vec<Variations>,
+    /// The seed of random views and of --vary [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// What to write beside each drawing
@@ -46,6 +50,13 @@ pub struct Arguments {
     flags: Flags,
 }
 
+/// Under this name, clap takes the list for one value.
+type Variations = Vec<Variation>;
+
+fn variations(text: &str) -> std::result::Result<Variations, String> {
+    Variation::parse(text).map_err(|error| error.to_string())
+}
+
 fn extras() -> impl TypedValueParser<Value = Extra> {
     let named = |name: String| Extra::ALL.into_iter().find(|extra| extra.name() == name).ok_or("no such file");
     PossibleValuesParser::new(Extra::ALL.map(Extra::name)).try_map(named)
@@ -54,7 +65,13 @@ fn extras() -> impl TypedValueParser<Value = Extra> {
 impl Arguments {
     /// Says why any flag has no effect.
     fn explain(&self, plan: &Plan) -> Result<()> {
-        self.flags.explain(&plan.settings, plan.format.output())?;
+        // A flag may matter to some of the styles that vary, and not to others.
+        if plan.vary.is_empty() {
+            self.flags.explain(&plan.settings, plan.format.output())?;
+        }
+        let is_replaced = |name: &&str| !["azimuth", "elevation"].contains(name);
+        let varied: Vec<_> = plan.vary.iter().map(Variation::name).filter(is_replaced).collect();
+        self.flags.explain_overridden(&varied, "--vary gives it");
         self.flags.explain_overridden(&["plate", "caption"], "each view is a page of its own, titled by its names");
         self.device.explain_for_batch(&plan.settings, plan.format.output());
         let any = |test: fn(&Views) -> bool| plan.views.iter().any(test);
@@ -65,8 +82,8 @@ impl Arguments {
         } else if !any(|views| matches!(views, Views::Single)) {
             self.flags.explain_overridden(&["eye", "camera"], "--views gives the directions");
         }
-        if self.seed.is_some() && !any(|views| matches!(views, Views::Random(_))) {
-            no_effect("seed", "no view is random");
+        if self.seed.is_some() && plan.vary.is_empty() && !any(|views| matches!(views, Views::Random(_))) {
+            no_effect("seed", "no view is random, and nothing varies");
         }
         Ok(())
     }
@@ -75,6 +92,7 @@ impl Arguments {
         let settings = self.flags.settings()?;
         let (format, extras) = (Format::of(&self.format, &settings), self.with.iter().copied().collect());
         let mut plan = Plan { seed: self.seed.unwrap_or(0), format, extras, ..Plan::new(settings) };
+        plan.vary = self.vary.concat();
         if !self.views.is_empty() {
             plan.views = self.views.iter().map(|views| parse_views(views)).collect::<Result<_>>()?;
         }

@@ -19,6 +19,7 @@ pub fn ink(renderer: &mut Renderer, shot: &Shot) -> Result<Ink> {
     let look = &mut plain.look;
     (look.shading, look.map, look.filter.stage) = (Shading::None, Map::None, Stage::Drawing);
     (look.surface, look.background) = ([1.0; 3], Some([1.0; 3]));
+    look.marks = None;
     look.pens.iter_mut().for_each(|pen| pen.paint = Paint::BLACK);
     Ok(Ink::of(&renderer.picture(&plain)?))
 }
@@ -100,12 +101,18 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares the object method with the settings' method or, if they name none, with each that can draw their lines.
+    /// If they name no lines either, the abstracted method joins with its own.
     /// `fitted` searches for the hybrid's τ and λ.
     pub fn new(renderer: &mut Renderer, model: &Model, settings: &Settings, fitted: bool) -> Result<Self> {
         let with = |drawing: Drawing| Shot::new(model, &Settings { drawing, ..settings.clone() });
         // Each method draws the same families: those asked for, or the style's own with none added.
         let lines = Some(settings.drawing.method_and_families(true)?.1);
-        let by = |method| with(Drawing { method: Some(method), lines: lines.clone(), ..settings.drawing.clone() });
+        let drawing = |method, lines| Drawing { method: Some(method), lines, ..settings.drawing.clone() };
+        let by = |method| match with(drawing(method, lines.clone())) {
+            // Lines from shading are the papers' nearest rival, and are no one family.
+            Err(_) if method == Method::Abstracted && settings.drawing.lines.is_none() => with(drawing(method, None)),
+            shot => shot,
+        };
         let rivals = Method::ALL.iter().copied().filter(|&method| {
             method != Method::Object
                 && settings.drawing.method.is_none_or(|asked| asked == method || asked == Method::Object)

@@ -5,7 +5,8 @@
 //! 1. segments are cut where the surface hides them ([`crate::visibility`]);
 //! 2. the pieces are chained into strokes through the mesh's connectivity, and simplified (`family_strokes`);
 //! 3. what runs along ink that is there already is removed (`overlaps`);
-//! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`).
+//! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`);
+//! 5. some styles redraw them loosely (`sketch`), or add tone in hatching or dots (`marks`).
 
 mod by_part;
 mod chain;
@@ -16,6 +17,7 @@ mod fills;
 mod finishing;
 mod grid;
 pub(crate) mod lettering;
+mod marks;
 pub(crate) mod options;
 mod overlaps;
 pub(crate) mod page;
@@ -23,6 +25,7 @@ pub(crate) mod plate;
 mod plotter;
 mod route;
 mod simplify;
+mod sketch;
 pub(crate) mod stroke;
 pub(crate) mod tones;
 
@@ -35,6 +38,7 @@ use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector};
 pub(crate) use family_strokes::{FamilyStrokes, pieces};
 use finishing::Hand;
+use marks::MarkLayer;
 use stroke::Place;
 use tones::Tones;
 
@@ -56,6 +60,8 @@ pub(crate) struct Drawing<'a> {
     pub beneath: Vec<FamilyStrokes>,
     /// `None` where the surface would not show.
     pub tones: Option<Tones<'a>>,
+    /// Tone in marks, which lies on the surface and under the lines.
+    pub marks: Vec<MarkLayer>,
     /// From the bottom up: the hidden lines, then those that are seen.
     pub above: Vec<FamilyStrokes>,
 }
@@ -90,12 +96,14 @@ impl<'a> Drawing<'a> {
         if let Some(width) = finish.plotter_pen {
             plotter::adapt(&mut layers, size, width);
         }
+        sketch::redraw(shot, &projector, finish, &mut layers);
+        let marks = marks::draw(shot, &projector, finish);
         by_part::colour(&mut layers, &look.parts.lines);
         layers.sort_by_key(|layer| !layer.hidden);
         let (beneath, above): (Vec<_>, _) =
             layers.into_iter().partition(|layer| layer.rule == OcclusionRule::Background);
         let shows = (!beneath.is_empty() || !look.surface_is_unseen()) && finish.plotter_pen.is_none();
         let background = look.background.filter(|_| finish.plotter_pen.is_none());
-        Self { size: shot.size, background, beneath, tones: shows.then(|| Tones::new(shot, projector)), above }
+        Self { size: shot.size, background, beneath, tones: shows.then(|| Tones::new(shot, projector)), marks, above }
     }
 }

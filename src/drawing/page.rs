@@ -38,7 +38,8 @@ pub struct Page {
 /// A named group of marks of one kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    /// A family's name, that name after `hidden-`, or `background`, `tones`, `scale-bar` or `labels`.
+    /// A family's name, that name after `hidden-`, or `background`, `tones`, `hatching`, `cross-hatching`,
+    /// `stipple`, `scale-bar` or `labels`.
     pub name: String,
     /// The family of its strokes, if they are lines of the model.
     pub family: Option<Family>,
@@ -124,12 +125,15 @@ impl Page {
     /// Its lines are as wide as in a picture of the size `pens_as_in`.
     pub(super) fn draw(&mut self, shot: &Shot, options: &VectorOptions, pens_as_in: Size, corner: Place) {
         let finish = Finish { tolerance: options.tolerance as f32, plotter_pen: self.plotter_pen(options), pens_as_in };
-        let Drawing { beneath, tones, above, .. } = Drawing::new(shot, finish);
+        let Drawing { beneath, tones, marks, above, .. } = Drawing::new(shot, finish);
         let tones = tones.map(|tones| Layer::new("tones", Marks::Fills(tones.fills(finish.tolerance))));
+        let marks = marks.into_iter().map(|layer| Layer::new(layer.name, Marks::Strokes(layer.nib, layer.strokes)));
         let shift = |strokes: &mut [Stroke]| {
             strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.place += corner);
         };
-        for mut layer in beneath.into_iter().map(Layer::from).chain(tones).chain(above.into_iter().map(Layer::from)) {
+        for mut layer in
+            beneath.into_iter().map(Layer::from).chain(tones).chain(marks).chain(above.into_iter().map(Layer::from))
+        {
             layer.name_by_colour(&shot.look.parts.lines);
             match &mut layer.marks {
                 Marks::Fills(fills) => fills.iter_mut().for_each(|fill| shift(&mut fill.rings)),

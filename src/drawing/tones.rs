@@ -47,17 +47,13 @@ impl<'a> Tones<'a> {
         let lit = |v: usize| normals[v].dot(&sight.light.from(positions[v]).normalize());
         let lit = if look.shading == Shading::None { Vec::new() } else { vertices().map(lit).collect() };
         let scale = |v: usize| look.criteria.feature_size * surface.feature_scale(v);
-        let brightness = |v: usize| {
-            let q1 = view_curvature(&sight.eye, positions[v], normals[v], &curvatures[v]).squared.sqrt();
-            (1.0 + 1.5 * scale(v) * q1).recip()
-        };
         let fields = match look.map {
             Map::None => Vec::new(),
             Map::Curvature => vec![
                 vertices().map(|v| scale(v) * curvatures[v].k1).collect(),
                 vertices().map(|v| scale(v) * curvatures[v].k2).collect(),
             ],
-            Map::ViewCurvature => vec![vertices().map(brightness).collect()],
+            Map::ViewCurvature => vec![curvature_brightness(shot)],
         };
         Self {
             surface,
@@ -90,6 +86,16 @@ impl<'a> Tones<'a> {
     pub(super) fn shade(&self, lit: f32) -> Rgb {
         times(self.colour, self.ramp.tone(lit))
     }
+}
+
+/// At each vertex, a brightness that falls from 1 as view-dependent curvature rises.
+pub(super) fn curvature_brightness(shot: &Shot) -> Vec<f32> {
+    let (surface, eye, scale) = (shot.surface, shot.sight().eye, shot.look.criteria.feature_size);
+    let brightness = |v: usize| {
+        let q = view_curvature(&eye, surface.positions()[v], surface.normals()[v], &surface.curvatures()[v]);
+        (1.0 + 1.5 * (scale * surface.feature_scale(v)) * q.squared.sqrt()).recip()
+    };
+    (0..surface.positions().len()).into_par_iter().with_min_len(4096).map(brightness).collect()
 }
 
 impl TonePainter<'_> {

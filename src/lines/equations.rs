@@ -188,6 +188,40 @@ pub(crate) fn extremum_opacity(strength: f32, threshold: f32) -> f32 {
     (strength - threshold).max(0.0) / strength.max(f32::MIN_POSITIVE)
 }
 
+// Demarcating curves (Kolomenkin, Shimshoni and Tal 2008): gᵀ II g = 0, for the unit g that maximises C(g, g, g).
+
+/// The direction in which normal curvature rises fastest.
+#[derive(Clone, Copy)]
+pub(crate) struct CurvatureGradient {
+    /// g.
+    pub direction: Vector3<f32>,
+    /// C(g, g, g).
+    pub slope: f32,
+    /// gᵀ II g.
+    pub curvature: f32,
+}
+
+/// The cubic has up to three maxima. The best of twelve directions is near the greatest, and Newton's method finds it.
+pub(crate) fn curvature_gradient(normal: Vector3<f32>, k: &Curvature, c: &[f32; 4]) -> CurvatureGradient {
+    // C(g, ·, ·), as its entries uu, uv and vv.
+    let along = |[x, y]: [f32; 2]| [c[0] * x + c[1] * y, c[1] * x + c[2] * y, c[2] * x + c[3] * y];
+    let form =
+        |[uu, uv, vv]: [f32; 3], [a, b]: [f32; 2], [x, y]: [f32; 2]| uu * a * x + uv * (a * y + b * x) + vv * b * y;
+    let slope = |g: [f32; 2]| form(along(g), g, g);
+    let turned = |[x, y]: [f32; 2], tangent: f32| {
+        [x - y * tangent, y + x * tangent].map(|x| x / (1.0 + tangent * tangent).sqrt())
+    };
+    let tried = std::iter::successors(Some([1.0, 0.0]), |&g| Some(turned(g, 3f32.sqrt().recip()))).take(12);
+    let mut g = tried.fold([1.0, 0.0], |best, g| if slope(g) > slope(best) { g } else { best });
+    for _ in 0..3 {
+        let (tensor, across) = (along(g), [-g[1], g[0]]);
+        let concavity = slope(g) - 2.0 * form(tensor, across, across);
+        g = turned(g, (form(tensor, g, across) / concavity.max(1e-30)).clamp(-0.3, 0.3));
+    }
+    let direction = k.e1 * g[0] + normal.cross(&k.e1) * g[1];
+    CurvatureGradient { direction, slope: slope(g), curvature: k.k1 * g[0] * g[0] + k.k2 * g[1] * g[1] }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

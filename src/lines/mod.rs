@@ -6,6 +6,7 @@
 mod apparent;
 mod candidates;
 mod criteria;
+mod demarcating;
 mod edges;
 pub(crate) mod equations;
 mod extremum;
@@ -113,6 +114,7 @@ impl Extractor {
                 });
                 ridges::facing_the_eye(sweep, &outside, inside.as_deref().map(Vec::as_slice))
             }
+            Family::Demarcating => return once(family, &|| demarcating::extract(sweep, rule)),
             Family::Silhouette => edges::silhouette(sweep, rule),
             Family::Isophotes => levels::isophotes(sweep),
             Family::Topographic => levels::topographic(sweep),

@@ -1,7 +1,7 @@
 //! Whether a setting has any effect, given the others.
 
 use crate::family::Family::{self, *};
-use crate::settings::{Map, Method, Need, Output, Projection, Setting, Settings, Shading, Value};
+use crate::settings::{Map, Marks, Method, Need, Output, Projection, Setting, Settings, Shading, Tone, Value};
 
 impl Setting {
     /// Why it would have no effect on this output, as a clause. `None` if it has one, or if the settings are at odds.
@@ -43,6 +43,8 @@ impl Situation<'_> {
         ]);
         let has_threshold =
             self.families.iter().any(|family| family.threshold().is_some() && !drawing.untrimmed.contains(family));
+        let is_image = is_among(&[Method::Image, Method::Abstracted]);
+        let has_marks = drawing.preset().marks != Marks::None;
         match need {
             Need::View => (output != Output::Report, "no view is drawn"),
             Need::Painted => (!matches!(output, Output::Report | Output::Segments), "no picture is drawn"),
@@ -69,7 +71,7 @@ impl Situation<'_> {
             Need::NoRepair => (!preparation.repair.unwrap_or(!preparation.as_is), "repair welds the mesh anyway"),
             Need::Object => (is_among(&[Method::Object]), "it is for the object method"),
             Need::Hybrid => (is_among(&[Method::Hybrid]) || compared, "it is for the hybrid method"),
-            Need::Image => (is_among(&[Method::Image]) || compared, "it is for the image method"),
+            Need::Image => (is_image || compared, "it is for the image and abstracted methods"),
             Need::ByFamily => {
                 (is_among(&[Method::Object, Method::Refined]), "it is for the object and refined methods")
             }
@@ -81,7 +83,10 @@ impl Situation<'_> {
             Need::NamedFamily => (self.names_a_family_that_is_drawn(), "none of the families that it names is drawn"),
             Need::FeatureSize if self.method == Method::Hybrid => (drawing.tau.is_none(), "τ is given"),
             Need::FeatureSize => (
-                has_threshold || drawing.map != Map::None || self.method == Method::Image,
+                has_threshold
+                    || drawing.map != Map::None
+                    || is_image
+                    || (has_marks && drawing.tone == Tone::ViewCurvature),
                 "no line that is drawn has a threshold",
             ),
             Need::Fading => (
@@ -93,7 +98,7 @@ impl Situation<'_> {
             }
             Need::Derivative => (
                 radial
-                    || draws(&[Ridges, Valleys])
+                    || draws(&[Ridges, Valleys, Demarcating])
                     || self.method == Method::Refined
                     || compared
                     || output == Output::Report,
@@ -105,11 +110,15 @@ impl Situation<'_> {
             Need::Principal => (draws(&[PrincipalRidges, PrincipalValleys]), "no principal highlights are drawn"),
             Need::Levels => (draws(&[Isophotes, Topographic]), "no isophotes or topographic lines are drawn"),
             Need::Light => {
-                let shading = drawing.shading.unwrap_or(drawing.style.preset().shading);
+                let shading = drawing.shading.unwrap_or(drawing.preset().shading);
                 let shaded = shading != Shading::None && output != Output::Segments && !plotter;
-                let lines = (radial && drawing.from_light) || draws(&[Isophotes]) || self.method == Method::Image;
-                (shaded || lines || compared, "nothing that is drawn depends on the light")
+                let lines = (radial && drawing.from_light) || draws(&[Isophotes]) || is_image;
+                let marked = has_marks && drawing.tone == Tone::Light && output != Output::Segments;
+                (shaded || lines || marked || compared, "nothing that is drawn depends on the light")
             }
+            Need::Marked => (has_marks, "no tone is drawn in marks"),
+            Need::LitMarks => (drawing.tone == Tone::Light, "the marks do not show the light"),
+            Need::Sketched => (drawing.preset().wobble > 0.0, "no line is sketched"),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which method draws which families.
 
 use crate::family::Family::{self, *};
-use crate::settings::{Drawing, Method, Need, Settings, Style};
+use crate::settings::{Drawing, Marks, Method, Need, Settings, Style};
 use crate::{Error, Result};
 
 impl Method {
@@ -15,7 +15,7 @@ impl Method {
                     || family.is_highlight()
             }
             // Valleys of intensity stand for contours and suggestive contours, and ridges for highlights.
-            Self::Image => matches!(family, Contours | SuggestiveContours) || family.is_highlight(),
+            Self::Image | Self::Abstracted => matches!(family, Contours | SuggestiveContours) || family.is_highlight(),
         }
     }
 }
@@ -35,6 +35,16 @@ impl Drawing {
             return Err(Error::setting("method", format!("{method} cannot draw {family}; {able} can")));
         }
         if method != Method::Object {
+            if self.preset().marks != Marks::None || self.preset().wobble > 0.0 {
+                let name = if self.marks.is_some() {
+                    "marks"
+                } else if self.wobble.is_some() {
+                    "wobble"
+                } else {
+                    "style"
+                };
+                return Err(Error::setting(name, format!("only the object method has it, and not {}", method.name())));
+            }
             let settings = Settings { drawing: self.clone(), ..Settings::default() };
             if let Some((setting, _)) = settings.changed().find(|(setting, _)| setting.needs.contains(&Need::Object)) {
                 return Err(Error::setting(
@@ -47,11 +57,11 @@ impl Drawing {
     }
 
     fn default_families(&self, as_is: bool) -> Vec<Family> {
-        let own = self.style.preset().families;
+        let own = self.preset().families;
         match self.method {
             Some(Method::Hybrid) => vec![ApparentRidges],
-            Some(Method::Image) if self.style == Style::Ink => vec![Contours, SuggestiveContours],
-            Some(Method::Image) => own.to_vec(),
+            Some(Method::Image | Method::Abstracted) if self.style == Style::Ink => vec![Contours, SuggestiveContours],
+            Some(Method::Image | Method::Abstracted) => own.to_vec(),
             _ if as_is || own.is_empty() => own.to_vec(),
             Some(Method::Refined) => [own, &[Contours, Creases, Boundaries]].concat(),
             _ => [own, &[Contours, Creases, Boundaries, Intersections]].concat(),

@@ -1,6 +1,7 @@
 //! Settings resolved against a model: plain numbers in model space, with nothing left to choose.
 
 mod effects;
+mod marks;
 mod methods;
 mod parts;
 mod style;
@@ -14,6 +15,7 @@ use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
 use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage, Style};
 use crate::surface::Surface;
+pub use marks::{Sketching, ToneMarks};
 use parts::PartLook;
 pub use style::Ramp;
 
@@ -49,6 +51,12 @@ pub struct Look {
     pub background: Option<Rgb>,
     /// The light.
     pub light: Light,
+    /// The marks that give tone, if any do.
+    pub marks: Option<ToneMarks>,
+    /// How lines are sketched, if they are.
+    pub sketching: Option<Sketching>,
+    /// The depth at which marks and wobble have their size, if it is not to follow the camera.
+    pub marks_distance: Option<f64>,
     /// The hybrid method's parameters.
     pub filter: Filter,
     /// The image method's radius, in pixels of an 800-pixel picture.
@@ -126,7 +134,7 @@ impl Look {
         settings.check()?;
         let (drawing, choices) = (&settings.drawing, &model.report().chosen);
         let (method, families) = drawing.method_and_families(choices.as_is)?;
-        let preset = drawing.style.preset();
+        let preset = drawing.preset();
         let feature_size = drawing.feature_size.unwrap_or(choices.feature_size) * drawing.detail;
 
         let finishing = (drawing.finish.unwrap_or(!choices.as_is) && method == Method::Object).then_some(Finishing {
@@ -138,7 +146,7 @@ impl Look {
             let usual = if finishing.is_some() { family.finished_width() } else { family.width() };
             let usual = drawing.style.width(family).unwrap_or(usual);
             let plain = if drawing.color_by_family { Paint::Solid(family.tint()) } else { drawing.style.paint(family) };
-            let width = drawing.width.get(&family).copied().unwrap_or(usual) * drawing.weight;
+            let width = drawing.width.get(&family).copied().unwrap_or(usual * preset.weight(family)) * drawing.weight;
             Pen { family, width: width as f32, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
         };
         let mut pens: Vec<_> = families.into_iter().map(pen).collect();
@@ -183,6 +191,9 @@ impl Look {
                 upright: (drawing.light_frame == LightFrame::Model)
                     .then(|| settings.framing.upright(model.report().up)),
             },
+            marks: drawing.tone_marks(settings.framing.upright(model.report().up)),
+            sketching: drawing.sketching(),
+            marks_distance: None,
             filter: Filter {
                 tau: drawing.tau.unwrap_or(Filter::likely_tau(feature_size)),
                 lambda: drawing.lambda,

@@ -1,7 +1,10 @@
 //! What each style and each shading stands for.
 
 use crate::family::Family::{self, *};
-use crate::settings::{Paint, Rgb, Shading, Style};
+use crate::settings::{Drawing, Marks, Paint, Rgb, Shading, Style};
+
+/// The light by which objects are drawn by convention.
+const UPPER_LEFT: [f64; 2] = [-36.0, 29.0];
 
 /// A style's defaults.
 pub(super) struct Preset {
@@ -11,16 +14,53 @@ pub(super) struct Preset {
     pub background: Paint,
     /// The light's azimuth and elevation.
     pub light: [f64; 2],
+    pub marks: Marks,
+    pub wobble: f64,
+    /// The factors on the widths of edges and outlines, and of the other lines.
+    weights: [f64; 2],
+}
+
+impl Preset {
+    /// The factor on a family's usual width.
+    pub fn weight(&self, family: Family) -> f64 {
+        self.weights[usize::from(!matches!(family, Contours | Creases | Boundaries | Intersections | Silhouette))]
+    }
+}
+
+impl Drawing {
+    /// The style's defaults, as they are with the marks and the wobble that are asked for.
+    pub(super) fn preset(&self) -> Preset {
+        let own = self.style.preset();
+        let preset =
+            Preset { marks: self.marks.unwrap_or(own.marks), wobble: self.wobble.unwrap_or(own.wobble), ..own };
+        match self.style {
+            _ if preset.marks == Marks::None => preset,
+            // White marks take the place of the toon shader's white.
+            Style::BlackWhite => Preset {
+                shading: Shading::None,
+                surface: Paint::BLACK,
+                background: Paint::BLACK,
+                light: UPPER_LEFT,
+                weights: Style::Engraving.preset().weights,
+                ..preset
+            },
+            _ if preset.light == [0.0; 2] => Preset { light: UPPER_LEFT, ..preset },
+            _ => preset,
+        }
+    }
 }
 
 impl Style {
-    pub(super) fn preset(self) -> Preset {
+    fn preset(self) -> Preset {
         let paper = Preset {
             families: &[ApparentRidges],
             shading: Shading::None,
             surface: Paint::WHITE,
             background: Paint::WHITE,
             light: [0.0, 0.0],
+            marks: Marks::None,
+            wobble: 0.0,
+            weights: [1.0; 2],
         };
         let gray = Preset {
             families: &[Contours, SuggestiveContours, SuggestiveHighlights, PrincipalRidges, PrincipalValleys],
@@ -32,6 +72,9 @@ impl Style {
         match self {
             Self::Ink => paper,
             Self::Technical => Preset { families: &[Contours, Tangents], ..paper },
+            Self::Engraving => Preset { marks: Marks::Hatching, weights: [0.68, 0.55], ..paper },
+            Self::Stipple => Preset { marks: Marks::Stipple, weights: [0.7, 0.55], ..paper },
+            Self::Sketch => Preset { wobble: 1.0, weights: [1.0, 0.9], ..paper },
             Self::Gray => gray,
             Self::GrayToon => Preset { shading: Shading::SoftToon, ..gray },
             Self::BlackWhite => Preset { families: &[Contours, SuggestiveContours, SuggestiveHighlights], ..two_tone },
@@ -59,8 +102,8 @@ impl Style {
     pub(super) fn paint(self, family: Family) -> Paint {
         match self {
             Self::Inverse if family == SuggestiveContours => Paint::Inverse,
-            Self::Technical => Paint::BLACK,
-            _ if self != Self::Ink && family.is_highlight() => Paint::WHITE,
+            Self::Ink | Self::Technical | Self::Engraving | Self::Stipple | Self::Sketch => Paint::BLACK,
+            _ if family.is_highlight() => Paint::WHITE,
             _ => Paint::BLACK,
         }
     }

@@ -18,6 +18,7 @@ use serde::Serialize;
 
 use crate::lines::ExtractorPool;
 use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, shapes};
+use crate::pattern::Patterns;
 use crate::settings::{Axis, Framing, Preparation, Settings, Unit};
 use crate::surface::{Smoothing, Surface};
 use crate::{Error, FieldReport, Implicit, Result, Shape};
@@ -35,6 +36,7 @@ pub struct Model {
     extractors: ExtractorPool,
     /// The view that suits it, which for a mesh is the default one.
     pub(crate) own_framing: Framing,
+    pub(crate) patterns: Patterns,
 }
 
 /// What was read, repaired and chosen. Lengths are in the file's units.
@@ -147,7 +149,14 @@ impl Model {
         let chosen = Choices { two_sided: surface.two_sided(), ..chosen };
         let (Conventions { up, unit: units, .. }, [min, max]) = (surface.conventions, bounds.map(Into::into));
         let report = Report { vertices, triangles, area, min, max, up, units, file, field: None, repairs, chosen };
-        Ok(Self { surface, report, pieces, extractors: ExtractorPool::default(), own_framing: Framing::default() })
+        Ok(Self {
+            surface,
+            report,
+            pieces,
+            extractors: ExtractorPool::default(),
+            own_framing: Framing::default(),
+            patterns: Patterns::default(),
+        })
     }
 
     /// Its surface.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::coverage::{Coverage, Edge, Steps};
-use crate::drawing::stroke::Point;
+use crate::drawing::stroke::{Nib, Point, Stroke};
 use crate::drawing::tones::ToneBands;
 use crate::drawing::{Drawing, FamilyStrokes, Finish};
 use crate::picture::{Picture, Pixel, byte, opaque, unpremultiply};
@@ -36,7 +36,12 @@ fn paint(drawing: &Drawing, pixels: &mut [Pixel]) {
     let (band_rows, background) = (band_rows(height), drawing.background.map_or([0; 4], opaque));
     let (tones, [beneath, above]) = rayon::join(
         || drawing.tones.as_ref().map(|tones| tones.painter()),
-        || [&drawing.beneath, &drawing.above].map(|layers| steps_by_paint(layers, height, band_rows)),
+        || {
+            let marks = drawing.marks.iter().map(|layer| (&layer.nib, &layer.strokes[..]));
+            let above = marks.chain(drawing.above.iter().map(inked)).collect();
+            [drawing.beneath.iter().map(inked).collect(), above]
+                .map(|layers: Vec<_>| steps_by_paint(&layers, height, band_rows))
+        },
     );
     let bands = pixels.par_chunks_mut(width as usize * band_rows).enumerate();
     bands.for_each_init(<(Coverage, ToneBands)>::default, |(coverage, tone_bands), (band, pixels)| {
@@ -59,19 +64,24 @@ fn paint(drawing: &Drawing, pixels: &mut [Pixel]) {
     });
 }
 
+fn inked(layer: &FamilyStrokes) -> (&Nib, &[Stroke]) {
+    (&layer.nib, &layer.strokes)
+}
+
 /// Layers of one paint that follow each other are laid down together.
-fn steps_by_paint(layers: &[FamilyStrokes], height: u32, band_rows: usize) -> Vec<(Paint, Steps)> {
-    let together = |alike: &[FamilyStrokes]| {
+fn steps_by_paint(layers: &[(&Nib, &[Stroke])], height: u32, band_rows: usize) -> Vec<(Paint, Steps)> {
+    let together = |alike: &[(&Nib, &[Stroke])]| {
         let mut steps = Steps::new(height, band_rows);
-        for FamilyStrokes { nib, strokes, .. } in alike {
+        for &(nib, strokes) in alike {
             let faded = |point: Point| Point { opacity: point.opacity * nib.opacity, ..point };
-            let dashes = nib.dashes.map(|pattern| strokes.iter().flat_map(|stroke| stroke.dashes(pattern)).collect());
-            let strokes: &Vec<_> = dashes.as_ref().unwrap_or(strokes);
+            let dashes: Option<Vec<_>> =
+                nib.dashes.map(|pattern| strokes.iter().flat_map(|stroke| stroke.dashes(pattern)).collect());
+            let strokes = dashes.as_deref().unwrap_or(strokes);
             strokes.iter().flat_map(|stroke| stroke.steps()).for_each(|step| steps.add(step.map(faded)));
         }
-        (alike[0].nib.paint, steps)
+        (alike[0].0.paint, steps)
     };
-    layers.chunk_by(|a, b| a.nib.paint == b.nib.paint).map(together).collect()
+    layers.chunk_by(|a, b| a.0.paint == b.0.paint).map(together).collect()
 }
 
 /// Lays a paint over premultiplied pixels. `share` gives how much of each it covers, out of 255.

@@ -20,6 +20,8 @@ pub(super) enum Layer {
     Work,
     /// One float a pixel.
     Intensity,
+    /// Another, for the first half of a blur.
+    Blurred,
 }
 
 /// Layers are made on first use, and all share one depth buffer.
@@ -27,8 +29,8 @@ pub(super) struct Canvas {
     gpu: Gpu,
     pub size: Size,
     depth: OnceCell<Rc<Texture>>,
-    layers: [OnceCell<Target>; 4],
-    with_depth: [OnceCell<Target>; 4],
+    layers: [OnceCell<Target>; 5],
+    with_depth: [OnceCell<Target>; 5],
 }
 
 impl Canvas {
@@ -54,7 +56,7 @@ impl Canvas {
     pub fn layer(&self, layer: Layer) -> Result<&Target> {
         let format = match layer {
             Layer::Picture | Layer::Ink | Layer::Work => TextureFormat::Rgba8,
-            Layer::Intensity => TextureFormat::Float,
+            Layer::Intensity | Layer::Blurred => TextureFormat::Float,
         };
         made_once(&self.layers[layer as usize], || Target::new(Texture::new(&self.gpu, self.size, format)?, None))
     }

@@ -2,6 +2,7 @@
 //!
 //! The papers' GPU methods are the shaders in `glsl/`. The object method needs none: its picture is [`Shot::picture`].
 
+mod abstracted;
 mod canvas;
 mod context;
 mod dirty_tiles;
@@ -225,6 +226,7 @@ impl Renderer {
             Method::Refined => refined::draw(&context),
             Method::Hybrid => hybrid::draw(&context),
             Method::Image => image::draw(&context),
+            Method::Abstracted => abstracted::draw(&context),
         }?;
         gpu.check("drawing")?;
         Ok(context.timers.unwrap_or_default().into_inner())
@@ -252,6 +254,7 @@ fn margin(shot: &Shot) -> f32 {
         Method::Object | Method::Refined => strokes::margin(shot),
         Method::Hybrid => hybrid::tap_spacing(shot),
         Method::Image => image::margin(shot),
+        Method::Abstracted => abstracted::margin(shot),
     }
 }
 

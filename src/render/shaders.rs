@@ -72,6 +72,8 @@ shaders! {
     ExactContours: ["edges.vert", "exact_contours.geom", "stroke.frag"] "LONG_EDGES" "ON_WHITE";
     Edges: ["edges.vert", "edges.geom", "stroke.frag"] "SILHOUETTE" "LONG_EDGES" "ON_WHITE";
     ImageExtrema: ["screen.vert", "image_extrema.frag"];
+    Blur: ["screen.vert", "blur.frag"];
+    Abstracted: ["screen.vert", "abstracted.frag"];
     Median: ["screen.vert", "median.frag"];
 }
 

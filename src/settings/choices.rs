@@ -31,6 +31,7 @@ choices! {
         Hybrid "hybrid" "Jardim and de Figueiredo's two shaders, as published",
         Refined "refined" "On the GPU, from curvature at each pixel",
         Image "image" "Ridges and valleys of the shaded picture",
+        Abstracted "abstracted" "Lee et al.'s lines: quadrics fitted to the blurred shading",
     }
     /// A set of defaults for lines, tones and light.
     Style {
@@ -41,6 +42,20 @@ choices! {
         BlackWhite "black-white" "Black lines in the light, white highlights in the dark",
         Inverse "inverse" "Black and white, with suggestive contours inverted in the dark",
         Shaded "shaded" "A diffusely lit surface with no lines",
+        Engraving "engraving" "Tone in swelling strokes that follow the form, as on a banknote",
+        Stipple "stipple" "Tone in dots, lit from the upper left",
+        Sketch "sketch" "Loose, broken lines that overshoot",
+    }
+    /// The marks that tone is made of.
+    Marks {
+        None "none" "No marks",
+        Hatching "hatching" "Strokes that follow the form, and cross in deep shadow",
+        Stipple "stipple" "Dots",
+    }
+    /// What marks show.
+    Tone {
+        Light "light" "Light and shade",
+        ViewCurvature "view-curvature" "View-dependent curvature, with no light",
     }
     /// The ramp from n·l to the surface's tone.
     Shading {

@@ -37,6 +37,7 @@ pub struct Settings {
 pub enum Group {
     Lines,
     Style,
+    Tone,
     Camera,
     Mesh,
     Parts,
@@ -48,9 +49,10 @@ pub enum Group {
 
 impl Group {
     /// In the order of the help.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Lines,
         Self::Style,
+        Self::Tone,
         Self::Camera,
         Self::Mesh,
         Self::Parts,
@@ -62,8 +64,18 @@ impl Group {
 
     /// The heading.
     pub fn title(self) -> &'static str {
-        ["Lines", "Style", "Camera", "Mesh", "Parts", "Fields and maps", "Hybrid method", "Image method", "SVG and PDF"]
-            [self as usize]
+        [
+            "Lines",
+            "Style",
+            "Tone and sketching",
+            "Camera",
+            "Mesh",
+            "Parts",
+            "Fields and maps",
+            "Hybrid method",
+            "Image and abstracted methods",
+            "SVG and PDF",
+        ][self as usize]
     }
 }
 

@@ -37,7 +37,7 @@ pub enum Need {
     Object,
     /// The method is `hybrid`.
     Hybrid,
-    /// The method is `image`.
+    /// The method is `image` or `abstracted`.
     Image,
     /// The method finds each family by its own equations.
     ByFamily,
@@ -67,6 +67,12 @@ pub enum Need {
     Levels,
     /// Something depends on the light.
     Light,
+    /// Tone is drawn in marks.
+    Marked,
+    /// They show the light.
+    LitMarks,
+    /// Lines are sketched.
+    Sketched,
 }
 
 /// What is made from the settings.

@@ -224,6 +224,26 @@ section! {
         /// What the light is fixed to.
         light_frame: LightFrame = LightFrame::Camera, Style, Choice(LightFrame::WORDS), [View, Light];
 
+        /// Draw tone in marks. By default, the style's.
+        marks: Option<Marks> = None, Tone, Choice(Marks::WORDS), [Painted, Object];
+        /// What the marks show.
+        tone: Tone = Tone::Light, Tone, Choice(Tone::WORDS), [Painted, Marked];
+        /// Between marks, in pixels of an 800-pixel picture. By default 4 for hatching and 1.9 for dots; for a
+        /// plotter it follows the pen.
+        spacing: Option<f64> = None, Tone, Scale(0.5, 50.0), [Painted, Marked];
+        /// Multiplies the share of the paper that marks cover.
+        darkness: f64 = 1.0, Tone, Scale(0.1, 4.0), [Painted, Marked];
+        /// The strength of cast shadows.
+        shadows: f64 = 0.6, Tone, Number(0.0, 1.0), [Painted, Marked, LitMarks];
+        /// The strength of darkness in hollows.
+        hollows: f64 = 0.6, Tone, Number(0.0, 1.0), [Painted, Marked];
+        /// The marks' colour. By default black, or white on a dark surface, where they stand for light.
+        mark_color: Option<Paint> = None, Tone, Colour(None), [Painted, Marked];
+        /// How loosely lines are sketched. By default 1 in the sketch style, and otherwise 0.
+        wobble: Option<f64> = None, Tone, Number(0.0, 4.0), [Painted, Object, Lines];
+        /// Each seed gives another sketch.
+        sketch_seed: u32 = 0, Tone, Count(0, 999_999), [Painted, Sketched];
+
         /// The colour of a part's lines.
         part_color: BTreeMap<String, Paint> = BTreeMap::new(), Parts, PerPart(&Colour(None)), [Painted, Object, Lines];
         /// The colour of a part's or a material's surface.

@@ -249,6 +249,8 @@ fn without_object_options(drawing: &Drawing) -> Drawing {
         hermite: false,
         part_color: Default::default(),
         part_surface: Default::default(),
+        marks: None,
+        wobble: None,
         highlight_test: HighlightTest::Practical,
         ..drawing.clone()
     }
@@ -256,7 +258,7 @@ fn without_object_options(drawing: &Drawing) -> Drawing {
 
 /// A drawing by each method, starting with the object method and the hybrid.
 fn by_each_method(base: &Drawing) -> Vec<Drawing> {
-    let first = [Method::Object, Method::Hybrid];
+    let first = [Method::Object, Method::Hybrid, Method::Refined, Method::Abstracted];
     let methods = first.iter().chain(Method::ALL.iter().filter(|method| !first.contains(method)));
     let by = |&method: &Method| Drawing {
         method: Some(method),

@@ -47,6 +47,14 @@ pub const PRESETS: &[Preset] = &[
         about: "Highlight lines with the hidden ones showing (DeCarlo and Rusinkiewicz)",
         settings: &[("style", "gray"), ("method", "object"), ("hidden", "0.35")],
     },
+    Preset {
+        name: "Abstracted",
+        about: "Dark and light lines from the shading (Lee and others)",
+        settings: &[("method", "abstracted"), ("style", "gray")],
+    },
+    Preset { name: "Engraving", about: "Tone in strokes that follow the form", settings: &[("style", "engraving")] },
+    Preset { name: "Stipple", about: "Tone in dots", settings: &[("style", "stipple")] },
+    Preset { name: "Sketch", about: "Loose, broken lines", settings: &[("style", "sketch")] },
     Preset { name: "Shaded", about: "The lit surface, with no lines", settings: &[("style", "shaded")] },
 ];
 

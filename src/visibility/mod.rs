@@ -1,5 +1,6 @@
 //! What is seen of a surface: one projection, one rasteriser, and exact queries.
 
+mod depth_map;
 mod hit;
 mod interval;
 mod lanes;
@@ -12,6 +13,7 @@ mod sight_plane;
 mod tests;
 mod traversal;
 
+pub(crate) use depth_map::DepthMap;
 pub(crate) use hit::Hit;
 pub(crate) use interval::not_negative;
 pub(crate) use near_plane::with_near_plane;

@@ -119,6 +119,17 @@ impl Projector {
         self.pixel_at(self.middle)
     }
 
+    /// The depth at which nearness is 0.
+    pub fn depth_of_middle(&self) -> f64 {
+        self.middle
+    }
+
+    /// The point at some depth that is seen at a place.
+    pub fn unproject(&self, place: Vector2<f64>, depth: f64) -> Vector3<f64> {
+        let [start, direction] = self.line_of_sight(place);
+        start + direction * (depth - self.depth(start))
+    }
+
     /// The line of sight through a place: a point of it before all that is seen, and the direction away from the eye.
     #[inline(always)]
     pub(super) fn line_of_sight(&self, place: Vector2<f64>) -> [Vector3<f64>; 2] {

@@ -5,6 +5,7 @@ mod conflicts;
 mod inputs;
 mod resuming;
 mod support;
+mod varying;
 
 use std::fs;
 

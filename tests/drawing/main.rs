@@ -1,9 +1,11 @@
 //! Curvature, lines and pictures against known answers.
 
+mod abstracted;
 mod camera;
 mod command_line;
 mod curvature;
 mod defaults;
+mod demarcating;
 mod golden;
 mod highlights;
 mod invariance;
@@ -12,3 +14,4 @@ mod pictures;
 mod pipeline;
 mod support;
 mod surprises;
+mod tone;

@@ -51,7 +51,7 @@ fn contents(widgets: &mut Widgets, state: &mut State) -> Result<()> {
                 Group::Camera => camera(&mut controls, state),
                 Group::Parts => super::parts::show(&mut controls, state),
                 Group::Mesh => mesh(&mut controls, state, model.report()),
-                _ => controls.rows(|setting| setting.group == group),
+                _ => controls.rows(|setting| matches!(setting.group, Group::Style | Group::Tone)),
             }
         }
     }

@@ -1,0 +1,147 @@
+//! Tone made of marks. A pattern is fixed on the surface, and each view decides which of its marks show and how wide.
+
+mod darkness;
+mod hatching;
+mod stipple;
+
+use nalgebra::Vector3;
+
+use super::Finish;
+use super::stroke::{Nib, Place, Point, Stroke};
+use crate::look::{ToneMarks, picture_scale};
+use crate::pattern::{Extent, Site, area_within};
+use crate::settings::Marks;
+use crate::shot::Shot;
+use crate::visibility::{DepthMap, Projector, precise};
+use darkness::Darkness;
+
+/// In pixels: marks that are closer than this blur into gray. Only a spacing that is asked for is less.
+const LEAST_SPACING: f32 = 3.0;
+/// The depth map's pixels along its shorter side, and the most along its longer.
+const MAP_SIDES: [f32; 2] = [1200.0, 4096.0];
+/// The spacing on the surface is rounded to so many steps for each doubling, so that views of about one scale share it.
+const STEPS_PER_OCTAVE: f32 = 8.0;
+/// In square spacings: the area above which a pattern is made only where a close view needs it.
+const LARGE_AREA: f32 = 2e5;
+/// In square spacings: the most area that a pattern covers. Its spacing widens to keep to that.
+const MOST_AREA: f32 = 2e6;
+/// What is seen of a model is typically nearer than its centre by this much.
+const NEARER: f64 = 0.35;
+
+/// The marks of one layer.
+pub(crate) struct MarkLayer {
+    pub name: &'static str,
+    pub nib: Nib,
+    pub strokes: Vec<Stroke>,
+}
+
+/// What marks are drawn from.
+struct View<'a> {
+    shot: &'a Shot<'a>,
+    marks: &'a ToneMarks,
+    projector: &'a Projector,
+    depths: &'a DepthMap,
+    darkness: Darkness<'a>,
+    finish: Finish,
+    /// In pixels.
+    spacing: f32,
+}
+
+/// The layers of marks that a shot's look asks for.
+pub(super) fn draw(shot: &Shot, projector: &Projector, finish: Finish) -> Vec<MarkLayer> {
+    let Some(marks) = &shot.look.marks else { return Vec::new() };
+    let [width, height] = shot.size.map(|side| side as f32);
+    let scale = (MAP_SIDES[0] / width.min(height)).min(MAP_SIDES[1] / width.max(height));
+    let size = [width, height].map(|side| (side * scale).ceil() as u32);
+    let depths = DepthMap::new(shot.surface, projector.scaled(scale.into(), size));
+    let darkness = Darkness::new(shot, marks, &depths);
+    let view = View { shot, marks, projector, depths: &depths, darkness, finish, spacing: spacing(marks, finish) };
+
+    let (bounds, pixel) = (projector.ball_bounds(), view.pixel());
+    let in_picture = |centre, radius| bounds(centre, radius, 0.0).is_some();
+    let (mut extent, mut apart) = (Extent::Whole, view.spacing * pixel);
+    let mut area = area_within(shot.surface, extent, f32::MAX);
+    if area > LARGE_AREA * apart * apart {
+        let near = area_within(shot.surface, Extent::Where(&in_picture), (50.0 * apart).powi(2));
+        if near < 0.5 * area {
+            (extent, area) = (Extent::Where(&in_picture), near);
+        }
+    }
+    apart = apart.max((area / MOST_AREA).sqrt());
+    apart = libm::exp2f((libm::log2f(apart) * STEPS_PER_OCTAVE).round() / STEPS_PER_OCTAVE);
+
+    let layer = |name, width, strokes| {
+        let nib = Nib { width: finish.plotter_pen.unwrap_or(width), paint: marks.paint, opacity: 1.0, dashes: None };
+        MarkLayer { name, nib, strokes }
+    };
+    if marks.kind == Marks::Stipple {
+        let (width, strokes) = stipple::draw(&view, &shot.patterns.dots(shot.surface, apart, extent));
+        return vec![layer("stipple", width, strokes)];
+    }
+    let [first, second] = hatching::draw(&view, &shot.patterns.hatching(shot.surface, marks.up, apart, extent));
+    vec![layer("hatching", 0.25 * view.spacing, first), layer("cross-hatching", 0.25 * view.spacing, second)]
+}
+
+/// The distance between marks at their closest, in pixels.
+fn spacing(marks: &ToneMarks, finish: Finish) -> f32 {
+    let (usual, in_pens, least) = match marks.kind {
+        Marks::Stipple => (stipple::SPACING, stipple::PEN_SPACING, 0.5 * LEAST_SPACING),
+        _ => (hatching::SPACING, hatching::PEN_SPACING, LEAST_SPACING),
+    };
+    let scale = picture_scale(finish.pens_as_in);
+    let automatic = finish.plotter_pen.map_or((usual * scale).max(least), |pen| in_pens * pen);
+    marks.spacing.map_or(automatic, |spacing| spacing * scale)
+}
+
+impl View<'_> {
+    /// The side of a pixel in model space: at the model's front or, from within the model, at the median depth.
+    fn pixel(&self) -> f32 {
+        let distance = self.shot.look.marks_distance.unwrap_or(self.shot.camera.distance());
+        if self.shot.look.marks_distance.is_none() && distance < 1.5 {
+            let mut depths = self.depths.depths(1000);
+            depths.sort_by(f32::total_cmp);
+            if let Some(&median) = depths.get(depths.len() / 2) {
+                return self.projector.pixel_at(median.into()) as f32;
+            }
+        }
+        self.projector.pixel_at((distance - NEARER).max(0.25 * distance).max(1e-6)) as f32
+    }
+
+    /// The normal on the side that is seen, if a point of the surface is seen.
+    #[inline]
+    fn seen_side(&self, position: Vector3<f32>, normal: Vector3<f32>) -> Option<Vector3<f32>> {
+        let faces = self.projector.eye.from(position).dot(&normal) > 0.0;
+        ((faces || self.shot.surface.two_sided()) && self.depths.shows(position)).then_some(if faces {
+            normal
+        } else {
+            -normal
+        })
+    }
+
+    #[inline]
+    fn place(&self, position: Vector3<f32>) -> Place {
+        self.projector.project(precise(&position)).cast()
+    }
+
+    /// The area in the picture of a small parallelogram at a point, and the length there of its first side.
+    #[inline]
+    fn measure(&self, position: Vector3<f32>, sides: [Vector3<f32>; 2]) -> [f32; 2] {
+        let (position, place) = (precise(&position), self.projector.project(precise(&position)));
+        let [first, second] =
+            sides.map(|side| (self.projector.project(position + precise(&side) * 1e-4) - place) * 1e4);
+        [first.perp(&second).abs() as f32, first.norm() as f32]
+    }
+
+    /// A point of a mark. Its strength is the tone that it stands for.
+    #[inline]
+    fn point(&self, &Site { position, triangle, .. }: &Site, width: f32, strength: f32) -> Point {
+        let depth = (self.projector.depth(precise(&position)) * self.shot.surface.placement().radius) as f32;
+        Point {
+            width,
+            depth,
+            strength,
+            part: self.shot.surface.part_of(triangle as usize),
+            ..Point::at(self.place(position))
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The nearness of the surface at each pixel, for asking about many points at once.
+
+use nalgebra::{Matrix4, Vector2, Vector3};
+use rayon::prelude::*;
+
+use super::projector::Projector;
+use super::raster::{Band, NOTHING, NearnessOnly, Rasteriser, band_rows};
+use crate::surface::Surface;
+
+pub(crate) struct DepthMap {
+    pub projector: Projector,
+    matrix: Matrix4<f32>,
+    /// The side of a pixel at the model's centre, in model space.
+    pub pixel: f32,
+    nearness: Vec<f32>,
+}
+
+impl DepthMap {
+    pub fn new(surface: &Surface, projector: Projector) -> Self {
+        let ([width, height], rasteriser) =
+            (projector.size.map(|side| side as usize), Rasteriser::new(surface, projector));
+        let (mut nearness, rows) = (vec![0.0; width * height], band_rows(height as u32));
+        nearness.par_chunks_mut(width * rows).enumerate().for_each_init(Band::default, |band, (index, nearness)| {
+            rasteriser.draw((index * rows) as u32..(index * rows + nearness.len() / width) as u32, &NearnessOnly, band);
+            nearness.chunks_mut(width).enumerate().for_each(|(row, own)| own.copy_from_slice(band.nearness(row)));
+        });
+        Self { projector, matrix: projector.matrix.cast(), pixel: projector.pixel_at_centre() as f32, nearness }
+    }
+
+    /// The place of a point in the map and its nearness, if it is ahead of the eye.
+    #[inline(always)]
+    pub fn locate(&self, point: Vector3<f32>) -> Option<(Vector2<f32>, f32)> {
+        let located = self.matrix * point.push(1.0);
+        (located.w > 1e-6).then(|| (located.xy() / located.w, located.z / located.w))
+    }
+
+    /// The nearness in the pixel that holds a place, or [`NOTHING`].
+    #[inline(always)]
+    pub fn at(&self, place: Vector2<f32>) -> f32 {
+        let ([width, height], x, y) = (self.projector.size, place.x as u32, place.y as u32);
+        let is_inside = place.x >= 0.0 && place.y >= 0.0 && x < width && y < height;
+        if is_inside { self.nearness[(y * width + x) as usize] } else { NOTHING }
+    }
+
+    /// Whether a point of the surface is seen: it is as near as the surface in one of the four pixels around it.
+    #[inline]
+    pub fn shows(&self, point: Vector3<f32>) -> bool {
+        self.locate(point).is_some_and(|(place, nearness)| {
+            let around = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
+            around
+                .map(|step| self.at(place + Vector2::from(step)))
+                .iter()
+                .any(|&seen| seen != NOTHING && seen <= nearness + 0.5 * self.pixel)
+        })
+    }
+
+    /// The depth along the view axis at which a point has some nearness.
+    #[inline(always)]
+    pub fn depth(&self, nearness: f32) -> f32 {
+        let middle = self.projector.depth_of_middle() as f32;
+        if self.projector.eye.w == 0.0 { middle - nearness } else { middle * middle / (middle + nearness) }
+    }
+
+    /// The depths at about `count` places, evenly spread over the picture, where the surface is seen.
+    pub fn depths(&self, count: usize) -> Vec<f32> {
+        let spread = self.nearness.iter().step_by((self.nearness.len() / count) | 1);
+        spread.filter(|&&nearness| nearness != NOTHING).map(|&nearness| self.depth(nearness)).collect()
+    }
+}
