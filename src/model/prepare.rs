@@ -5,7 +5,7 @@ use super::{Choices, footprint, tuning};
 use crate::Result;
 use crate::mesh::{Mesh, Solid, Survey};
 use crate::settings::Preparation;
-use crate::surface::{PIXEL, Smoothing, Surface, SurfaceOptions};
+use crate::surface::{Noise, Smoothing, Surface, SurfaceOptions};
 
 /// A repaired mesh in a model space of its own.
 pub(super) struct Piece {
@@ -66,24 +66,24 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
     drop(mesh);
     progress("Smoothing");
     let asked = preparation.denoise.map(|pixels| pixels as f32);
-    let (mut noise, mut least_blur) = (0.0, Vec::new());
+    let (mut noise, mut least_blur) = (Noise::default(), Vec::new());
     if denoises(preparation) && asked != Some(0.0) && !survey.machined && !is_field {
         noise = surface.noise();
         surface = surface.steadied(noise);
     }
     let denoise = asked.unwrap_or(if as_is { 0.0 } else { tuning::FINE });
-    let curvature_noise = surface.curvature_of_noise(noise, denoise * PIXEL);
     if !as_is && preparation.subdivide.is_none() && survey.even {
         (surface, least_blur) = surface.refined(most_triangles);
     }
     if denoises(preparation) {
-        surface = tuning::denoise(surface, asked, curvature_noise, &least_blur);
+        surface = tuning::denoise(surface, asked, noise, &least_blur);
     }
     let feature_size = match as_is {
         true => surface.feature_size(),
-        false => tuning::feature_size(&surface.curvature_histogram(), curvature_noise, survey.machined && creases > 0),
+        false => tuning::feature_size(&surface.curvature_histogram(), noise, survey.machined && creases > 0),
     };
-    let [noise, feature_size] = [noise, feature_size].map(|length| f64::from(length) * surface.placement().radius);
+    let [noise, feature_size] =
+        [noise.deviation, feature_size].map(|length| f64::from(length) * surface.placement().radius);
     let drawn_triangles = surface.triangles().len();
     let chosen =
         Choices { as_is, two_sided, creases, subdivide, noise, denoise, smoothing, feature_size, drawn_triangles };

@@ -8,9 +8,9 @@ use std::f32::consts::PI;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
+use super::Rings;
 use super::rings::Chain;
 use super::vertex_sums::BLOCK_VERTICES;
-use super::{Rings, Surface};
 use crate::simd::vectorised;
 
 /// One cycle of steps is a box filter; two are near enough to a Gaussian.
@@ -32,21 +32,25 @@ pub(super) struct Diffusion {
     /// For each vertex, its share of the steps' time for each unit of weight, and its neighbours' total weight.
     rates: Vec<[f32; 2]>,
     steps: Vec<f32>,
+    /// What each vertex's value counts for in the sum that a blur of one width conserves.
+    pub masses: Vec<f32>,
 }
 
 impl Diffusion {
     /// `adds` is the variance to add at a vertex, given its mean squared edge. `None` if hardly any is to be added.
-    pub fn new(surface: &Surface, adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
-        let (rings, positions) = (surface.rings(), &surface.positions);
-        let mut rates = vec![[0.0; 2]; positions.len()];
-        rates.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, rates)| {
-            vectorised!(sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
-            for (vertex, [rate, total]) in (block * BLOCK_VERTICES..).zip(rates) {
-                // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
-                let time = adds(vertex, *rate / *total) / (0.5 * *rate / *total);
-                *rate = if time > 0.0 { time } else { 0.0 };
-            }
-        });
+    pub fn new(rings: &Rings, positions: &[Vector3<f32>], adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
+        let (mut rates, mut masses) = (vec![[0.0; 2]; positions.len()], vec![0.0; positions.len()]);
+        rates.par_chunks_mut(BLOCK_VERTICES).zip(masses.par_chunks_mut(BLOCK_VERTICES)).enumerate().for_each(
+            |(block, (rates, masses))| {
+                vectorised!(sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
+                for ((vertex, [rate, total]), mass) in (block * BLOCK_VERTICES..).zip(rates).zip(masses) {
+                    *mass = rate.max(1e-12);
+                    // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
+                    let time = adds(vertex, *rate / *total) / (0.5 * *rate / *total);
+                    *rate = if time > 0.0 { time } else { 0.0 };
+                }
+            },
+        );
         let mut times: Vec<f32> = rates.iter().step_by((rates.len() / 4096) | 1).map(|rate| rate[0]).collect();
         let served = (SERVED * times.len() as f32) as usize;
         let longest = *times.select_nth_unstable_by(served, f32::total_cmp).1;
@@ -64,7 +68,7 @@ impl Diffusion {
         rates.par_iter_mut().with_min_len(BLOCK_VERTICES).for_each(|[rate, total]| {
             *rate = (*rate / (cycle_time(count) * cycles as f32)).min(1.0) / total.max(f32::MIN_POSITIVE);
         });
-        Some(Self { rates, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
+        Some(Self { rates, masses, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
     }
 
     pub fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {

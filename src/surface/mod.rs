@@ -3,6 +3,7 @@
 //! Lengths are in model space. A sphere seen from outside has positive curvature.
 
 pub(crate) mod bvh;
+mod clusters;
 mod curvature;
 mod derivative;
 mod diffusion;
@@ -45,8 +46,9 @@ pub(crate) use intersections::{Intersection, Piercing};
 pub(crate) use join::Placed;
 pub use level_of_detail::LevelOfDetail;
 pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
+pub(crate) use noise::Noise;
 pub(crate) use rings::Rings;
-pub(crate) use scales::Scales;
+pub(crate) use scales::Coarse;
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
 use vertex_sums::VertexSums;

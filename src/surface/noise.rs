@@ -6,8 +6,11 @@ use rayon::prelude::*;
 use super::diffusion::Diffusion;
 use super::{PIXEL, Surface, at_corners, curvature, normals};
 
-/// White noise of deviation 1 gives a lower quartile of 1 / this. Measured on seven scans with noise added.
-const PER_QUARTILE: f32 = 1.4;
+/// Runs of this many triangles, along the Z curve, are patches. At most so many are looked at.
+const PATCH: usize = 64;
+const PATCHES: usize = 256;
+/// White noise of deviation 1 leaves 1 / this in the calm ones. Measured on nine scans with noise added.
+const PER_RESIDUAL: f32 = 1.1;
 /// The tilt, in radians, that noise is smoothed down to. More folds the surface into crumbs of contour.
 const TILT: f32 = 0.024;
 /// The widest smoothing of positions, and the farthest that it moves one: in deviations, and at all.
@@ -16,32 +19,48 @@ const FARTHEST: [f32; 2] = [4.0, 2.0 * PIXEL];
 /// Less noise than this is left in.
 const SLIGHT: f32 = 0.1 * PIXEL;
 
+/// White noise in the positions of vertices.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Noise {
+    /// Its standard deviation.
+    pub deviation: f32,
+    /// The distance between the vertices.
+    edge: f32,
+}
+
+impl Noise {
+    /// The deviation of the curvature that it causes, as measured with a Gaussian of this width.
+    pub fn curvature(self, width: f32) -> f32 {
+        // The second derivative of a Gaussian has the norm √(3 / 16π) / σ³, and a vertex has the area √3 h² / 2.
+        0.227 * self.deviation * self.edge / (width * width + 0.25 * self.edge * self.edge).sqrt().powi(3)
+    }
+}
+
 impl Surface {
-    /// The standard deviation of the noise in its positions.
+    /// The noise in its positions.
     ///
     /// An edge is perpendicular to the sum of the normals at its ends on any sphere or cylinder, and nearly so on any
-    /// smooth surface. What is left over in the calmest quarter of the triangles is taken for noise.
-    pub(crate) fn noise(&self) -> f32 {
+    /// smooth surface. What is left over in the calmest tenth of its patches is taken for noise.
+    pub(crate) fn noise(&self) -> Noise {
         let residual = |&triangle: &[u32; 3]| -> f32 {
             let (corners, normals) = (self.corners(triangle), at_corners(&self.normals, triangle));
             let edges =
                 [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[b] - corners[a]).dot(&(normals[a] + normals[b])));
             edges.iter().map(|twice| twice * twice / 12.0).sum()
         };
-        let mut squares: Vec<f32> = self.triangles().iter().step_by((self.drawn / 8192) | 1).map(residual).collect();
-        let quartile = squares.len() / 4;
-        PER_QUARTILE * squares.select_nth_unstable_by(quartile, f32::total_cmp).1.sqrt()
-    }
-
-    /// The deviation of the curvature that this noise causes, as measured with a Gaussian of this width.
-    pub(crate) fn curvature_of_noise(&self, noise: f32, width: f32) -> f32 {
-        // The second derivative of a Gaussian has the norm √(3 / 16π) / σ³, and a vertex has the area √3 h² / 2.
-        0.227 * noise * self.median_edge / (width * width + 0.25 * self.median_edge.powi(2)).sqrt().powi(3)
+        let patches = self.triangles().chunks(PATCH).step_by((self.drawn / PATCH / PATCHES) | 1);
+        let mean = |patch: &[[u32; 3]]| {
+            patch.iter().map(|triangle| residual(triangle).sqrt()).sum::<f32>() / patch.len() as f32
+        };
+        let mut residuals: Vec<f32> = patches.map(mean).collect();
+        let tenth = residuals.len() / 10;
+        let deviation = PER_RESIDUAL * *residuals.select_nth_unstable_by(tenth, f32::total_cmp).1;
+        Noise { deviation, edge: self.median_edge }
     }
 
     /// With its vertices smoothed, but not shrunk, as far as so much noise calls for. Creases stay, and rims
     /// move only along the normal.
-    pub(crate) fn steadied(mut self, noise: f32) -> Self {
+    pub(crate) fn steadied(mut self, Noise { deviation: noise, .. }: Noise) -> Self {
         // Noise tilts a surface that is smoothed to the width σ by about 0.19 a h / σ².
         let variance = (0.19 * noise * self.median_edge / TILT).min(WIDEST * WIDEST);
         let rings = self.rings();
@@ -53,7 +72,7 @@ impl Surface {
         self.mesh_vertices.iter().for_each(|&name| copies[name as usize] = copies[name as usize].saturating_add(1));
         let adds =
             |vertex: usize, _| if copies[self.mesh_vertices[vertex] as usize] == 1 { share * variance } else { 0.0 };
-        let Some(diffusion) = Diffusion::new(&self, adds) else { return self };
+        let Some(diffusion) = Diffusion::new(rings, &self.positions, adds) else { return self };
         let padded = |vector: Vector3<f32>| [vector.x, vector.y, vector.z, 0.0];
         let plain = |&[x, y, z, _]: &[f32; 4]| Vector3::new(x, y, z);
         // Tukey's twicing: what the first blur took away is blurred in turn, and put back.

@@ -63,7 +63,7 @@ fn by_lowest_vertex(triangles: &[[u32; 3]], vertex_count: usize) -> (Vec<u32>, V
 }
 
 /// Interleaves ten bits of each coordinate in [-1, 1].
-fn z_code(point: &Vector3<f32>) -> u32 {
+pub(super) fn z_code(point: &Vector3<f32>) -> u32 {
     let spread = |coordinate: f32| {
         let cell = (((coordinate + 1.0) * 512.0) as u32).min(1023);
         [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)]

@@ -7,65 +7,47 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
+use super::clusters::Clusters;
 use super::diffusion::Diffusion;
 use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
-use super::{Curvature, Surface};
+use super::{Curvature, PIXEL, Surface};
 use crate::simd::vectorised;
 
 /// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
 const OWN_BLUR: f32 = 0.5;
+/// The coarse scale comes in steps, a cluster wide, which a blur of this width smooths away.
+const CLUSTER_BLUR: f32 = 4.0 * PIXEL;
 /// The strength of the detail is averaged over this share of the coarse width.
 const POOLING: f32 = 0.6;
 
 /// The curvature tensor in space (xx, xy, xz, yy, yz, zz), and the normal.
 type Fields = [f32; 9];
 
-/// The widths of Gaussians, in model space.
-pub(crate) struct Scales<'a> {
-    pub fine: f32,
-    /// The least variance to add at each vertex, in its own edges squared. It may be empty.
-    pub least: &'a [f32],
-    /// The coarse width, and the curvature of detail that is half kept.
-    pub coarse: Option<(f32, f32)>,
+/// A coarse scale: the width of its Gaussian, and the curvature at which the detail that is finer is half kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Coarse {
+    pub width: f32,
+    pub half_kept: f32,
 }
 
 impl Surface {
-    /// Blurs normals and curvature. Where the edges are too long to resolve a scale, it changes nothing.
-    pub(crate) fn at_scales(mut self, Scales { fine, least, coarse }: Scales) -> Self {
+    /// Blurs normals and curvature to the width `fine`, and to the coarse scale where they have no strong detail.
+    /// `least` is empty, or a variance to add at each vertex in any case, in its own edges squared.
+    pub(crate) fn at_scales(mut self, fine: f32, coarse: Option<Coarse>, least: &[f32]) -> Self {
         let in_space = |(k, normal): (&Curvature, &Vector3<f32>)| {
             let ([e1], [e2], [[x, y, z]]) = (k.e1.data.0, normal.cross(&k.e1).data.0, normal.data.0);
             let entry = |row: usize, column: usize| k.k1 * (e1[row] * e1[column]) + k.k2 * (e2[row] * e2[column]);
             [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), x, y, z]
         };
-        let variance = |vertex: usize, edge_squared: f32| {
-            (fine * fine).max((OWN_BLUR + least.get(vertex).unwrap_or(&0.0)) * edge_squared)
-        };
-        let to_fine =
-            Diffusion::new(&self, |vertex, edge_squared| variance(vertex, edge_squared) - OWN_BLUR * edge_squared);
-        let to_coarse = coarse.and_then(|(width, half_kept)| {
-            let adds = |vertex, edge_squared: f32| width * width - variance(vertex, edge_squared);
-            let pooling = Diffusion::new(&self, |vertex, edge_squared| POOLING * POOLING * adds(vertex, edge_squared));
-            Some((Diffusion::new(&self, adds)?, pooling, half_kept))
-        });
-        if to_fine.is_none() && to_coarse.is_none() {
-            return self;
-        }
         let mut fields: Vec<Fields> = self.curvatures.par_iter().zip(&self.normals).map(in_space).collect();
-        if let Some(diffusion) = to_fine {
+        let dropped = coarse.map_or(Vec::new(), |coarse| self.drop_faint_detail(&mut fields, coarse));
+        let adds = |vertex: usize, edge_squared: f32| {
+            let [least, dropped] = [least, &dropped].map(|values| values.get(vertex).copied().unwrap_or(0.0));
+            (fine * fine - OWN_BLUR * edge_squared).max(least * edge_squared).max(dropped * CLUSTER_BLUR * CLUSTER_BLUR)
+        };
+        if let Some(diffusion) = Diffusion::new(self.rings(), &self.positions, adds) {
             fields = diffusion.run(self.rings(), fields);
-        }
-        if let Some((diffusion, pooling, half_kept)) = to_coarse {
-            let broad = diffusion.run(self.rings(), fields.clone());
-            let mut energies: Vec<_> =
-                fields.par_iter().zip(&broad).map(|(fine, broad)| [energy(fine, broad)]).collect();
-            if let Some(pooling) = pooling {
-                energies = pooling.run(self.rings(), energies);
-            }
-            (&mut fields, broad, energies).into_par_iter().for_each(|(fine, broad, [energy])| {
-                let dropped = (1.0 + (energy / (half_kept * half_kept)).powi(2)).recip();
-                fine.iter_mut().zip(broad).for_each(|(fine, broad)| *fine += dropped * (broad - *fine));
-            });
         }
         let blocks = (
             fields.par_chunks(BLOCK_VERTICES),
@@ -78,11 +60,41 @@ impl Surface {
         self.flatten();
         self.changed()
     }
+
+    /// Moves each vertex's fields towards those of the coarse scale. Returns by what share.
+    fn drop_faint_detail(&self, fields: &mut [Fields], Coarse { width, half_kept }: Coarse) -> Vec<f32> {
+        let Clusters { of_vertex, positions, areas, means, rings } = Clusters::new(self, fields);
+        let blur = |share: f32| {
+            let adds = |_, edge_squared| {
+                share * share * (width * width - CLUSTER_BLUR * CLUSTER_BLUR - OWN_BLUR * edge_squared)
+            };
+            Diffusion::new(&rings, &positions, adds)
+        };
+        let (Some(widening), Some(pooling)) = (blur(1.0), blur(POOLING)) else { return Vec::new() };
+        // Clusters differ in size, so each weighs in with its area.
+        let weighted = |((mean, area), mass): ((&Fields, &f32), &f32)| -> [f32; 10] {
+            std::array::from_fn(|k| mean.get(k).unwrap_or(&1.0) * (area / mass))
+        };
+        let sums = widening.run(&rings, means.par_iter().zip(&areas).zip(&widening.masses).map(weighted).collect());
+        let broad: Vec<Fields> =
+            sums.par_iter().map(|sum| std::array::from_fn(|k| sum[k] / sum[9].max(1e-20))).collect();
+        // Where the surface curls up within the coarse width, a blur that wide means nothing.
+        let curl = (width * half_kept).powi(2);
+        let energy = |(fine, broad)| [distance_squared(fine, broad) + curl * distance_squared(fine, &[0.0; 9])];
+        let energies = pooling.run(&rings, means.par_iter().zip(&broad).map(energy).collect());
+        let moved = |(fields, cluster): (&mut Fields, u32)| {
+            let (broad, [energy]) = (&broad[cluster as usize], energies[cluster as usize]);
+            let dropped = (1.0 + (energy / (half_kept * half_kept)).powi(2)).recip();
+            fields.iter_mut().zip(broad).for_each(|(fine, broad)| *fine += dropped * (broad - *fine));
+            dropped
+        };
+        fields.par_iter_mut().zip(of_vertex).map(moved).collect()
+    }
 }
 
 /// The squared Frobenius norm of the difference of two tensors.
 #[inline(always)]
-fn energy(fine: &Fields, broad: &Fields) -> f32 {
+fn distance_squared(fine: &Fields, broad: &Fields) -> f32 {
     [1.0, 2.0, 2.0, 1.0, 2.0, 1.0].iter().enumerate().map(|(k, times)| times * (fine[k] - broad[k]).powi(2)).sum()
 }
 

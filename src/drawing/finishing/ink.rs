@@ -28,6 +28,7 @@ struct Step {
 
 /// Ink near a place.
 pub(super) struct Near {
+    pub place: Place,
     pub distance: f32,
     pub direction: Place,
     pub width: f32,
@@ -92,6 +93,7 @@ impl Ink {
             let beyond = along - along.clamp(0.0, length);
             let (squared, is_beside) = (aside * aside + beyond * beyond, (-slack[0]..=slack[1]).contains(&beyond));
             (squared <= reach * reach && !self.is_erased(stroke)).then(|| Near {
+                place: start + direction * (along - beyond),
                 distance: squared.sqrt(),
                 direction,
                 width,

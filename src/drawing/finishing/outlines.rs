@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::ink::Ink;
 use super::{Hand, PARALLEL, STEP};
 use crate::drawing::family_strokes::FamilyStrokes;
-use crate::drawing::stroke::Stroke;
+use crate::drawing::stroke::{Point, Stroke};
 use crate::family::Family;
 
 /// The width of the smoothing, and the farthest that it moves a point: for an outline, and for a ragged rim.
@@ -106,7 +106,8 @@ impl Hand {
         (high - low).norm() < self.grain * if is_fine { SHRED[0] } else { SPECK } && !(is_held(0) && is_held(1))
     }
 
-    /// What is left of a contour without the stretches that only thicken a longer line. `None` if it has none.
+    /// What is left of a contour without the stretches that only thicken a longer line, which its ends then
+    /// run into. `None` if it has none.
     fn apart_from_longer(&self, contour: &Stroke, number: u32, ink: &Ink) -> Option<Vec<Stroke>> {
         let (length, width) = (ink.length(number), contour.end(0).width);
         let (even, reach) = (contour.resampled(1.5 * STEP * self.grain), THICKENS * self.room(width));
@@ -128,6 +129,16 @@ impl Hand {
                 (!run[0]).then_some(((start - run.len()) as f32 * step, start as f32 * step))
             });
             contour.add_parts(runs, &mut parts);
+            for part in &mut parts {
+                for _ in 0..2 {
+                    part.points.reverse();
+                    let (end, heading) = (part.end(1), part.direction_at(part.points.len() - 1));
+                    let ahead = end.place + heading * (STEP * self.grain);
+                    let joined = ink.near(ahead, 1.3 * reach).filter(|near| ink.length(near.stroke) > length);
+                    let nearest = joined.min_by(|a, b| a.distance.total_cmp(&b.distance));
+                    part.points.extend(nearest.map(|near| Point { place: near.place, ..end }));
+                }
+            }
             parts
         })
     }
@@ -141,7 +152,19 @@ impl Hand {
         };
         // A speck of a part that is far away is all outline.
         let meets_itself = length > 2.0 * reach && contour.end(0).distance(contour.end(1)) < 0.3 * reach;
-        both_free && !meets_itself && if one_free { is_free(0) || is_free(1) } else { is_free(0) && is_free(1) }
+        // One that touches two lines may be what closes the outline.
+        let links = || {
+            let places = contour.resampled(reach).points.into_iter().map(|point| point.place);
+            let mut touched = places
+                .flat_map(|place| ink.near(place, reach))
+                .map(|near| near.stroke)
+                .filter(|&other| other != number);
+            touched.next().is_some_and(|first| touched.any(|other| other != first))
+        };
+        both_free
+            && !meets_itself
+            && !links()
+            && if one_free { is_free(0) || is_free(1) } else { is_free(0) && is_free(1) }
     }
 
     fn is_ragged(&self, rim: &Stroke) -> bool {

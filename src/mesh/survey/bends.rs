@@ -11,6 +11,9 @@ use crate::mesh::indices::{BLOCK, clash, ends};
 
 pub(super) const COPLANAR: f32 = crate::mesh::solid::COPLANAR as f32;
 
+/// About 25 pixels.
+const SMALL_EDGE: f32 = 0.06;
+
 /// Bends are measured as the distance between unit normals, which is the angle in radians where that is small.
 pub(super) fn chord(degrees: f32) -> f32 {
     2.0 * libm::sinf(degrees.to_radians() / 2.0)
@@ -94,7 +97,19 @@ impl<'a> Bends<'a> {
             let least = self.pairs_of(t).map(|pair| self.at(pair[0])).fold(f32::MAX, f32::min);
             least < COPLANAR.min(0.02 * self.areas[t].sqrt())
         };
+        // Coordinates that were rounded to a grid are often coplanar too, but leave small dents all over.
+        let is_dented = |t: usize| {
+            let is_dent = |[own, other]: [u32; 2]| {
+                let [own_face, next] =
+                    [own, other].map(|half_edge| self.mesh.area_vector(self.mesh.triangles[half_edge as usize / 3]));
+                let inward = own_face.cross(&next).dot(&self.edge(own).cast()) < 0.0;
+                inward && (chord(2.0)..chord(65.0)).contains(&self.at(own))
+            };
+            let mut pairs = self.pairs_of(t);
+            self.pairs_of(t).all(|[own, _]| self.edge(own).norm() < SMALL_EDGE) && pairs.any(is_dent)
+        };
+        let share = |holds: &(dyn Fn(usize) -> bool + Sync)| self.mean(|t| Some(f32::from(holds(t))));
         // The smallest solids have no two triangles to a face.
-        self.areas.len() <= 24 || self.mean(|t| Some(f32::from(has_planar_edge(t)))) > Some(0.3)
+        self.areas.len() <= 24 || (share(&has_planar_edge) > Some(0.3) && share(&is_dented) < Some(0.25))
     }
 }
