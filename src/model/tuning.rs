@@ -5,14 +5,14 @@
 use crate::surface::{Coarse, CurvatureHistogram, Noise, PIXEL, Surface};
 
 /// The scale of a sharp line, in pixels: a little more than its width, since finer detail is only clutter.
-pub(super) const FINE: f32 = 4.0;
+pub(super) const FINE: f32 = 4.3;
 /// That of a broad one.
 const COARSE: f32 = 12.0;
 /// Detail between the two is half kept at this curvature, which is about the threshold of a gentle shape.
-const FAINT_DETAIL: f32 = 5.0;
+const FAINT_DETAIL: f32 = 6.0;
 const GAIN: f32 = 1.2;
 /// Detail, and a line, must stand this many deviations above the noise.
-const SIGNIFICANT: [f32; 2] = [2.0, 4.5];
+const SIGNIFICANT: [f32; 2] = [1.2, 4.5];
 /// No apparent ridge has less curvature, on a sculpted shape and on a machined one. A ball's is 1.
 const LEAST_CURVATURE: [f32; 2] = [4.0, 7.0];
 

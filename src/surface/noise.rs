@@ -6,13 +6,12 @@ use rayon::prelude::*;
 use super::diffusion::Diffusion;
 use super::{PIXEL, Surface, at_corners, curvature, normals};
 
-/// Runs of this many triangles, along the Z curve, are patches. At most so many are looked at.
-const PATCH: usize = 64;
-const PATCHES: usize = 256;
-/// White noise of deviation 1 leaves 1 / this in the calm ones. Measured on nine scans with noise added.
-const PER_RESIDUAL: f32 = 1.1;
+/// White noise of deviation 1 gives a median residual of 1 / this. Measured on nine scans with noise added.
+const PER_MEDIAN: f32 = 1.05;
+/// A smooth shape that is sampled coarsely leaves a residual of up to about this share of an edge's length times its bend.
+const SHAPE: f32 = 0.25;
 /// The tilt, in radians, that noise is smoothed down to. More folds the surface into crumbs of contour.
-const TILT: f32 = 0.024;
+const TILT: f32 = 0.022;
 /// The widest smoothing of positions, and the farthest that it moves one: in deviations, and at all.
 const WIDEST: f32 = 5.0 * PIXEL;
 const FARTHEST: [f32; 2] = [4.0, 2.0 * PIXEL];
@@ -40,21 +39,20 @@ impl Surface {
     /// The noise in its positions.
     ///
     /// An edge is perpendicular to the sum of the normals at its ends on any sphere or cylinder, and nearly so on any
-    /// smooth surface. What is left over in the calmest tenth of its patches is taken for noise.
+    /// smooth surface. What is typically left over, and is more than the bend explains, is taken for noise.
     pub(crate) fn noise(&self) -> Noise {
         let residual = |&triangle: &[u32; 3]| -> f32 {
             let (corners, normals) = (self.corners(triangle), at_corners(&self.normals, triangle));
-            let edges =
-                [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[b] - corners[a]).dot(&(normals[a] + normals[b])));
-            edges.iter().map(|twice| twice * twice / 12.0).sum()
+            let squared = |(a, b): (usize, usize)| {
+                let (edge, bend) = (corners[b] - corners[a], normals[b] - normals[a]);
+                (0.5 * edge.dot(&(normals[a] + normals[b]))).powi(2)
+                    - SHAPE * SHAPE * edge.norm_squared() * bend.norm_squared()
+            };
+            [(0, 1), (1, 2), (2, 0)].map(squared).iter().sum::<f32>() / 3.0
         };
-        let patches = self.triangles().chunks(PATCH).step_by((self.drawn / PATCH / PATCHES) | 1);
-        let mean = |patch: &[[u32; 3]]| {
-            patch.iter().map(|triangle| residual(triangle).sqrt()).sum::<f32>() / patch.len() as f32
-        };
-        let mut residuals: Vec<f32> = patches.map(mean).collect();
-        let tenth = residuals.len() / 10;
-        let deviation = PER_RESIDUAL * *residuals.select_nth_unstable_by(tenth, f32::total_cmp).1;
+        let mut squares: Vec<f32> = self.triangles().iter().step_by((self.drawn / 8192) | 1).map(residual).collect();
+        let middle = squares.len() / 2;
+        let deviation = PER_MEDIAN * squares.select_nth_unstable_by(middle, f32::total_cmp).1.max(0.0).sqrt();
         Noise { deviation, edge: self.median_edge }
     }
 

@@ -18,6 +18,10 @@ use crate::simd::vectorised;
 const OWN_BLUR: f32 = 0.5;
 /// The coarse scale comes in steps, a cluster wide, which a blur of this width smooths away.
 const CLUSTER_BLUR: f32 = 4.0 * PIXEL;
+/// Detail is also faint where it is less than this share of the curvature around it, as the ripples on a round are.
+const RIPPLE: f32 = 0.35;
+/// The coarse scale is half dropped where it has lost this much of the normal.
+const CURL: f32 = 0.15;
 /// The strength of the detail is averaged over this share of the coarse width.
 const POOLING: f32 = 0.6;
 
@@ -78,13 +82,16 @@ impl Surface {
         let sums = widening.run(&rings, means.par_iter().zip(&areas).zip(&widening.masses).map(weighted).collect());
         let broad: Vec<Fields> =
             sums.par_iter().map(|sum| std::array::from_fn(|k| sum[k] / sum[9].max(1e-20))).collect();
-        // Where the surface curls up within the coarse width, a blur that wide means nothing.
-        let curl = (width * half_kept).powi(2);
-        let energy = |(fine, broad)| [distance_squared(fine, broad) + curl * distance_squared(fine, &[0.0; 9])];
+        let energy = |(fine, broad): (&Fields, &Fields)| {
+            let faint = half_kept * half_kept + RIPPLE * RIPPLE * distance_squared(broad, &[0.0; 9]);
+            // Where the surface curls up within the coarse width its normals cancel, and a blur that wide means nothing.
+            let curl = (1.0 - fine[6..].iter().zip(&broad[6..]).map(|(a, b)| a * b).sum::<f32>()) / CURL;
+            [distance_squared(fine, broad) / faint + curl * curl]
+        };
         let energies = pooling.run(&rings, means.par_iter().zip(&broad).map(energy).collect());
         let moved = |(fields, cluster): (&mut Fields, u32)| {
             let (broad, [energy]) = (&broad[cluster as usize], energies[cluster as usize]);
-            let dropped = (1.0 + (energy / (half_kept * half_kept)).powi(2)).recip();
+            let dropped = (1.0 + energy * energy).recip();
             fields.iter_mut().zip(broad).for_each(|(fine, broad)| *fine += dropped * (broad - *fine));
             dropped
         };

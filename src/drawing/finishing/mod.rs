@@ -29,7 +29,7 @@ const SPECK: f32 = 0.2;
 /// The distance between the points of a stroke while it is worked on.
 const STEP: f32 = 2.0;
 /// The width of the smoothing, and the farthest that it moves a point.
-const CALM: [f32; 2] = [5.0, 2.0];
+const CALM: [f32; 2] = [6.0, 2.2];
 /// Both grow, up to threefold, where a line crosses triangles in longer steps than this.
 const USUAL_STEP: f32 = 2.0;
 /// The paper between two lines that run together: with less than the first the weaker ends, and up to the second it thins.
