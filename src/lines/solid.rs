@@ -8,7 +8,7 @@ use crate::mesh::{Guide, Relief, Role, STEEPEST_BEVEL};
 /// In pixels of an 800-pixel picture: from this width a round shows its tangent edges, where those are drawn.
 const NARROW_ROUND: f32 = 8.0;
 /// From this width a bevel shows its two creases.
-const NARROW_BEVEL: f32 = 4.5;
+const NARROW_BEVEL: f32 = 5.0;
 
 /// A surface whose cos θ is under this is seen edge-on, whichever way the rounding falls.
 pub(super) const EDGE_ON: f32 = 1e-4;

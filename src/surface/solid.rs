@@ -82,6 +82,12 @@ impl Surface {
         &self.solid
     }
 
+    /// Whether most of its triangles lie where a solid's faces put them, so that its outline needs no smoothing.
+    pub(crate) fn is_mostly_solid(&self) -> bool {
+        let sample = || (0..self.drawn as u32).step_by(self.drawn / 256 + 1);
+        2 * sample().filter(|&triangle| self.solid.of(triangle).relief != Relief::Free).count() > sample().count()
+    }
+
     pub(super) fn pin_normals(&mut self) {
         self.pinned.iter().for_each(|pinned| self.normals[pinned.vertex as usize] = pinned.normal);
     }

@@ -53,6 +53,8 @@ pub(super) struct Hand {
     pub middle: f32,
     pub radius: f32,
     pub pixel: f32,
+    /// The outlines are exact.
+    pub is_solid: bool,
 }
 
 impl Hand {
@@ -67,6 +69,7 @@ impl Hand {
             middle: (middle * radius) as f32,
             radius: radius as f32,
             pixel: (pixel * radius) as f32,
+            is_solid: shot.surface.is_mostly_solid(),
         })
     }
 

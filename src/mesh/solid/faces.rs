@@ -5,9 +5,10 @@
 
 use super::facets::Facets;
 use super::recover::{Region, SOFT};
-use super::revolved::Revolved;
+use super::revolved::{Kind, Revolved};
 use super::shell::{Seam, Shell};
 use super::{Point, TOLERANCE, angle_between};
+use crate::mesh::groups::Sets;
 
 /// Exact faces that meet at more than this, in radians, have a crease between them.
 const LEAST_CREASE: f64 = 4f64.to_radians();
@@ -17,6 +18,12 @@ const TANGENT: f64 = 0.3f64.to_radians();
 
 /// The facets of a free-form surface meet at less than this, or else are drawn with creases anyway.
 const SLIGHT: f64 = 30f64.to_radians();
+
+/// A region of more facets than this does not lie on its surface by chance.
+const FEW_FACETS: usize = 48;
+
+/// The most edges in a wrinkle.
+const WRINKLE: u32 = 4;
 
 pub(super) struct Face {
     /// `None` for a plane.
@@ -44,6 +51,7 @@ struct Border {
     faces: [usize; 2],
     /// The half-edges of the first.
     sides: Vec<u32>,
+    length: f64,
     /// The mean angle between the faces, positive if convex.
     bend: f64,
 }
@@ -71,7 +79,27 @@ impl Face {
 
 impl Faces {
     /// Also marks the seams. Those of `shell` are the creases by dihedral angle, which stay if they are `given`.
-    pub fn new(shell: &mut Shell, facets: &Facets, regions: Vec<Region>, given: bool) -> Self {
+    pub fn new(shell: &mut Shell, facets: &Facets, mut regions: Vec<Region>, given: bool) -> Self {
+        let mut passes = 0;
+        loop {
+            let mut faces = Self::of_regions(facets, &regions);
+            let borders = faces.borders(shell);
+            faces.find_free_form(&borders);
+            let (count, mut by_chance) = (regions.len(), faces.fit_by_chance(&borders).into_iter());
+            regions.retain(|region| !(by_chance.next() == Some(true) && region.facets.len() <= FEW_FACETS));
+            passes += 1;
+            if regions.len() == count || passes == 4 {
+                faces.mark_seams(shell, &borders, given);
+                if !given {
+                    faces.smooth_wrinkles(shell);
+                }
+                return faces;
+            }
+        }
+    }
+
+    /// The regions come first, and then each other facet.
+    fn of_regions(facets: &Facets, regions: &[Region]) -> Self {
         let (mut all, mut of_facet) = (Vec::new(), vec![None; facets.all.len()]);
         let mut add = |members: &[u32], surface, sweep| {
             let members = members.iter().map(|&facet| &facets.all[facet as usize]);
@@ -87,11 +115,7 @@ impl Faces {
         }
         let of_facet: Vec<_> =
             (0..).zip(of_facet).map(|(f, face)| face.unwrap_or_else(|| add(&[f], None, 0.0))).collect();
-        let mut faces = Self { all, of_origin: facets.of_triangle.iter().map(|&f| of_facet[f as usize]).collect() };
-        let borders = faces.borders(shell);
-        faces.find_free_form(&borders);
-        faces.mark_seams(shell, &borders, given);
-        faces
+        Self { all, of_origin: facets.of_triangle.iter().map(|&facet| of_facet[facet as usize]).collect() }
     }
 
     #[inline]
@@ -128,7 +152,7 @@ impl Faces {
                 [length + own, size + own * bend.abs(), sign + own * bend]
             });
             let sides = edges.iter().map(|(_, pair)| pair[0]).collect();
-            Border { faces: edges[0].0, sides, bend: (size / length).copysign(sign) }
+            Border { faces: edges[0].0, sides, length, bend: (size / length).copysign(sign) }
         };
         edges.chunk_by(|a, b| a.0 == b.0).map(border).collect()
     }
@@ -164,6 +188,55 @@ impl Faces {
             };
             let reached: Vec<_> = peers.iter().filter(spreads).map(|peer| peer.0).collect();
             reached.into_iter().for_each(|face| self.all[face].is_exact = false);
+        }
+    }
+
+    /// For each face, whether it is a patch of a free form, as two cross-sections of a pipe lie on a cylinder. Such a
+    /// patch meets neighbours of its own size at slight angles.
+    fn fit_by_chance(&self, borders: &[Border]) -> Vec<bool> {
+        let mut lengths = vec![[0.0; 2]; self.all.len()];
+        for &Border { faces: [a, b], length, bend, .. } in borders {
+            for (own, other) in [(a, &self.all[b]), (b, &self.all[a])] {
+                let size = if other.surface.is_some() { 4.0 } else { 30.0 };
+                let is_peer = !other.is_flat() && size * other.area > self.all[own].area;
+                lengths[own][usize::from(is_peer && (3.0 * TANGENT..SLIGHT).contains(&bend.abs()))] += length;
+            }
+        }
+        let is_patch =
+            |face: &Face| face.sweep < 4.0 || face.surface.is_some_and(|surface| surface.kind == Kind::Sphere);
+        self.all.iter().zip(lengths).map(|(face, [sound, slight])| is_patch(face) && 4.0 * slight > sound).collect()
+    }
+
+    /// A tessellator wrinkles a free-form face where it leaves slivers. Those creases are short, and end in the open.
+    fn smooth_wrinkles(&self, shell: &mut Shell) {
+        let (creases, count): (Vec<_>, _) = (shell.edges(Seam::Crease).collect(), shell.points.len());
+        let mut degrees = vec![0u32; count];
+        let rims = shell.half_edges().filter(|&side| shell.twin(side).is_none());
+        creases
+            .iter()
+            .copied()
+            .chain(rims)
+            .flat_map(|side| shell.vertices(side))
+            .for_each(|v| degrees[v as usize] += 1);
+        let is_doubtful = |&own: &u32| {
+            let is_loose = |side: u32| !self.of(shell, side / 3).is_exact && self.of(shell, side / 3).triangles == 1;
+            shell
+                .twin(own)
+                .is_some_and(|twin| (is_loose(own) || is_loose(twin)) && self.bend(shell, [own, twin]).abs() < 1.4)
+        };
+        let (doubtful, mut networks): (Vec<_>, _) =
+            (creases.into_iter().filter(is_doubtful).collect(), Sets::new(count));
+        doubtful.iter().map(|&side| shell.vertices(side)).for_each(|[a, b]| networks.join(a, b));
+        let mut sizes = vec![[0; 2]; count];
+        for ends in doubtful.iter().map(|&side| shell.vertices(side)) {
+            let [edges, tips] = &mut sizes[networks.root(ends[0]) as usize];
+            (*edges, *tips) = (*edges + 1, *tips + ends.iter().filter(|&&v| degrees[v as usize] == 1).count() as u32);
+        }
+        for side in doubtful {
+            let [edges, tips] = sizes[networks.root(shell.vertices(side)[0]) as usize];
+            if tips > 0 && edges <= WRINKLE * tips {
+                shell.mark(side, Seam::Smooth);
+            }
         }
     }
 

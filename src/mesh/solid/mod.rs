@@ -138,7 +138,7 @@ impl Recovered {
         let seams = given.then(|| shell.seams.clone());
         let (mut guides, bands) = rounds::find(&mut shell, &faces);
         shell.seams = seams.unwrap_or(shell.seams);
-        let round_width = |side: u32| bands[side as usize / 3].filter(|band| !band.is_bevel).map(|band| band.width);
+        let round_width = |side: u32| bands[side as usize / 3].filter(|band| !band.is_bevel).map(|band| band.parting);
         guides.extend(shell.edges(Seam::Tangent).map(|own| Guide {
             ends: shell.ends(own).map(|point| point.cast()),
             joints: shell.vertices(own).map(|vertex| [vertex; 2]),
@@ -180,7 +180,7 @@ fn describe(shell: &Shell, faces: &Faces, triangle: u32, band: Option<Band>) -> 
         (face.normal_at(if is_apex { corner + (u + v) / 2.0 } else { corner }) * (weight * angle_between(u, v))).cast()
     });
     let relief = if band.is_some() { relief.max(Relief::Round) } else { relief };
-    (Trait { relief, bevel: band.filter(|band| band.is_bevel).map_or(0.0, |band| band.width) }, normals)
+    (Trait { relief, bevel: band.filter(|band| band.is_bevel).map_or(0.0, |band| band.parting.max(1e-9)) }, normals)
 }
 
 /// The cylinders that go most of the way around their axes.

@@ -57,7 +57,9 @@ pub(super) fn curved_faces(shell: &Shell, facets: &Facets, given: bool) -> Vec<R
     let mesh = Tessellation { shell, facets, soft, places, neighbours: Lists::new(shell.points.len(), steps) };
     let components: Vec<_> = components.all().filter(|members| members.len() > 1).collect();
     let search = |members: &[u32]| Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0 }.run(members);
-    components.into_par_iter().flat_map_iter(search).collect()
+    let mut regions: Vec<_> = components.into_par_iter().flat_map_iter(search).collect();
+    mesh.take_in_slivers(&mut regions);
+    regions
 }
 
 struct Tessellation<'a> {
@@ -112,6 +114,35 @@ impl Tessellation<'_> {
         corners.filter(|&corner| surface.field(corner).0.abs() <= distance).collect()
     }
 
+    /// A sliver with its corners on a curved face may tilt any way.
+    fn take_in_slivers(&self, regions: &mut [Region]) {
+        let mut is_taken = vec![false; self.facets.all.len()];
+        regions.iter().flat_map(|region| &region.facets).for_each(|&facet| is_taken[facet as usize] = true);
+        for Region { surface, facets, .. } in regions {
+            let mut done = 0;
+            while let Some(&facet) = facets.get(done) {
+                for other in self.facets.borders.of(facet).iter().map(|&side| self.across(side)) {
+                    let own = &self.facets.all[other as usize];
+                    let lies_on = |&side: &u32| {
+                        let [from, to] = self.shell.ends(side);
+                        let is_short = surface.normal(from).dot(&surface.normal(to)) > 0.64;
+                        surface.field(from).0.abs() <= TOLERANCE
+                            && is_short
+                            && surface.normal(from).dot(&own.normal) > 0.1
+                    };
+                    if !is_taken[other as usize]
+                        && own.triangles == 1
+                        && self.facets.borders.of(other).iter().all(lies_on)
+                    {
+                        is_taken[other as usize] = true;
+                        facets.push(other);
+                    }
+                }
+                done += 1;
+            }
+        }
+    }
+
     /// The axis of the circle on which an edge is one of three or more equal chords in a row.
     fn circle_along(&self, side: u32) -> Option<Axis> {
         let ([a, b], point) = (self.shell.vertices(side), |vertex: u32| self.shell.points[vertex as usize]);
@@ -137,7 +168,7 @@ impl Tessellation<'_> {
         })
     }
 
-    /// The least and greatest of the steps between the distinct angles at which a region's corners lie.
+    /// The rows in which some facets' corners lie: about the axis for coordinate 0, and along the profile for 1.
     fn rows(&self, facets: &[u32], surface: &Revolved, coordinate: usize) -> Rows {
         let corners = facets.iter().flat_map(|&facet| self.corners(facet));
         let mut corners = corners.filter(|&p| surface.field(p).0.abs() <= TOLERANCE && !surface.is_apex(p)).peekable();

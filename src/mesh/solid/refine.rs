@@ -186,17 +186,18 @@ impl Refinement<'_> {
         }
     }
 
-    /// Makes flat faces Delaunay around some edges, by Lawson's flips. A hole cannot swell into a fan of slivers.
+    /// Makes planes and spheres Delaunay around some edges, by Lawson's flips. A hole cannot swell into a fan of slivers.
     fn legalise(&mut self, mut pending: Vec<u32>) {
         let mut flips = 16 * pending.len();
         while let Some(own) = pending.pop().filter(|_| flips > 0) {
-            let Some(pair) = self.flippable(own).filter(|_| self.face(own).is_flat()) else { continue };
+            let (face, Some(pair)) = (self.face(own), self.flippable(own)) else { continue };
             let ([a, b], [c, d]) = (self.shell.ends(own), pair.map(|side| self.shell.apex(side)));
             let cosine = |tip: Point| (a - tip).normalize().dot(&(b - tip).normalize());
             let is_upright = |[p, q, r]: [Point; 3]| {
-                (q - p).cross(&(r - p)).dot(&self.face(own).normal) > 0.5 * TOLERANCE * (d - c).norm()
+                (q - p).cross(&(r - p)).dot(&face.normal_at(p)) > 0.5 * TOLERANCE * (d - c).norm()
             };
-            if cosine(c) + cosine(d) < -1e-6 && is_upright([c, a, d]) && is_upright([d, b, c]) {
+            let is_even = face.is_flat() || face.surface.is_some_and(|surface| surface.kind == Kind::Sphere);
+            if is_even && cosine(c) + cosine(d) < -1e-6 && is_upright([c, a, d]) && is_upright([d, b, c]) {
                 pending.extend(self.shell.flip(pair));
                 flips -= 1;
             }

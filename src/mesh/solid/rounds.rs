@@ -30,6 +30,8 @@ const LEAST_TURN: f64 = 20f64.to_radians();
 pub(super) struct Band {
     /// From side to side.
     pub width: f32,
+    /// The same, or 0 if its sides are no lines, so that only its middle can show it.
+    pub parting: f32,
     /// Its sides are creases.
     pub is_bevel: bool,
 }
@@ -161,6 +163,8 @@ struct Crossing {
     normals: [Point; 2],
     width: f64,
     is_bevel: bool,
+    /// Both sides are lines.
+    is_bounded: bool,
 }
 
 /// Sums along the middle between two sides, weighted by length.
@@ -170,6 +174,7 @@ struct Course {
     width: f64,
     turn: f64,
     bevel: f64,
+    bounded: f64,
 }
 
 impl<'a> Strip<'a> {
@@ -260,6 +265,7 @@ impl<'a> Strip<'a> {
             normals: [0, 1].map(|k| beyond(k).normal_at(feet[k].point)),
             width: (feet[0].point - feet[1].point).norm(),
             is_bevel: edges.iter().all(|&edge| self.shell.seams[edge as usize] == Seam::Crease),
+            is_bounded: edges.iter().all(|&edge| self.shell.seams[edge as usize] != Seam::Smooth),
         })
     }
 
@@ -273,14 +279,16 @@ impl<'a> Strip<'a> {
             course.length += length;
             course.width += length * crossing.width;
             course.turn += length * angle_between(crossing.normals[0], crossing.normals[1]);
+            course.bounded += if crossing.is_bounded { length } else { 0.0 };
             course.bevel += if crossing.is_bevel { length } else { 0.0 };
         }
         // One figure for a whole course keeps its line from coming and going.
         let band = |sides: [u32; 2]| {
-            let Course { length, width, turn, bevel } = courses[&sides];
+            let Course { length, width, turn, bevel, bounded } = courses[&sides];
             let (width, turn) = (width / length, turn / length);
             let is_round = turn > LEAST_TURN && width < 1.1 * WIDEST_EXACT * turn && length > 0.5 * width;
-            is_round.then_some(Band { width: width as f32, is_bevel: 2.0 * bevel > length })
+            let parting = if bounded > 0.7 * length { width as f32 } else { 0.0 };
+            is_round.then_some(Band { width: width as f32, parting, is_bevel: 2.0 * bevel > length })
         };
         let mut pending = Vec::new();
         for (triangle, found) in &mut crossed {
@@ -294,7 +302,7 @@ impl<'a> Strip<'a> {
                 let Some(band) = band(sides) else { continue };
                 let role = Role::Middle { sides: normals.map(|normal| normal.cast()), is_bevel: band.is_bevel };
                 let (ends, joints) = ([point.cast(), end.cast()], [edge, joint]);
-                middles.push(Guide { ends, joints, triangle: *triangle, width: band.width, role });
+                middles.push(Guide { ends, joints, triangle: *triangle, width: band.parting, role });
                 pending.push((*triangle, sides, band));
             }
         }
