@@ -77,7 +77,7 @@ impl Revolved {
         let (run, axis) = (b - a, axis.raised(a.y));
         match run.x.abs() < TOLERANCE {
             true => Some(Self::new(Kind::Cylinder, axis, a.x, 0.0)),
-            false => (run.x.abs() < 50.0 * run.y.abs()).then(|| Self::new(Kind::Cone, axis, a.x, run.x / run.y)),
+            false => (run.x.abs() < 500.0 * run.y.abs()).then(|| Self::new(Kind::Cone, axis, a.x, run.x / run.y)),
         }
     }
 

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use nalgebra::Matrix3;
 
-use super::faces::Faces;
+use super::faces::{Face, Faces};
 use super::lists::Lists;
 use super::recover::SOFT;
 use super::revolved::Kind;
@@ -20,7 +20,10 @@ use crate::mesh::indices::{NONE, ordered};
 
 /// The greatest radius of a round: about 50 pixels of an 800-pixel picture if it is exact, and 30 if it is in facets.
 const WIDEST_EXACT: f64 = 0.125;
-const WIDEST: f64 = 0.075;
+const WIDEST: f64 = 0.08;
+
+/// Facets whose widths are within this factor sample one face.
+const PEERS: f64 = 2.5;
 
 /// A round turns the surface by at least this, in radians.
 const LEAST_TURN: f64 = 20f64.to_radians();
@@ -98,15 +101,48 @@ pub(super) fn find(shell: &mut Shell, faces: &Faces) -> (Vec<Guide>, Vec<Option<
     (middles, bands)
 }
 
-/// For each face that bends tightly enough. That of facets is the curvature measure of Cohen-Steiner and Morvan (2003):
-/// each edge gives half its angle times its length to each side.
+/// For each face that is a part of a round or bevel.
 fn bendings(shell: &Shell, faces: &Faces, bends: &[f64]) -> Vec<Option<Bending>> {
-    let mut tensors = vec![Matrix3::zeros(); faces.all.len()];
-    for (side, &bend) in (0..).zip(bends).filter(|(_, bend)| (1e-9..STEEPEST_BEVEL).contains(&bend.abs())) {
-        let run = shell.run(side);
-        tensors[faces.index(shell, side / 3)] += run * run.transpose() * (0.5 * bend / run.norm());
+    // The curvature measure of Cohen-Steiner and Morvan (2003): each edge gives half its angle times its length to
+    // each side. A facet takes all of that from an exact face that it runs into.
+    let (mut tensors, mut perimeters) = (vec![Matrix3::zeros(); faces.all.len()], vec![0.0; faces.all.len()]);
+    let mut links = Vec::new();
+    for side in shell.half_edges() {
+        let (own, other) = (faces.index(shell, side / 3), shell.twin(side).map(|twin| faces.index(shell, twin / 3)));
+        let (run, bend, is_smooth) =
+            (shell.run(side), bends[side as usize], shell.seams[side as usize] != Seam::Crease);
+        perimeters[own] += if other == Some(own) { 0.0 } else { run.norm() };
+        if let Some(other) = other.filter(|&other| other != own && bend.abs() < STEEPEST_BEVEL) {
+            let [is_exact, meets_exact] = [own, other].map(|face| faces.all[face].is_exact);
+            let share =
+                if is_smooth && faces.all[other].surface.is_some() && meets_exact && !is_exact { 1.0 } else { 0.5 };
+            tensors[own] += run * run.transpose() * (share * bend / run.norm());
+            links.extend((is_smooth && !is_exact && !meets_exact).then_some([own, other]));
+        }
     }
-    let bending = |(face, tensor): (&super::faces::Face, Matrix3<f64>)| {
+    // One facet's figure is rough, so it is averaged with those of about its width.
+    let width = |face: usize| faces.all[face].area / perimeters[face];
+    links.retain(|&[own, other]| width(own).max(width(other)) < PEERS * width(own).min(width(other)));
+    let mut measures: Vec<_> = tensors.into_iter().zip(&faces.all).map(|(tensor, face)| (tensor, face.area)).collect();
+    for _ in 0..2 {
+        let before = measures.clone();
+        for &[own, other] in &links {
+            measures[own] = (measures[own].0 + before[other].0, measures[own].1 + before[other].1);
+        }
+    }
+    let curvature = |face: usize| measures[face].0.trace() / measures[face].1;
+    // A round that is tight somewhere goes on for as long as it is half as tight.
+    let (mut rounds, mut is_tight) = (Sets::new(faces.all.len()), vec![false; faces.all.len()]);
+    for &[own, other] in &links {
+        let [a, b] = [own, other].map(|face| 2.0 * WIDEST * curvature(face));
+        if a.min(b) > 1.0 || a.max(b) < -1.0 {
+            rounds.join(own as u32, other as u32);
+        }
+    }
+    for face in (0..faces.all.len()).filter(|&face| curvature(face).abs() * WIDEST > 1.0) {
+        is_tight[rounds.root(face as u32) as usize] = true;
+    }
+    let bending = |(index, face): (usize, &Face)| {
         let own = face.surface.filter(|surface| match surface.kind {
             Kind::Cylinder => face.sweep < 3.5,
             kind => kind != Kind::Cone,
@@ -119,14 +155,14 @@ fn bendings(shell: &Shell, faces: &Faces, bends: &[f64]) -> Vec<Option<Bending>>
             };
             return Some(Bending { curvature: surface.side / surface.radius, along, is_exact: true });
         }
-        let curvature = tensor.trace() / face.area;
-        (curvature.abs() * WIDEST > 1.0).then(|| {
-            let fourth = (tensor * tensor) * (tensor * tensor);
+        is_tight[rounds.root(index as u32) as usize].then(|| {
+            let square = measures[index].0 * measures[index].0;
+            let fourth = square * square;
             let along = fourth.column(fourth.diagonal().imax()).normalize();
-            Bending { curvature, along: face.surface.is_none().then_some(along), is_exact: false }
+            Bending { curvature: curvature(index), along: face.surface.is_none().then_some(along), is_exact: false }
         })
     };
-    faces.all.iter().zip(tensors).map(bending).collect()
+    faces.all.iter().enumerate().map(bending).collect()
 }
 
 struct Strip<'a> {
@@ -290,6 +326,15 @@ impl<'a> Strip<'a> {
             let parting = if bounded > 0.7 * length { width as f32 } else { 0.0 };
             is_round.then_some(Band { width: width as f32, parting, is_bevel: 2.0 * bevel > length })
         };
+        // A patch of facets that is no longer than it is wide is a corner or a wrinkle.
+        let extent: f64 = courses
+            .iter()
+            .filter(|(sides, _)| band(**sides).is_some())
+            .map(|(_, c)| c.length * c.length / c.width)
+            .sum();
+        if extent < 2.0 && self.triangles.iter().all(|&t| !self.faces.of(self.shell, t).is_exact) {
+            return;
+        }
         let mut pending = Vec::new();
         for (triangle, found) in &mut crossed {
             let centre = hub(found);
