@@ -36,7 +36,9 @@ impl Hand {
     ) -> Vec<Vec<u32>> {
         let mut numbers = Vec::new();
         for layer in layers.iter_mut() {
-            if let family @ (Family::Contours | Family::Boundaries) = layer.family {
+            if let family @ (Family::Contours | Family::Boundaries) = layer.family
+                && !self.is_solid
+            {
                 let calmed = |stroke: &Stroke| {
                     let mut calm = match family == Family::Boundaries && self.is_ragged(stroke) {
                         true => self.smoothed(&self.without_bays(stroke)?, RAGGED_CALM, f32::MAX),

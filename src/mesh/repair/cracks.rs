@@ -1,15 +1,27 @@
 //! Closing cracks with no width: T-junctions, where a vertex of one face lies on an edge of the next, as booleans leave.
 //!
-//! A crack is zipped up from a vertex that its two sides share.
+//! Faces that were tessellated apart leave wider ones, each side with its own chords of one curve. A crack is zipped up from a vertex that its two sides share.
 
 use std::collections::BTreeMap;
 
 use super::seams::{GAP, GAP_SHARE};
 use super::state::UnderRepair;
+use crate::mesh::groups::Sets;
 use crate::mesh::indices::{NONE, ends};
 
 /// The most rim edges at one vertex that are tried against each other.
 const LARGEST_JUNCTION: usize = 16;
+
+/// The widest crack, as a length and as a share of the distance to the nearest vertex along it.
+#[derive(Clone, Copy)]
+struct Width {
+    length: f64,
+    share: f64,
+}
+
+const ROUNDING: Width = Width { length: GAP, share: GAP_SHARE as f64 };
+/// Under a pixel of an 800-pixel picture, and the angle between a curve and a chord across 20° of it.
+const CHORDS: Width = Width { length: 2e-3, share: 0.18 };
 
 /// What is still open of a rim's half-edge.
 #[derive(Clone, Copy)]
@@ -39,7 +51,16 @@ impl EdgeLists {
 
 impl UnderRepair {
     pub(super) fn close_cracks(&mut self) {
-        let junctions = self.t_junctions();
+        for width in [ROUNDING, CHORDS] {
+            if self.adjacency.is_open() {
+                self.zip(width);
+            }
+        }
+    }
+
+    fn zip(&mut self, width: Width) {
+        let mut same = Sets::new(self.mesh.positions.len());
+        let junctions = self.t_junctions(width, &mut same);
         let mut by_triangle = BTreeMap::<_, Vec<_>>::new();
         for (&half_edge, vertices) in &junctions {
             by_triangle
@@ -65,7 +86,10 @@ impl UnderRepair {
             self.mesh.triangles.extend(&pieces[1..]);
             self.mesh.labels.split(index, pieces.len() - 1);
         }
-        if !junctions.is_empty() {
+        let numbers: Vec<_> = (0..self.mesh.positions.len() as u32).map(|vertex| same.root(vertex)).collect();
+        let merged = self.mesh.merge_vertices(&numbers);
+        self.repairs.welded_vertices += merged;
+        if !junctions.is_empty() || merged > 0 {
             self.repairs.degenerate_triangles += self.mesh.drop_collapsed_triangles();
             self.reconnect();
             // Faces that lay partly on each other may now have pieces in common.
@@ -73,8 +97,8 @@ impl UnderRepair {
         }
     }
 
-    /// The vertices that lie on each rim's half-edge, between its ends.
-    fn t_junctions(&self) -> BTreeMap<u32, Vec<u32>> {
+    /// The vertices that lie on each rim's half-edge, between its ends. Those that lie at an end are the `same`.
+    fn t_junctions(&self, width: Width, same: &mut Sets) -> BTreeMap<u32, Vec<u32>> {
         let open_edge = |half_edge| Some(OpenEdge { half_edge, ends: ends(&self.mesh.triangles, half_edge) });
         let (mut junctions, mut edges) =
             (BTreeMap::<_, Vec<_>>::new(), self.adjacency.rims().map(open_edge).collect::<Vec<_>>());
@@ -95,12 +119,26 @@ impl UnderRepair {
             let overlap = {
                 let open = at_vertex.of(vertex).take(LARGEST_JUNCTION).filter_map(leaving);
                 let mut pairs = open.clone().flat_map(|short| open.clone().map(move |long| (short, long)));
-                pairs.find(|(short, long)| short.1 / 3 != long.1 / 3 && self.lies_between(short.2, [vertex, long.2]))
+                pairs.find(|(short, long)| {
+                    short.1 / 3 != long.1 / 3 && self.lies_between(short.2, [vertex, long.2], width)
+                })
             };
             let Some(((short, _, near), (long, half_edge, far))) = overlap else { continue };
             edges[short] = None;
-            edges[long] = (near != far).then_some(OpenEdge { half_edge, ends: [near, far] });
-            if near != far {
+            let meet = self.is_at(near, [vertex, far], width);
+            edges[long] = (!meet).then_some(OpenEdge { half_edge, ends: [near, far] });
+            if meet && near != far {
+                same.join(near, far);
+                for index in at_vertex.of(far).take(LARGEST_JUNCTION).collect::<Vec<_>>() {
+                    edges[index]
+                        .iter_mut()
+                        .flat_map(|edge| &mut edge.ends)
+                        .filter(|end| **end == far)
+                        .for_each(|end| *end = near);
+                    edges[index].take_if(|edge| edge.ends[0] == edge.ends[1]);
+                    at_vertex.add(near, index);
+                }
+            } else if !meet {
                 junctions.entry(half_edge).or_default().push(near);
                 at_vertex.add(near, long);
             }
@@ -109,12 +147,18 @@ impl UnderRepair {
         junctions
     }
 
-    /// Whether a vertex is the second of two others, or lies on the line between them but for rounding.
-    fn lies_between(&self, vertex: u32, [from, to]: [u32; 2]) -> bool {
+    /// Whether a vertex is as good as the second of two others.
+    fn is_at(&self, vertex: u32, [from, to]: [u32; 2], width: Width) -> bool {
+        let [gap, length] = [vertex, from].map(|other| (self.mesh.point(other) - self.mesh.point(to)).norm());
+        gap <= width.length.min(0.2 * width.share * length)
+    }
+
+    /// Whether a vertex is that, or lies on the line between the two.
+    fn lies_between(&self, vertex: u32, [from, to]: [u32; 2], width: Width) -> bool {
         let (offset, run) =
             (self.mesh.point(vertex) - self.mesh.point(from), self.mesh.point(to) - self.mesh.point(from));
         let (length, along) = (run.norm(), offset.dot(&run) / run.norm());
-        let gap = GAP.min(f64::from(GAP_SHARE) * along.min(length - along));
-        vertex == to || offset.cross(&run).norm() < gap * length
+        let gap = width.length.min(width.share * along.min(length - along));
+        self.is_at(vertex, [from, to], width) || offset.cross(&run).norm() < gap * length
     }
 }

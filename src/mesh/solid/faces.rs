@@ -25,6 +25,9 @@ const FEW_FACETS: usize = 48;
 /// The most edges in a wrinkle.
 const WRINKLE: u32 = 4;
 
+/// The least length of the tangent edges around a free-form face: 60 pixels of an 800-pixel picture.
+const STRAY: f64 = 0.15;
+
 pub(super) struct Face {
     /// `None` for a plane.
     pub surface: Option<Revolved>,
@@ -90,6 +93,7 @@ impl Faces {
             passes += 1;
             if regions.len() == count || passes == 4 {
                 faces.mark_seams(shell, &borders, given);
+                faces.drop_stray_tangents(shell);
                 if !given {
                     faces.smooth_wrinkles(shell);
                 }
@@ -172,7 +176,7 @@ impl Faces {
         let is_step = |face: usize| bends[face].iter().any(|&count| count > 1);
         for &(own, other, bend) in &peers {
             let (face, peer) = (&self.all[own], &self.all[other]);
-            let is_alike = 4.0 * face.grain > peer.grain;
+            let is_alike = 4.0 * face.grain > peer.grain && (face.surface.is_none() || peer.surface.is_some());
             let is_left_over = face.surface.is_none() && peer.surface.is_some() && face.grain < 2.0 * peer.grain;
             if (is_step(own) && is_step(other) && is_alike)
                 || (bend.abs() < SLIGHT && (face.triangles == 1 || is_left_over))
@@ -240,6 +244,23 @@ impl Faces {
         }
     }
 
+    /// A few facets that stray from a face are no face of their own.
+    fn drop_stray_tangents(&self, shell: &mut Shell) {
+        let (tangents, count): (Vec<_>, _) = (shell.edges(Seam::Tangent).collect(), shell.points.len());
+        let (mut networks, mut lengths) = (Sets::new(count), vec![0.0; count]);
+        tangents.iter().map(|&side| shell.vertices(side)).for_each(|[a, b]| networks.join(a, b));
+        for &own in &tangents {
+            let is_sure = [own].into_iter().chain(shell.twin(own)).all(|side| self.of(shell, side / 3).is_exact);
+            lengths[networks.root(shell.vertices(own)[0]) as usize] +=
+                if is_sure { STRAY } else { shell.run(own).norm() };
+        }
+        for side in tangents {
+            if lengths[networks.root(shell.vertices(side)[0]) as usize] < STRAY {
+                shell.mark(side, Seam::Smooth);
+            }
+        }
+    }
+
     fn mark_seams(&self, shell: &mut Shell, borders: &[Border], given: bool) {
         let is_inner = |pair: &[u32; 2]| !given && self.index(shell, pair[0] / 3) == self.index(shell, pair[1] / 3);
         for [side, _] in shell.pairs().filter(is_inner).collect::<Vec<_>>() {
@@ -276,12 +297,19 @@ impl Faces {
         2 * border.sides.iter().filter(jumps).count() >= border.sides.len()
     }
 
-    /// Whether the free-form side of a border leaves the exact one's surface. Otherwise it is a scrap of that face.
+    /// Whether the free-form side of a border curves away from the exact one. Otherwise they are one face.
     fn parts_from_exact(&self, shell: &Shell, border: &Border) -> bool {
         let first_is_exact = self.all[border.faces[0]].is_exact;
         let exact = &self.all[border.faces[usize::from(!first_is_exact)]];
         let mut beyond =
             border.sides.iter().filter_map(|&side| if first_is_exact { shell.twin(side) } else { Some(side) });
-        exact.surface.is_none() || beyond.any(|side| exact.field(shell.apex(side)).0.abs() > TOLERANCE)
+        exact.surface.is_none_or(|surface| {
+            beyond.any(|side| {
+                let ([from, to], apex) = (shell.ends(side), shell.apex(side));
+                let across = surface.normal(from).cross(&(to - from)).normalize();
+                let (lift, reach) = (surface.field(apex).0.abs(), across.dot(&(apex - from)));
+                lift > TOLERANCE && 2.0 * lift > reach * reach * (0.2 + 0.3 * surface.curvature(from, across).abs())
+            })
+        })
     }
 }

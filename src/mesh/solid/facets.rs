@@ -1,12 +1,15 @@
 //! The coplanar regions of a mesh: a solid's flat faces, and the facets of its curved ones.
 
+use super::Point;
 use super::lists::Lists;
 use super::shell::Shell;
-use super::{Point, TOLERANCE};
 use crate::mesh::indices::NONE;
 
 /// Two triangles this nearly parallel, in radians, lie in one plane but for rounding.
 pub(in crate::mesh) const COPLANAR: f64 = 1e-3;
+
+/// How far single precision and six digits move a vertex.
+const ROUNDING: f64 = 2e-6;
 
 pub(in crate::mesh) struct Facets {
     /// Roughly from the largest down.
@@ -46,7 +49,7 @@ impl Facets {
                     let (other, own) = (entry / 3, vectors[entry as usize / 3].try_normalize(0.0).unwrap_or(normal));
                     // Rounding tilts a sliver far more than it lifts its tip.
                     let (bend, lift) = ((own - normal).norm(), normal.dot(&(shell.apex(entry) - shell.ends(entry)[0])));
-                    let is_coplanar = bend < COPLANAR || (bend < 0.1 && lift.abs() < 0.1 * TOLERANCE);
+                    let is_coplanar = bend < COPLANAR || (bend < 0.1 && lift.abs() < ROUNDING);
                     if of_triangle[other as usize] == NONE && is_coplanar {
                         of_triangle[other as usize] = all.len() as u32;
                         pending.push(other);

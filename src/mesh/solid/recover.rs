@@ -21,8 +21,12 @@ pub(super) const SOFT: f64 = 50f64.to_radians();
 const OCTAGON: f64 = 43f64.to_radians();
 const WIRE: f64 = 0.03;
 
-/// A facet this near a surface may come to lie on it, once that is fitted anew.
-const NEAR: f64 = 20.0 * TOLERANCE;
+/// Some modellers put the vertices of a face's edges only this near it. Facets with an edge of at least the second
+/// length can tell even so, and get a second try.
+const LOOSE: [f64; 2] = [1e-4, 0.02];
+
+/// A facet within so many tolerances of a surface may come to lie on it, once that is fitted anew.
+const NEAR: f64 = 20.0;
 
 /// The most facets that one fit takes its points from.
 const SAMPLE: usize = 32;
@@ -56,7 +60,9 @@ pub(super) fn curved_faces(shell: &Shell, facets: &Facets, given: bool) -> Vec<R
     });
     let mesh = Tessellation { shell, facets, soft, places, neighbours: Lists::new(shell.points.len(), steps) };
     let components: Vec<_> = components.all().filter(|members| members.len() > 1).collect();
-    let search = |members: &[u32]| Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0 }.run(members);
+    let search = |members: &[u32]| {
+        Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0, tolerance: TOLERANCE }.run(members)
+    };
     let mut regions: Vec<_> = components.into_par_iter().flat_map_iter(search).collect();
     mesh.take_in_slivers(&mut regions);
     regions
@@ -104,7 +110,15 @@ impl Tessellation<'_> {
             (distance.abs() <= tolerance || is_on_chord())
                 && (surface.side * gradient.dot(&normal) > 0.82 || surface.is_apex(corner))
         };
-        self.corners(facet).all(fits) && on_surface >= 2
+        let is_off = |point: &Point| surface.field(*point).0.abs() > tolerance;
+        let is_false_ruling = |side: u32| {
+            let (ends, along) = (self.shell.ends(side), self.shell.run(side).normalize());
+            ends.iter().any(is_off) && surface.around(ends[0]).dot(&along).abs() < 0.02
+        };
+        self.corners(facet).all(fits)
+            && on_surface >= 2
+            && (on_surface as usize == self.facets.borders.of(facet).len()
+                || !self.soft_sides(facet).any(is_false_ruling))
     }
 
     /// The corners of some facets that are within a distance of a surface.
@@ -169,9 +183,9 @@ impl Tessellation<'_> {
     }
 
     /// The rows in which some facets' corners lie: about the axis for coordinate 0, and along the profile for 1.
-    fn rows(&self, facets: &[u32], surface: &Revolved, coordinate: usize) -> Rows {
+    fn rows(&self, facets: &[u32], surface: &Revolved, tolerance: f64, coordinate: usize) -> Rows {
         let corners = facets.iter().flat_map(|&facet| self.corners(facet));
-        let mut corners = corners.filter(|&p| surface.field(p).0.abs() <= TOLERANCE && !surface.is_apex(p)).peekable();
+        let mut corners = corners.filter(|&p| surface.field(p).0.abs() <= tolerance && !surface.is_apex(p)).peekable();
         let first = corners.peek().copied().unwrap_or_default();
         let mut angles: Vec<_> = corners.map(|corner| surface.travel(first, corner)[coordinate]).collect();
         angles.sort_unstable_by(f64::total_cmp);
@@ -199,12 +213,22 @@ struct Search<'a> {
     /// For each facet, the last growth that met it, or [`Self::TAKEN`].
     visits: Vec<u32>,
     visit: u32,
+    /// How far a vertex may lie from its face.
+    tolerance: f64,
 }
 
 impl Search<'_> {
     const TAKEN: u32 = u32::MAX;
 
     fn run(mut self, members: &[u32]) -> Vec<Region> {
+        let (mesh, mut regions) = (self.mesh, self.grown_from(members));
+        let is_coarse = |&facet: &u32| mesh.soft_sides(facet).any(|side| mesh.shell.run(side).norm() > LOOSE[1]);
+        self.tolerance = LOOSE[0];
+        regions.extend(self.grown_from(&members.iter().copied().filter(is_coarse).collect::<Vec<_>>()));
+        regions
+    }
+
+    fn grown_from(&mut self, members: &[u32]) -> Vec<Region> {
         let (mut regions, mut failures, mut place) = (Vec::new(), 0, 0);
         while let Some(&seed) = members.get(place) {
             if self.is_free(seed) {
@@ -214,8 +238,8 @@ impl Search<'_> {
                     regions.push(region);
                     failures /= 2;
                 }
-                // On a free-form surface, ever fewer facets are tried: about ten times the root of their number.
-                place += failures / 64;
+                // On a free-form surface, ever fewer facets are tried: about eight times the root of their number.
+                place += failures / 32;
             }
             place += 1;
         }
@@ -244,7 +268,7 @@ impl Search<'_> {
         for guess in guesses.into_iter().map(|guess| guess.facing(middle, mesh.normal(seed))) {
             let size = best.as_ref().map_or(1, |best| best.facets.len());
             let is_known = best.as_ref().is_some_and(|best| best.surface.kind == guess.kind && size > 8);
-            if !is_known && mesh.lies_on(seed, &guess, NEAR) {
+            if !is_known && mesh.lies_on(seed, &guess, NEAR * self.tolerance) {
                 let (surface, facets, frontier) = self.grow(seed, guess);
                 if facets.len() > size {
                     best = self.judge(surface, facets, &frontier).filter(|found| found.facets.len() > size).or(best);
@@ -265,7 +289,7 @@ impl Search<'_> {
             let profiles = |facet: u32| mesh.corners(facet).take(8).map(move |corner| axis.profile(corner));
             let farthest = |facet: u32, from: [nalgebra::Vector2<f64>; 2]| {
                 let gap = |profile: &nalgebra::Vector2<f64>| (profile - from[0]).norm().min((profile - from[1]).norm());
-                profiles(facet).max_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|far| gap(far) > 4.0 * TOLERANCE)
+                profiles(facet).max_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|far| gap(far) > 4.0 * self.tolerance)
             };
             let Some(first) = profiles(seed).next() else { continue };
             let Some(second) = farthest(seed, [first; 2]) else { continue };
@@ -306,7 +330,7 @@ impl Search<'_> {
             let cylinder = cylinder.filter(|guess| points.len() > 5 && worst(guess) < 0.02 * guess.radius);
             let sphere = Revolved::sphere(&points).filter(|_| patch.len() > 2);
             let found = cylinder.and_then(|guess| guess.fitted(&points)).into_iter().chain(sphere);
-            guesses.extend(found.filter(|guess| worst(guess) <= TOLERANCE));
+            guesses.extend(found.filter(|guess| worst(guess) <= self.tolerance));
         }
         guesses
     }
@@ -321,21 +345,26 @@ impl Search<'_> {
                 for other in mesh.soft_sides(facet).map(|side| mesh.across(side)) {
                     if *self.visit_of(other) < self.visit {
                         *self.visit_of(other) = self.visit;
-                        if mesh.lies_on(other, &surface, TOLERANCE) { &mut facets } else { &mut frontier }.push(other);
+                        if mesh.lies_on(other, &surface, self.tolerance) { &mut facets } else { &mut frontier }
+                            .push(other);
                     }
                 }
                 done += 1;
             }
-            let near: Vec<_> = frontier.iter().copied().filter(|&facet| mesh.lies_on(facet, &surface, NEAR)).collect();
+            let near: Vec<_> = frontier
+                .iter()
+                .copied()
+                .filter(|&facet| mesh.lies_on(facet, &surface, NEAR * self.tolerance))
+                .collect();
             if near.is_empty() {
                 break;
             }
-            let own = mesh.points_near(&facets, &surface, TOLERANCE);
-            let all = [&own[..], &mesh.points_near(&near, &surface, NEAR)].concat();
-            let holds_all = |fit: &Revolved| all.iter().all(|&point| fit.field(point).0.abs() <= 0.5 * TOLERANCE);
+            let own = mesh.points_near(&facets, &surface, self.tolerance);
+            let all = [&own[..], &mesh.points_near(&near, &surface, NEAR * self.tolerance)].concat();
+            let holds_all = |fit: &Revolved| all.iter().all(|&point| fit.field(point).0.abs() <= 0.5 * self.tolerance);
             let Some(fit) = surface.fitted(&all).filter(holds_all).or_else(|| surface.fitted(&own)) else { break };
             surface = fit;
-            facets.extend(frontier.extract_if(.., |&mut facet| mesh.lies_on(facet, &surface, TOLERANCE)));
+            facets.extend(frontier.extract_if(.., |&mut facet| mesh.lies_on(facet, &surface, self.tolerance)));
             if facets.len() == done {
                 break;
             }
@@ -346,7 +375,7 @@ impl Search<'_> {
     /// The face that some facets make, unless they could lie on the surface by chance.
     fn judge(&self, surface: Revolved, mut facets: Vec<u32>, frontier: &[u32]) -> Option<Region> {
         let mesh = self.mesh;
-        let points = mesh.points_near(&facets, &surface, TOLERANCE);
+        let points = mesh.points_near(&facets, &surface, self.tolerance);
         let surface = surface.fitted(&points)?;
         // A free-form surface is near some such surface everywhere, but leaves it little by little.
         let error = |point: Point| surface.field(point).0.abs();
@@ -363,7 +392,7 @@ impl Search<'_> {
         let usual = median(facets.iter().step_by(facets.len().div_ceil(SAMPLE)).map(|&facet| tilt(facet)))?;
         let is_flat =
             |facet: u32| mesh.facets.all[facet as usize].triangles > 1 && tilt(facet) > 0.07f64.max(2.2 * usual);
-        facets.retain(|&facet| mesh.lies_on(facet, &surface, 2.0 * TOLERANCE) && !is_flat(facet));
+        facets.retain(|&facet| mesh.lies_on(facet, &surface, 2.0 * self.tolerance) && !is_flat(facet));
 
         let sides = facets.iter().take(16).flat_map(|&facet| mesh.facets.borders.of(facet));
         let mut vertices: Vec<_> = sides.map(|&side| mesh.shell.vertices(side)[0]).collect();
@@ -372,8 +401,8 @@ impl Search<'_> {
         if surface.kind == Kind::Sphere {
             return (vertices.len() > 6 && facets.len() > 3).then_some(Region { surface, facets, sweep: TAU });
         }
-        let around = mesh.rows(&facets, &surface, 0);
-        let rows = if surface.is_ruled() { &around } else { &mesh.rows(&facets, &surface, 1) };
+        let around = mesh.rows(&facets, &surface, self.tolerance, 0);
+        let rows = if surface.is_ruled() { &around } else { &mesh.rows(&facets, &surface, self.tolerance, 1) };
         // Any three rows lie on a circle, and so do four that are symmetrical.
         let is_even = rows.most < 1.02 * rows.least;
         let is_sure = match rows.count {

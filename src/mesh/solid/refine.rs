@@ -49,7 +49,7 @@ struct Refinement<'a> {
     shell: &'a mut Shell,
     faces: &'a Faces,
     labels: &'a Labels,
-    /// For each face that is refined, the greatest [travel](super::revolved::Revolved::travel) along an edge.
+    /// For each face that is refined, the greatest [span](super::revolved::Revolved::span) along an edge.
     steps: Vec<Option<Vector2<f64>>>,
 }
 
@@ -70,7 +70,7 @@ impl Refinement<'_> {
     /// How many steps of a half-edge's face lie between two points, about the axis and along the profile.
     fn steps_between(&self, half_edge: u32, [from, to]: [Point; 2]) -> Vector2<f64> {
         match self.face(half_edge).surface.zip(self.steps[self.faces.index(self.shell, half_edge / 3)]) {
-            Some((surface, steps)) => surface.travel(from, to).component_div(&steps).abs(),
+            Some((surface, steps)) => surface.span(from, to).component_div(&steps),
             None => Vector2::zeros(),
         }
     }
@@ -82,6 +82,9 @@ impl Refinement<'_> {
     /// One half-edge of each edge that is too long for a face: that of the face which asks for more.
     fn coarse_edges(&self) -> Vec<u32> {
         let is_coarse = |&own: &u32| {
+            if self.is_inner(own) {
+                return self.shell.twin(own) > Some(own) && self.excess(own) > 1.0;
+            }
             let excess = self.excess(own);
             excess > 1.0 && self.shell.twin(own).is_none_or(|twin| (excess, twin) > (self.excess(twin), own))
         };
@@ -142,28 +145,29 @@ impl Refinement<'_> {
             !work.is_inner(side) || travel < Some(10.0 * TOLERANCE)
         };
         // An edge that a split has moved or blocked gets its turn in a later pass.
+        self.passes(|work, side| is_old(work, side) && follows_a_row(work, side) && work.split(side));
+        self.passes(Self::shorten);
+        self.passes(|work, side| is_old(work, side) && work.is_inner(side) && work.split(side));
+    }
+
+    /// Goes over the coarse edges a few times, for as long as that changes any.
+    fn passes(&mut self, change: impl Fn(&mut Self, u32) -> bool) {
         for _ in 0..3 {
-            self.split_coarse(|work, side| is_old(work, side) && follows_a_row(work, side));
-        }
-        for _ in 0..3 {
-            self.coarse_edges().into_iter().for_each(|side| self.shorten(side));
-        }
-        for _ in 0..2 {
-            self.split_coarse(|work, side| is_old(work, side) && work.is_inner(side));
+            if self.coarse_edges().into_iter().filter(|&side| change(self, side)).count() == 0 {
+                break;
+            }
         }
     }
 
-    fn split_coarse(&mut self, is_due: impl Fn(&Self, u32) -> bool) {
-        for own in self.coarse_edges() {
-            if self.shell.is_tangled(own) || !is_due(self, own) || self.excess(own) <= 1.0 {
-                continue;
-            }
-            let folds = |point| self.sides(own).any(|side| self.face(side).is_flat() && self.turns(side, point, 0.9));
-            if let Some(point) = self.middle(own).filter(|&point| !self.crumples(own, point) && !folds(point)) {
-                let around = self.shell.split(own, point);
-                self.legalise(around);
-            }
+    fn split(&mut self, own: u32) -> bool {
+        if self.shell.is_tangled(own) || self.excess(own) <= 1.0 {
+            return false;
         }
+        let folds = |point| self.sides(own).any(|side| self.face(side).is_flat() && self.turns(side, point, 0.9));
+        let Some(point) = self.middle(own).filter(|&at| !self.crumples(own, at) && !folds(at)) else { return false };
+        let around = self.shell.split(own, point);
+        self.legalise(around);
+        true
     }
 
     /// The two sides of an edge, if flipping it changes nothing that is drawn.
@@ -174,16 +178,17 @@ impl Refinement<'_> {
     }
 
     /// Flips an edge of a curved face if the other diagonal follows the surface better.
-    fn shorten(&mut self, own: u32) {
+    fn shorten(&mut self, own: u32) -> bool {
         let surface = self.face(own).surface.filter(|surface| surface.kind != Kind::Sphere);
-        let Some((pair, surface)) = self.flippable(own).zip(surface) else { return };
+        let Some((pair, surface)) = self.flippable(own).zip(surface) else { return false };
         let ([a, b], [c, d]) = (self.shell.ends(own), pair.map(|side| self.shell.apex(side)));
+        if self.steps_between(own, [c, d]).max() >= 0.8 * self.excess(own) {
+            return false;
+        }
         let [to_a, to_b, to_d] = [a, b, d].map(|point| surface.travel(c, point));
         let [left, right] = [to_a.perp(&to_d), to_d.perp(&to_b)].map(|area| area / to_a.perp(&to_b));
-        let has_apex = [a, b, c, d].iter().any(|&point| surface.is_apex(point));
-        if left.min(right) > 0.02 && !has_apex && self.steps_between(own, [c, d]).max() < 0.8 * self.excess(own) {
-            self.shell.flip(pair);
-        }
+        let is_convex = left.min(right) > 0.02 && ![a, b, c, d].iter().any(|&point| surface.is_apex(point));
+        is_convex.then(|| self.shell.flip(pair)).is_some()
     }
 
     /// Makes planes and spheres Delaunay around some edges, by Lawson's flips. A hole cannot swell into a fan of slivers.

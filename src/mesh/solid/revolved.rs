@@ -174,6 +174,22 @@ impl Revolved {
         Vector2::new(self.axis.turn(from, to), along)
     }
 
+    /// About the size of that, and far cheaper: each angle's chord.
+    #[inline]
+    pub fn span(&self, from: Point, to: Point) -> Vector2<f64> {
+        let [a, b] = [self.axis.offset(from), self.axis.offset(to)];
+        let (first, second) = (a.norm(), b.norm());
+        let around = if first.min(second) > 4.0 * TOLERANCE { (a / first - b / second).norm() } else { 0.0 };
+        match self.kind {
+            Kind::Cylinder | Kind::Cone => Vector2::new(around, 0.0),
+            Kind::Sphere => Vector2::new(0.0, (to - from).norm() / self.radius),
+            Kind::Torus => {
+                let along = Vector2::new(second - first, (to - from).dot(&self.axis.direction));
+                Vector2::new(around, along.norm() / self.radius)
+            }
+        }
+    }
+
     /// The point of the surface that is half way between two others, about the axis and along the profile.
     pub fn between(&self, a: Point, b: Point) -> Point {
         if self.kind == Kind::Sphere {

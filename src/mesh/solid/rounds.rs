@@ -318,12 +318,13 @@ impl<'a> Strip<'a> {
             course.bounded += if crossing.is_bounded { length } else { 0.0 };
             course.bevel += if crossing.is_bevel { length } else { 0.0 };
         }
+        let is_bounded = courses.values().map(|course| course.bounded - 0.95 * course.length).sum::<f64>() > 0.0;
         // One figure for a whole course keeps its line from coming and going.
         let band = |sides: [u32; 2]| {
-            let Course { length, width, turn, bevel, bounded } = courses[&sides];
+            let Course { length, width, turn, bevel, .. } = courses[&sides];
             let (width, turn) = (width / length, turn / length);
             let is_round = turn > LEAST_TURN && width < 1.1 * WIDEST_EXACT * turn && length > 0.5 * width;
-            let parting = if bounded > 0.7 * length { width as f32 } else { 0.0 };
+            let parting = if is_bounded || 2.0 * bevel > length { width as f32 } else { 0.0 };
             is_round.then_some(Band { width: width as f32, parting, is_bevel: 2.0 * bevel > length })
         };
         // A patch of facets that is no longer than it is wide is a corner or a wrinkle.
