@@ -19,7 +19,7 @@ const OWN_BLUR: f32 = 0.5;
 /// The coarse scale comes in steps, a cluster wide, which a blur of this width smooths away.
 const CLUSTER_BLUR: f32 = 4.0 * PIXEL;
 /// Detail is also faint where it is less than this share of the curvature around it, as the ripples on a round are.
-const RIPPLE: f32 = 0.35;
+const RIPPLE: f32 = 0.5;
 /// The coarse scale is half dropped where it has lost this much of the normal.
 const CURL: f32 = 0.15;
 /// The strength of the detail is averaged over this share of the coarse width.

@@ -37,7 +37,7 @@ const CLEARANCE: [f32; 2] = [0.3, 2.0];
 /// The cosine from which two lines run together.
 const PARALLEL: f32 = 0.75;
 /// The width of the faintest stroke, as a share of the strongest's.
-const FAINT_WIDTH: f32 = 0.45;
+const FAINT_WIDTH: f32 = 0.35;
 /// By this share a stroke is wider at the front of the model, and narrower at its back.
 const DEPTH_CUE: f32 = 0.2;
 
