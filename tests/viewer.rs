@@ -26,7 +26,8 @@ const SCENE: (&str, &str) = ("scene.toml", "version = 1\nmesh = 'cube'\n[setting
 /// Places in the window as it opens.
 const PICTURE: [i32; 2] = [800, 400];
 const GRAY_PRESET: [i32; 2] = [171, 124];
-const MESH_TAB: [i32; 2] = [270, 184];
+const MESH_TAB: [i32; 2] = [230, 184];
+const PARTS_TAB: [i32; 2] = [290, 184];
 const AS_IS_SWITCH: [i32; 2] = [154, 212];
 
 #[test]
@@ -60,6 +61,28 @@ fn a_saved_scene_renders_as_the_viewer_exports_it() {
     viewer.export("compared.png");
     assert!(picture(&viewer.file("compared.png")) == viewer.render(&["--scene", "compared.toml"]));
     viewer.quit();
+}
+
+#[test]
+fn a_click_picks_the_part_that_keys_then_act_on() {
+    let pair = format!("o near\n{TETRAHEDRON}o far\nv -1 -1 -3\nv 1 -1 -3\nv 0 1 -3\nf 5 6 7\n");
+    let mut viewer = Viewer::open(&["pair.obj", "--eye", "0,0,9", "--target", "0,0,0"], &[("pair.obj", &pair)]);
+    viewer.keys("x");
+    viewer.wait_for_error("click a part first");
+    viewer.keys("Escape");
+    viewer.click(PICTURE);
+    viewer.click(PARTS_TAB);
+    viewer.keys("t x");
+    viewer.wait_for_scene("the near part is hidden", |scene| {
+        let preparation = &scene.settings.preparation;
+        preparation.hide == ["near"] && preparation.see_through == ["near"]
+    });
+    viewer.export("shown.png");
+    let scene = viewer.save_scene("far.toml");
+    assert_eq!(scene.settings.framing.eye, Some([0.0, 0.0, 9.0]), "a click does not move the camera");
+    assert!(picture(&viewer.file("shown.png")) == viewer.render(&["--scene", "far.toml"]));
+    viewer.keys("a");
+    viewer.wait_for_scene("all are shown", |scene| scene.settings.preparation == Default::default());
 }
 
 #[test]

@@ -92,6 +92,18 @@ impl OrientedBox {
         self.axes[0] * self.middles[0] + self.axes[1] * self.middles[1] + self.axes[2] * self.middles[2]
     }
 
+    /// The triangles that none of its faces parts from it, by more than `slack`.
+    #[inline(always)]
+    pub fn may_meet<S: Simd>(&self, [a, b, c]: &[Vectors<S>; 3], slack: f32) -> mask32x16<S> {
+        let mut widest_gap = f32x16::splat(a.0[0].simd, 0.0);
+        for k in 0..3 {
+            let ([a, b, c], middle) =
+                ([a.dot(&self.axes[k]), b.dot(&self.axes[k]), c.dot(&self.axes[k])], self.middles[k]);
+            widest_gap = widest_gap.max((a.min(b).min(c) - middle).max(-(a.max(b).max(c) - middle)) - self.halves[k]);
+        }
+        widest_gap.simd_le(slack)
+    }
+
     pub fn area(&self) -> f32 {
         let [a, b, c] = self.halves;
         a * b + b * c + c * a

@@ -77,7 +77,7 @@ impl Search<'_> {
                 let (kept, opened) = match (a.1.contents(), b.1.contents()) {
                     _ if !self.sheets.may_cross(a.1, b.1) => continue,
                     (Contents::Triangles(first), Contents::Triangles(second)) => {
-                        self.between_leaves(simd, first, second, found);
+                        self.between_leaves(simd, [(&a.0, first), (&b.0, second)], found);
                         continue;
                     }
                     (Contents::Node(node), Contents::Triangles(_)) => (b, node),
@@ -94,23 +94,28 @@ impl Search<'_> {
     fn between_leaves<S: Simd>(
         &self,
         simd: S,
-        first: Range<usize>,
-        second: Range<usize>,
+        [(first_box, first), (second_box, second)]: [(&OrientedBox, Range<usize>); 2],
         found: &mut Vec<Intersection>,
     ) {
         let (surface, slack) = (self.surface, COINCIDENT as f32);
         let corners @ [a, b, c] = Vectors::corners(simd, &surface.positions, &surface.triangles()[second.clone()]);
+        let indices = lane_numbers(simd) + second.start as i32;
+        let candidates = first_box.may_meet(&corners, slack) & indices.simd_lt(second.end as i32);
+        if candidates.all_false() {
+            return;
+        }
+        let own_corners = Vectors::corners(simd, &surface.positions, &surface.triangles()[first.clone()]);
+        let own_candidates = second_box.may_meet(&own_corners, slack) & lane_numbers(simd).simd_lt(first.len() as i32);
         let normals = b.minus(&a).cross(&c.minus(&a));
         let slacks = normals.norm_squared().sqrt() * slack;
         let (mut lows, mut highs) = ([slacks; 3], [slacks; 3]);
         for k in 0..3 {
             (lows[k], highs[k]) = (a.0[k].min(b.0[k]).min(c.0[k]) - slack, a.0[k].max(b.0[k]).max(c.0[k]) + slack);
         }
-        let indices = lane_numbers(simd) + second.start as i32;
-        for own in first {
+        for own in lanes_of(own_candidates).map(|lane| first.start + lane) {
             let points @ [p, q, r] = surface.corners(surface.triangles()[own]);
             let earliest = if second.contains(&own) { own + 1 } else { 0 };
-            let mut near = indices.simd_lt(second.end as i32) & indices.simd_ge(earliest as i32);
+            let mut near = candidates & indices.simd_ge(earliest as i32);
             for k in 0..3 {
                 near &= lows[k].simd_le(p[k].max(q[k]).max(r[k])) & highs[k].simd_ge(p[k].min(q[k]).min(r[k]));
             }
@@ -175,13 +180,14 @@ fn between(surface: &Surface, triangles: [u32; 2]) -> Option<Intersection> {
     };
     let (a, b) = (face(0)?, face(1)?);
     let direction = a.normal.cross(&b.normal);
-    let ([first, second], sin) = ([a.chord(&b, &direction)?, b.chord(&a, &direction)?], direction.norm());
+    let sin = Some(direction.norm()).filter(|&sin| sin >= LEAST_ANGLES[0])?;
+    let [first, second] = [a.chord(&b, &direction)?, b.chord(&a, &direction)?];
     let along = |end: &ChordEnd| end.0.dot(&direction);
     let from = if along(&first[0]) > along(&second[0]) { first[0] } else { second[0] };
     let to = if along(&first[1]) < along(&second[1]) { first[1] } else { second[1] };
-    let least_sin = (LEAST_ANGLES[0] + a.faceting(surface) + b.faceting(surface)).min(LEAST_ANGLES[1]);
+    let least_sin = || (LEAST_ANGLES[0] + a.faceting(surface) + b.faceting(surface)).min(LEAST_ANGLES[1]);
     let is_seam = || [&a, &b].iter().all(|face| face.has_edge_along([from.0, to.0]));
-    if sin < least_sin || along(&to) - along(&from) <= COINCIDENT * sin || is_seam() {
+    if along(&to) - along(&from) <= COINCIDENT * sin || (sin < LEAST_ANGLES[1] && sin < least_sin()) || is_seam() {
         return None;
     }
     let piercing = |(position, edge, triangle): ChordEnd| Piercing {

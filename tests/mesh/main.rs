@@ -5,6 +5,7 @@ mod gltf;
 mod limits;
 #[path = "../../src/mesh/tests/measure.rs"]
 mod measure;
+mod parts;
 mod properties;
 mod readers;
 mod samples;
