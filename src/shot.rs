@@ -2,11 +2,11 @@
 
 use crate::camera::{Camera, Size};
 use crate::lines::{Criteria, ExtractorPool, Lines, Reach, Sight};
-use crate::look::{Look, picture_scale};
+use crate::look::{Finishing, Look, picture_scale};
 use crate::model::Model;
 use crate::pattern::Patterns;
 use crate::settings::Settings;
-use crate::surface::Surface;
+use crate::surface::{PIXEL, Surface};
 use crate::visibility::{Projector, with_near_plane};
 use crate::{Error, Result, ViewError, limits};
 
@@ -85,9 +85,19 @@ impl<'a> Shot<'a> {
         Sight { pixel: scale * pixel as f32, ..self.sight() }
     }
 
+    /// The look's criteria, for how large the model is in the picture.
+    fn criteria_at(&self, scale: f32) -> Criteria {
+        let projector = Projector::new(self.lines_camera.as_ref().unwrap_or(&self.camera), self.size);
+        let pixels = |Finishing { subject: (centre, radius), .. }| {
+            radius / projector.pixel_at(projector.depth(centre).max(0.5 * radius))
+        };
+        self.look.criteria_at(self.look.finishing.map_or(0.0, pixels) as f32 * PIXEL / scale)
+    }
+
     /// The object-space lines, before any visibility test.
     pub fn lines(&self) -> Vec<Lines> {
-        self.extractors.extract(self.surface, &self.sight_at(picture_scale(self.size)), &self.look.criteria)
+        let scale = picture_scale(self.size);
+        self.extractors.extract(self.surface, &self.sight_at(scale), &self.criteria_at(scale))
     }
 
     /// The same, less those on parts of the surface that are sure to be hidden.
@@ -97,9 +107,9 @@ impl<'a> Shot<'a> {
 
     /// The same, for [another scale](Self::sight_at).
     pub(crate) fn visible_lines_at(&self, scale: f32) -> Vec<Lines> {
-        let criteria = &self.look.criteria;
+        let criteria = self.criteria_at(scale);
         let only_visible = criteria.reach == Reach::FrontFacing && self.lines_camera.is_none();
         let reach = if only_visible { Reach::Visible } else { criteria.reach };
-        self.extractors.extract(self.surface, &self.sight_at(scale), &Criteria { reach, ..criteria.clone() })
+        self.extractors.extract(self.surface, &self.sight_at(scale), &Criteria { reach, ..criteria })
     }
 }

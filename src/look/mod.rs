@@ -6,7 +6,7 @@ mod methods;
 mod parts;
 mod style;
 
-use nalgebra::UnitQuaternion;
+use nalgebra::{UnitQuaternion, Vector3};
 
 use crate::Result;
 use crate::camera::{Camera, Size, Viewpoint, orbit};
@@ -24,6 +24,10 @@ const MOST_GAIN: f32 = 1.8;
 
 /// Single precision moves a vertex by 6 · 10⁻⁸. Across less than this, that alone is a curvature above any threshold.
 const LEAST_WIDTH: f32 = 1.5e-4;
+
+/// From this magnification on, thresholds fall with its root, by this factor at most. A tight frame has less.
+const CLOSE_UP: f32 = 1.4;
+const MOST_CLOSE_UP_GAIN: f32 = 2.5;
 
 /// How a model is drawn, whatever the view.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +87,10 @@ pub struct Finishing {
     pub detail: f32,
     /// Strokes swell and taper.
     pub taper: bool,
+    /// The centre and radius of the part with the most detail, in model space.
+    pub(crate) subject: (Vector3<f64>, f64),
+    /// The most by which a close-up lowers the thresholds.
+    headroom: f32,
 }
 
 /// A light as far from the model's centre as the eye is.
@@ -137,8 +145,14 @@ impl Look {
         let preset = drawing.preset();
         let feature_size = drawing.feature_size.unwrap_or(choices.feature_size) * drawing.detail;
 
+        let placement = model.surface().placement();
         let finishing = (drawing.finish.unwrap_or(!choices.as_is) && method == Method::Object).then_some(Finishing {
             detail: drawing.detail as f32,
+            subject: (
+                (choices.subject.centre - placement.centre) / placement.radius,
+                choices.subject.radius / placement.radius,
+            ),
+            headroom: if drawing.feature_size.is_some() { 1.0 } else { choices.headroom },
             taper: drawing.taper && drawing.style != Style::Technical,
         });
 
@@ -206,6 +220,16 @@ impl Look {
         })
     }
 
+    /// The criteria for a view in which the subject's radius is this many times half the picture: a close-up has room
+    /// for fainter lines.
+    pub(crate) fn criteria_at(&self, magnification: f32) -> Criteria {
+        // In steps, so that the lines which do not depend on the view can be kept from one view to the next.
+        let gain = (16.0 * (magnification / CLOSE_UP).sqrt()).round() / 16.0;
+        let gain =
+            self.finishing.map_or(1.0, |finishing| gain.min(finishing.headroom).min(MOST_CLOSE_UP_GAIN).max(1.0));
+        Criteria { feature_size: self.criteria.feature_size * gain, ..self.criteria.clone() }
+    }
+
     /// Whether the surface looks just like the background.
     pub(crate) fn surface_is_unseen(&self) -> bool {
         self.parts.surfaces.is_empty()
@@ -219,11 +243,11 @@ impl Look {
         let (eye, to_model) = (camera.viewpoint(), camera.pose.rotation.inverse());
         let swing = orbit(self.light.angles[0], self.light.angles[1]).inverse();
         let place = match self.light.upright {
-            Some(upright) => (upright.inverse() * swing * nalgebra::Vector3::z()).cast() * eye.place.norm(),
+            Some(upright) => (upright.inverse() * swing * Vector3::z()).cast() * eye.place.norm(),
             None if self.light.angles == [0.0; 2] => eye.place,
             None => (to_model * swing * camera.pose.rotation).cast() * eye.place,
         };
-        Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * nalgebra::Vector3::z()).cast(), pixel: 0.0 }
+        Sight { eye, light: Viewpoint { place, ..eye }, axis: (to_model * Vector3::z()).cast(), pixel: 0.0 }
     }
 
     /// Computes now what drawing a surface would compute on first use, so that other threads can do it.

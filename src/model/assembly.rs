@@ -135,7 +135,10 @@ pub(super) fn prepare_apart(
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
 
     let main = claims.iter().zip(&prepared).max_by(|a, b| a.0.detail.total_cmp(&b.0.detail));
-    let main = &main.expect("there is a piece").1.0.chosen;
+    let (Prepared { chosen: main, .. }, stands) = main.expect("there is a piece").1;
+    let stands_at = stands[0].transform;
+    let subject =
+        Placement { centre: stands_at.of(main.subject.centre), radius: stands_at.scale * main.subject.radius };
     let (mut placed, mut pieces) = (Vec::new(), PieceChoices::default());
     for (Prepared { surface, chosen, .. }, stands) in &prepared {
         pieces.add(surface, chosen, stands);
@@ -153,6 +156,7 @@ pub(super) fn prepare_apart(
         two_sided: surface.two_sided(),
         creases: total(|piece| piece.chosen.creases),
         drawn_triangles: surface.triangles().len(),
+        subject,
         ..main.clone()
     };
     let (vertices, triangles) = (total(|piece| piece.vertices), total(|piece| piece.triangles));

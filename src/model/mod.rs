@@ -17,7 +17,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::lines::ExtractorPool;
-use crate::mesh::{Conventions, Mesh, Repairs, SourceCounts, shapes};
+use crate::mesh::{Conventions, Mesh, Placement, Repairs, SourceCounts, shapes};
 use crate::pattern::Patterns;
 use crate::settings::{Axis, Framing, Preparation, Settings, Unit};
 use crate::surface::{Smoothing, Surface};
@@ -87,6 +87,12 @@ pub struct Choices {
     pub smoothing: Smoothing,
     /// The length that makes thresholds dimensionless.
     pub feature_size: f64,
+    /// The factor by which a close-up may raise it.
+    #[serde(skip)]
+    pub(crate) headroom: f32,
+    /// The sphere around the part that these were chosen for, as if it filled the picture.
+    #[serde(skip)]
+    pub(crate) subject: Placement,
     /// The triangles that are drawn in the end.
     pub drawn_triangles: usize,
 }

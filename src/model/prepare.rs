@@ -78,14 +78,25 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
     if denoises(preparation) {
         surface = tuning::denoise(surface, asked, noise, &least_blur);
     }
-    let feature_size = match as_is {
-        true => surface.feature_size(),
+    let (feature_size, headroom) = match as_is {
+        true => (surface.feature_size(), 1.0),
         false => tuning::feature_size(&surface.curvature_histogram(), noise, survey.machined && creases > 0),
     };
     let [noise, feature_size] =
         [noise.deviation, feature_size].map(|length| f64::from(length) * surface.placement().radius);
     let drawn_triangles = surface.triangles().len();
-    let chosen =
-        Choices { as_is, two_sided, creases, subdivide, noise, denoise, smoothing, feature_size, drawn_triangles };
+    let chosen = Choices {
+        as_is,
+        two_sided,
+        creases,
+        subdivide,
+        noise,
+        denoise,
+        smoothing,
+        feature_size,
+        headroom,
+        subject: surface.placement(),
+        drawn_triangles,
+    };
     Ok(Prepared { surface, chosen, vertices, triangles })
 }

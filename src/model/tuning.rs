@@ -10,7 +10,6 @@ pub(super) const FINE: f32 = 4.3;
 const COARSE: f32 = 12.0;
 /// Detail between the two is half kept at this curvature, which is about the threshold of a gentle shape.
 const FAINT_DETAIL: f32 = 6.0;
-const GAIN: f32 = 1.2;
 /// Detail, and a line, must stand this many deviations above the noise.
 const SIGNIFICANT: [f32; 2] = [1.2, 4.5];
 /// No apparent ridge has less curvature, on a sculpted shape and on a machined one. A ball's is 1.
@@ -24,18 +23,18 @@ pub(super) fn denoise(surface: Surface, asked: Option<f32>, noise: Noise, least:
     surface.at_scales(asked.unwrap_or(FINE) * PIXEL, coarse, least)
 }
 
+/// The feature size, and the factor by which a close-up may raise it before noise shows.
+///
 /// Lines start where the curvature stands out from most of the surface's. rtsc goes by the flattest tenth, which
 /// leaves a shape with no flat part, such as a brain, blank.
-pub(super) fn feature_size(histogram: &CurvatureHistogram, noise: Noise, machined: bool) -> f32 {
+pub(super) fn feature_size(histogram: &CurvatureHistogram, noise: Noise, machined: bool) -> (f32, f32) {
     let [most, nearly_all] = [0.75, 0.9].map(|share| histogram.quantile(share));
-    // The threshold rises with the upper quartile, at first as its root, so a busy shape gets more lines but no flood.
-    // It stays under the top decile, so that a gentle shape has some lines.
-    let notable = (3.5 * most.sqrt()).max(0.75 * most).min(0.75 * nearly_all);
+    // The threshold rises more slowly than the upper quartile, so a busy shape gets more lines but no flood. It stays
+    // under the top decile, so that a gentle shape has some lines.
+    let notable = (2.15 * libm::powf(most, 0.65)).min(0.68 * nearly_all);
+    let least = LEAST_CURVATURE[usize::from(machined)].max(SIGNIFICANT[1] * noise.curvature(FINE * PIXEL));
     // Under rtsc's threshold, an apparent ridge starts at a curvature of √0.1 / f.
-    0.1f32.sqrt()
-        / (notable / GAIN)
-            .max(SIGNIFICANT[1] * noise.curvature(FINE * PIXEL))
-            .max(LEAST_CURVATURE[usize::from(machined)])
+    (0.1f32.sqrt() / notable.max(least), (notable / least).max(1.0))
 }
 
 #[test]

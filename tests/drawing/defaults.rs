@@ -6,22 +6,7 @@ use drypoint::Mesh;
 use drypoint::compare::Ink;
 use drypoint::mesh::shapes;
 
-use crate::support::{Point, agreement, draw, model, moved, pebble, segments, strokes};
-
-/// A closed solid of revolution around the y axis, from radii and heights.
-fn lathed(sides: u32, profile: &[[f64; 2]]) -> Mesh {
-    let ring = |&[radius, y]: &[f64; 2]| {
-        (0..sides)
-            .map(move |k| TAU * f64::from(k) / f64::from(sides))
-            .map(move |a| [radius * a.cos(), y, radius * a.sin()])
-    };
-    let quad = |index: u32| {
-        let next = index - index % sides + (index + 1) % sides;
-        [[index, index + sides, next + sides], [index, next + sides, next]]
-    };
-    Mesh::new(profile.iter().flat_map(ring).collect(), (0..sides * (profile.len() as u32 - 1)).flat_map(quad).collect())
-        .unwrap()
-}
+use crate::support::{Point, agreement, draw, lathed, model, moved, pebble, segments, strokes};
 
 #[test]
 fn a_cube_shows_exactly_its_nine_visible_edges() {
@@ -86,7 +71,7 @@ fn noise_is_smoothed_away_and_not_taken_for_creases() {
         "",
     );
     let (clean, chosen) = (model(&clean, ""), &noisy.report().chosen);
-    assert!(chosen.creases == 0 && chosen.denoise > clean.report().chosen.denoise, "{chosen:?}");
+    assert!(chosen.creases == 0 && (chosen.noise / (0.004 / 12f64.sqrt()) - 1.0).abs() < 0.25, "{chosen:?}");
     let ink = |model| crate::support::length(&segments(model, "lines=ar,c"));
     assert!(ink(&noisy) < 2.0 * ink(&clean), "{} against {}", ink(&noisy), ink(&clean));
 }

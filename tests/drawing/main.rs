@@ -6,6 +6,7 @@ mod command_line;
 mod curvature;
 mod defaults;
 mod demarcating;
+mod finishing;
 mod golden;
 mod highlights;
 mod invariance;

@@ -1,6 +1,7 @@
 //! Ways to set up a drawing, and to measure one.
 
 use std::collections::HashMap;
+use std::f64::consts::TAU;
 
 use drypoint::compare::Ink;
 use drypoint::lines::Segment;
@@ -81,4 +82,19 @@ pub fn shared_ink(first: &[Stroke], second: &[Stroke], reach: f64) -> f64 {
     };
     assert!(!first.is_empty() && !second.is_empty(), "there are no lines");
     share(first, second).min(share(second, first))
+}
+
+/// A surface of revolution around the y axis, from radii and heights.
+pub fn lathed(sides: u32, profile: &[[f64; 2]]) -> Mesh {
+    let ring = |&[radius, y]: &[f64; 2]| {
+        (0..sides)
+            .map(move |k| TAU * f64::from(k) / f64::from(sides))
+            .map(move |a| [radius * a.cos(), y, radius * a.sin()])
+    };
+    let quad = |index: u32| {
+        let next = index - index % sides + (index + 1) % sides;
+        [[index, index + sides, next + sides], [index, next + sides, next]]
+    };
+    Mesh::new(profile.iter().flat_map(ring).collect(), (0..sides * (profile.len() as u32 - 1)).flat_map(quad).collect())
+        .unwrap()
 }

@@ -10,7 +10,6 @@ mod smoothing;
 mod support;
 mod taper;
 
-use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::chain::{Gaps, bridge};
@@ -49,7 +48,7 @@ pub(super) struct Hand {
     pub size: Place,
     /// A grain in pixels. It shrinks less than a small picture does, which so drops what it cannot resolve.
     pub grain: f32,
-    /// The depth of the model's centre, its radius, and a pixel's size there, in the file's units.
+    /// The depth of the subject's centre, its radius, and a pixel's size there, in the file's units.
     pub middle: f32,
     pub radius: f32,
     pub pixel: f32,
@@ -60,15 +59,15 @@ pub(super) struct Hand {
 impl Hand {
     /// `None` if the look's lines are left as they are found.
     pub fn new(shot: &Shot, projector: &Projector, scale: f32) -> Option<Self> {
-        let (radius, middle) = (shot.surface.placement().radius, projector.depth(Vector3::zeros()));
-        let pixel = if shot.camera.orthographic { 1.0 } else { middle.max(0.5) } / projector.focal;
+        let (finishing, unit) = (shot.look.finishing?, shot.surface.placement().radius);
+        let (middle, radius) = (projector.depth(finishing.subject.0), finishing.subject.1);
         Some(Self {
-            finishing: shot.look.finishing?,
+            finishing,
             size: shot.size.map(|side| side as f32).into(),
             grain: scale.max(scale.sqrt()),
-            middle: (middle * radius) as f32,
-            radius: radius as f32,
-            pixel: (pixel * radius) as f32,
+            middle: (middle * unit) as f32,
+            radius: (radius * unit) as f32,
+            pixel: (projector.pixel_at(middle.max(0.5 * radius)) * unit) as f32,
             is_solid: shot.surface.is_mostly_solid(),
         })
     }

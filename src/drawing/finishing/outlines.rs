@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::ink::Ink;
+use super::ink::{Ink, Near};
 use super::{Hand, PARALLEL, STEP};
 use crate::drawing::family_strokes::FamilyStrokes;
 use crate::drawing::stroke::{Point, Stroke};
@@ -15,9 +15,11 @@ const RAGGED_CALM: [f32; 2] = [7.0, 3.0];
 const STRAIGHT: f32 = 12.0;
 /// A contour that is shorter is a bump's, if one end lies in the open, and if both do.
 const CRUMB: [f32; 2] = [13.0, 22.0];
-/// The diagonal of a speck's box, at most; that of a shred's, and the length of a rim that is none.
-const SPECK: f32 = 5.0;
-const SHRED: [f32; 2] = [14.0, 60.0];
+/// The diagonal of a speck's box, and the length of a shred of a ragged rim, at most.
+const SPECK: f32 = 6.0;
+const SHRED: f32 = 60.0;
+/// A ragged rim is only roughly where it is drawn, and is lighter.
+const RAGGED_WIDTH: f32 = 0.6;
 /// In line widths: a contour that runs this near a longer line only thickens it.
 const THICKENS: f32 = 0.9;
 /// A rim is ragged if it turns to and fro by more radians than this for each grain.
@@ -25,6 +27,9 @@ const RAGGED: f32 = 0.12;
 /// Its bays are cut off where their mouths are narrower than this, and they are shorter than so many steps.
 const MOUTH: f32 = 9.0;
 const LONGEST_BAY: usize = 256;
+
+/// A stroke, after its number in the ink.
+type Laid = (u32, Stroke);
 
 impl Hand {
     /// Lays contours and the lines along edges. Returns each stroke's number in the ink.
@@ -36,76 +41,75 @@ impl Hand {
     ) -> Vec<Vec<u32>> {
         let mut numbers = Vec::new();
         for layer in layers.iter_mut() {
-            if let family @ (Family::Contours | Family::Boundaries) = layer.family
-                && !self.is_solid
-            {
-                let calmed = |stroke: &Stroke| {
-                    let mut calm = match family == Family::Boundaries && self.is_ragged(stroke) {
-                        true => self.smoothed(&self.without_bays(stroke)?, RAGGED_CALM, f32::MAX),
-                        false => self.smoothed(stroke, CALM, STRAIGHT),
-                    };
-                    calm.simplify(0.5 * tolerance);
-                    Some(calm)
-                };
+            if matches!(layer.family, Family::Contours | Family::Boundaries) && !self.is_solid {
+                let calmed = |stroke| self.calmed(stroke, layer.family == Family::Boundaries, tolerance);
                 layer.strokes = layer.strokes.par_iter().with_min_len(16).filter_map(calmed).collect();
             }
             numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
         }
-        for (layer, numbers) in
-            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family == Family::Contours)
-        {
-            let mut contours: Vec<_> = numbers.drain(..).zip(layer.strokes.drain(..)).collect();
-            contours.sort_by_key(|&(number, _)| !ink.length(number).to_bits());
-            let mut single = Vec::new();
-            for (number, contour) in contours {
-                match self.apart_from_longer(&contour, number, ink) {
-                    None => single.push((number, contour)),
-                    Some(parts) => {
-                        ink.erase(number);
-                        single.extend(parts.into_iter().map(|part| (ink.lay(&part), part)));
-                    }
-                }
+        for (layer, numbers) in layers.iter_mut().zip(&mut numbers) {
+            let laid = numbers.iter().copied().zip(layer.strokes.drain(..)).collect();
+            (*numbers, layer.strokes) = match layer.family {
+                Family::Contours => self.single_contours(laid, ink),
+                _ => self.without_shreds(laid, layer.nib.width, ink),
             }
-            for (number, contour) in single.into_iter().rev() {
-                if self.is_crumb(&contour, number, ink) {
-                    ink.erase(number);
-                } else {
-                    numbers.push(number);
-                    layer.strokes.push(contour);
-                }
-            }
-        }
-        for (layer, numbers) in
-            layers.iter_mut().zip(&mut numbers).filter(|(layer, _)| layer.family != Family::Contours)
-        {
-            let rims = if layer.family == Family::Boundaries { numbers.clone() } else { Vec::new() };
-            let slight: Vec<_> = layer
-                .strokes
-                .iter()
-                .zip(&*numbers)
-                .map(|(stroke, &number)| self.is_shred(stroke, number, &rims, ink))
-                .collect();
-            numbers.iter().zip(&slight).filter(|(_, slight)| **slight).for_each(|(&number, _)| ink.erase(number));
-            numbers.retain(|&number| !ink.is_erased(number));
-            let mut slight = slight.into_iter();
-            layer.strokes.retain(|_| slight.next() == Some(false));
+            .into_iter()
+            .unzip();
         }
         numbers
     }
 
-    /// Whether a line along edges is a speck that touches nothing or, if it is among `rims`, a shred of a ragged one,
-    /// which touches only other shreds.
-    fn is_shred(&self, stroke: &Stroke, number: u32, rims: &[u32], ink: &Ink) -> bool {
-        let ([low, high], reach) = (stroke.bounds(), 1.2 * self.room(stroke.end(0).width));
-        let holds = |other: u32| {
-            other != number && (rims.binary_search(&other).is_err() || ink.length(other) > SHRED[1] * self.grain)
+    fn calmed(&self, outline: &Stroke, is_rim: bool, tolerance: f32) -> Option<Stroke> {
+        let mut calm;
+        if is_rim && self.is_ragged(outline) {
+            calm = self.smoothed(&self.without_bays(outline)?, RAGGED_CALM, f32::MAX);
+            calm.points.iter_mut().for_each(|point| point.width *= RAGGED_WIDTH);
+        } else {
+            calm = self.smoothed(outline, CALM, STRAIGHT);
+        }
+        calm.simplify(0.5 * tolerance);
+        Some(calm)
+    }
+
+    /// Erases the stretches of contours that only thicken a longer one, and then the crumbs.
+    fn single_contours(&self, mut contours: Vec<Laid>, ink: &mut Ink) -> Vec<Laid> {
+        contours.sort_by_key(|&(number, _)| !ink.length(number).to_bits());
+        let mut single = Vec::new();
+        for (number, contour) in contours {
+            match self.apart_from_longer(&contour, number, ink) {
+                None => single.push((number, contour)),
+                Some(parts) => {
+                    ink.erase(number);
+                    single.extend(parts.into_iter().map(|part| (ink.lay(&part), part)));
+                }
+            }
+        }
+        single.reverse();
+        single.retain(|&(number, ref contour)| {
+            if self.is_crumb(contour, number, ink) {
+                ink.erase(number);
+            }
+            !ink.is_erased(number)
+        });
+        single
+    }
+
+    /// Erases the specks that touch nothing, and the shreds of ragged rims, which touch only each other. Those are
+    /// narrower than the nib.
+    fn without_shreds(&self, mut strokes: Vec<Laid>, nib: f32, ink: &mut Ink) -> Vec<Laid> {
+        let (reach, is_shred) =
+            (1.2 * self.room(nib), |width: f32, length: f32| width < 0.9 * nib && length < SHRED * self.grain);
+        let is_slight = |&mut (number, ref mut stroke): &mut Laid| {
+            let holds = |near: Near| near.stroke != number && !is_shred(near.width, ink.length(near.stroke));
+            let is_held =
+                |end| self.is_cut_off(stroke.end(end), reach) || ink.near(stroke.end(end).place, reach).any(holds);
+            let [low, high] = stroke.bounds();
+            ((high - low).norm() < SPECK * self.grain || is_shred(stroke.end(0).width, ink.length(number)))
+                && !(is_held(0) && is_held(1))
         };
-        let is_held = |end| {
-            self.is_cut_off(stroke.end(end), reach)
-                || ink.near(stroke.end(end).place, reach).any(|near| holds(near.stroke))
-        };
-        let is_fine = !rims.is_empty() && stroke.points.len() > 5;
-        (high - low).norm() < self.grain * if is_fine { SHRED[0] } else { SPECK } && !(is_held(0) && is_held(1))
+        let slight: Vec<_> = strokes.extract_if(.., is_slight).collect();
+        slight.iter().for_each(|&(number, _)| ink.erase(number));
+        strokes
     }
 
     /// What is left of a contour without the stretches that only thicken a longer line, which its ends then
