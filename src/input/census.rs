@@ -1,6 +1,6 @@
 //! What a hierarchy of instances amounts to. A small file can describe a vast scene, so this is checked first.
 
-use super::geometry::check_room;
+use super::geometry::{Geometry, check_room};
 use super::names::LONGEST_NAME;
 use super::refusal::malformed;
 use crate::mesh::{Label, NamedPart};
@@ -34,6 +34,14 @@ impl Census {
         let labels = if count > 1 { self.triangles.saturating_mul(size_of::<Label>() as u64) } else { 0 };
         let parts = count * (size_of::<NamedPart>() + LONGEST_NAME) as u64;
         check_room(self.vertices, self.triangles, holds.saturating_add(labels).saturating_add(parts))
+    }
+}
+
+impl Geometry {
+    /// Makes room for a scene whose census has been checked.
+    pub fn reserve(&mut self, census: &Census) {
+        self.positions.reserve_exact(census.vertices as usize);
+        self.triangles.reserve_exact(census.triangles as usize);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nalgebra::Vector3;
+use nalgebra::{Vector3, Vector4};
 use rayon::prelude::*;
 
 use super::arrangement::arrange;
@@ -118,7 +118,11 @@ pub(super) fn prepare_apart(
     footprint::check_together(meshes, preparation.subdivide.unwrap_or(0), denoises(preparation))?;
     let claim = |body: &Body| {
         let radius = |stand: &Stand| stand.transform.scale * body.mesh.placement.radius / placement.radius;
+        let middles =
+            body.stands.iter().map(|stand| placement.to_model(stand.transform.of(body.mesh.placement.centre).into()));
+        let moments: Vector4<f64> = middles.map(|middle| middle.push(middle.norm_squared())).sum();
         Claim {
+            moments: moments / body.stands.len() as f64,
             area: body.sum(|stand| radius(stand).powi(2)),
             radius: body.stands.iter().map(radius).fold(0.0, f64::max),
             detail: body.mesh.bent_edges() * body.stands.len() as f64,

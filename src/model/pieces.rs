@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::Vector3;
+use nalgebra::{Vector3, Vector4};
 
 use crate::mesh::{Mesh, Sets};
 
@@ -25,6 +25,9 @@ const MANY: usize = 1000;
 
 /// The widest pieces are a backdrop, such as a floor or a room, as long as they hold less than this share of the detail.
 const BACKDROP: f64 = 0.1;
+
+/// Pieces that are scattered thinly are small in the picture, and get less. Together they keep at least this share.
+const LEAST_SHARE: f64 = 0.2;
 
 /// The size and the sampling of some triangles.
 #[derive(Clone, Copy)]
@@ -114,6 +117,8 @@ pub(super) struct Claim {
     pub radius: f64,
     /// About how many of its edges are bent, likewise summed.
     pub detail: f64,
+    /// The mean of its middle there, and of that point's square.
+    pub moments: Vector4<f64>,
 }
 
 /// Each piece's share of [`MOST_TRIANGLES`], by its area in the picture. A backdrop has an allowance of its own, so
@@ -129,5 +134,11 @@ pub(super) fn shares(claims: &[Claim]) -> Vec<f64> {
     let is_backdrop = |claim: &Claim| widest_of_subject.is_some_and(|widest| claim.radius > widest.radius);
     let mut totals = [0.0; 2];
     claims.iter().for_each(|claim| totals[usize::from(is_backdrop(claim))] += claim.area);
+    let subject = claims.iter().filter(|claim| !is_backdrop(claim));
+    let (sum, detail) =
+        subject.fold((Vector4::zeros(), 1e-30), |sum, own| (sum.0 + own.moments * own.detail, sum.1 + own.detail));
+    // The square of the radius that the subject is spread over, as if evenly along a line.
+    let spread = 3.0 * (sum.w / detail - (sum.xyz() / detail).norm_squared());
+    totals[0] = totals[0].max(spread).min(totals[0] / LEAST_SHARE);
     claims.iter().map(|claim| claim.area / totals[usize::from(is_backdrop(claim))]).collect()
 }

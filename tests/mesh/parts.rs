@@ -311,15 +311,30 @@ fn shading_tells_hard_edges_from_soft() {
     );
     assert_eq!(creases(format!("s 1\n{}", cube(1.0, [0.0; 3]))), 12);
 
-    // A roof that bends by 11°, and a wall that makes the file tell hard from soft.
-    let roof = |second: u32| {
-        let points = "v 0 0 0\nv 0 0 1\nv 1 .1 0\nv 1 .1 1\nv 2 0 0\nv 2 0 1\nv 2 -1 0\nv 2 -1 1\nv 3 -3 0\nv 3 -3 1\n";
-        let normals = "vn -.2 1 0\nvn .2 1 0\nvn 1 0 0\n";
-        let quad =
-            |first: u32, n: u32| format!("f {}//{n} {}//{n} {}//{n} {}//{n}\n", first, first + 1, first + 3, first + 2);
-        [points, normals, &quad(1, 1), &quad(3, second), &quad(5, 3), &quad(7, 3)].concat()
+    // A wavy sheet with a ridge that bends by 53° along x = 0, and one of 15° along x = 5.
+    let sheet = |shading: fn(i32) -> &'static str| {
+        let mut text = "vn 0 0 1\nvn 1 0 2\n".to_owned();
+        for (x, y) in (-10..=10).flat_map(|x| (-10..=10).map(move |y| (f64::from(x), f64::from(y)))) {
+            let height = -0.5 * x.abs() - 0.4 * (x - 5.0).max(0.0) + 0.3 * (0.3 * x + 0.2 * y).sin() * (0.25 * y).cos();
+            writeln!(text, "v {x} {y} {height}").unwrap();
+        }
+        for (x, first) in (0..20).flat_map(|x| (1..21).map(move |y| (x - 10, 21 * x + y))) {
+            let (statement, normal) = if shading(x).starts_with('s') { (shading(x), "") } else { ("", shading(x)) };
+            let corners = [0, 21, 22, 1].map(|step| format!("{}{normal}", first + step));
+            writeln!(text, "{statement}\nf {}", corners.join(" ")).unwrap();
+        }
+        model(&read("a.obj", text).unwrap(), "")
     };
-    assert_eq!([roof(1), roof(2)].map(creases), [1, 2]);
+    let crease_at = |model: Model| {
+        let lines = Shot::new(&model, &settings("lines=creases hidden=1")).unwrap().lines();
+        let ends = lines[0].segments.iter().flat_map(|segment| segment.ends);
+        let mut places: Vec<_> = ends.map(|end| model.surface().placement().to_file(end.position).x.round()).collect();
+        places.dedup();
+        places
+    };
+    assert_eq!([sheet(|_| ""), sheet(|_| "//1")].map(crease_at), [[0.0]; 2]);
+    assert_eq!(crease_at(sheet(|x| if x < 5 { "s 1" } else { "s 2" })), [5.0]);
+    assert_eq!(crease_at(sheet(|x| if x < 5 { "//1" } else { "//2" })), [5.0]);
 }
 
 #[test]

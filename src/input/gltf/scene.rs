@@ -48,6 +48,7 @@ pub(super) fn flatten(asset: &Asset) -> Result<Geometry> {
         placed.extend((0..document.meshes.len()).map(|mesh| (&plain, mesh, Transform::identity(), Arc::default())));
     }
 
+    scene.reserve(&census);
     let (mut meshes, mut materials) = (HashMap::new(), Materials::default());
     for (node, mesh, world, name) in placed {
         let name = if node.name.0.trim().is_empty() { path(&name, &document.meshes[mesh].name.0) } else { name };

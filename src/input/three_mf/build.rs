@@ -31,8 +31,7 @@ pub(in crate::input) fn parse(bytes: &[u8], file_size: u64) -> Result<Geometry> 
     census.check(NODES, (bytes.len() + 2 * pending * size_of::<Transform>()) as u64)?;
 
     let (mut scene, mut leaves_out_a_mesh) = (Geometry::default(), false);
-    scene.positions.reserve_exact(census.vertices as usize);
-    scene.triangles.reserve_exact(census.triangles as usize);
+    scene.reserve(&census);
     let (mut shapes, mut materials) = (HashMap::new(), Materials::default());
     // Triangles that are stored with no label have none.
     materials.number("", false);

@@ -10,6 +10,7 @@ use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
 use crate::mesh::solid::{Facets, Recovered, Shell};
 use bends::Bends;
+use shading::Verdict;
 
 /// What a mesh's dihedral angles say about it.
 #[derive(Default)]
@@ -34,15 +35,15 @@ impl Mesh {
             Some(degrees) => bends.pairs_above(bends::chord(degrees as f32) + 1e-5),
             None => creases::find(&bends, facets.as_ref()),
         };
-        let is_faceted = crease_angle.is_none() && shading::weigh(&bends, &mut sharp, machined);
-        let faces = shell
-            .zip(facets)
-            .map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, crease_angle.is_some() || is_faceted));
+        let verdict =
+            if crease_angle.is_some() { Verdict::Given } else { shading::weigh(&bends, &mut sharp, machined) };
+        let faces =
+            shell.zip(facets).map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, verdict != Verdict::Open));
         let sharp = faces.as_ref().map_or(sharp, Recovered::creases);
         let mut is_sharp = vec![false; 3 * self.triangles.len()];
         sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
         let is_exact = faces.as_ref().is_some_and(Recovered::is_mostly_exact);
-        let even = !is_faceted && (!machined || (!is_exact && coarseness::is_even(&bends, &is_sharp)));
+        let even = verdict != Verdict::Faceted && (!machined || (!is_exact && coarseness::is_even(&bends, &is_sharp)));
         self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();
         self.labels.forget_shading();
         Survey { machined, even, faces: faces.filter(|_| !even) }

@@ -16,11 +16,24 @@ const FEW_SOFT: f32 = 0.02;
 const FACET_BENDS: [f32; 2] = [12.0, 25.0];
 const FACET_EDGE: f32 = 0.05;
 
-/// Adds the hard edges to `sharp`, and takes out the soft ones. Says whether the mesh is meant to show its facets.
-pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) -> bool {
+/// Hard edges that add this share to the creases outline facets, which must not be taken for samples of a curve.
+const MANY_HARD: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    /// The shape may still overrule the creases.
+    Open,
+    /// They are as the file has them.
+    Given,
+    /// The mesh is meant to show all its facets.
+    Faceted,
+}
+
+/// Adds the hard edges to `sharp`, and takes out the soft ones.
+pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) -> Verdict {
     let mesh = bends.mesh;
     if mesh.labels.is_empty() {
-        return false;
+        return Verdict::Open;
     }
     let is_hard = |[own, other]: [u32; 2]| {
         let [part, other_part] = [own, other].map(|half_edge| mesh.part_of(half_edge as usize / 3));
@@ -41,15 +54,20 @@ pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) ->
         let is_faceted = median(&facets, |half_edge| bends.at(half_edge)) > chord(FACET_BENDS[usize::from(machined)])
             && median(&facets, |half_edge| bends.edge(half_edge).norm()) > FACET_EDGE;
         if !is_faceted {
-            return false;
+            return Verdict::Open;
         }
         hard = facets;
     }
     sharp.retain(|pair| bends.at(pair[0]) > chord(MOST_SOFT) || soft.binary_search(pair).is_err());
+    let before = sharp.len();
     sharp.append(&mut hard);
     sharp.sort_unstable();
     sharp.dedup();
-    is_flat_shaded
+    match is_flat_shaded {
+        true => Verdict::Faceted,
+        false if (sharp.len() - before) as f32 > MANY_HARD * before as f32 => Verdict::Given,
+        false => Verdict::Open,
+    }
 }
 
 fn median(pairs: &[[u32; 2]], value: impl Fn(u32) -> f32) -> f32 {
