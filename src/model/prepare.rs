@@ -62,7 +62,7 @@ pub(super) fn prepare(piece: Piece, preparation: &Preparation, progress: &dyn Fn
     progress("Computing curvature");
     // Repair has left a closed surface in one consistent fan at each vertex.
     let cut = creases > 0 || two_sided || shows_back;
-    let mut surface = Surface::new(&mesh, SurfaceOptions { solid, normals: Vec::new(), cut, two_sided, smoothing });
+    let mut surface = Surface::new(&mesh, SurfaceOptions { solid, cut, two_sided, smoothing });
     drop(mesh);
     progress("Smoothing");
     let asked = preparation.denoise.map(|pixels| pixels as f32);

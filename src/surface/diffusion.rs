@@ -42,11 +42,11 @@ impl Diffusion {
         let (mut rates, mut masses) = (vec![[0.0; 2]; positions.len()], vec![0.0; positions.len()]);
         rates.par_chunks_mut(BLOCK_VERTICES).zip(masses.par_chunks_mut(BLOCK_VERTICES)).enumerate().for_each(
             |(block, (rates, masses))| {
-                vectorised!(sum_squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
+                vectorised!(squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
                 for ((vertex, [rate, total]), mass) in (block * BLOCK_VERTICES..).zip(rates).zip(masses) {
-                    *mass = rate.max(1e-12);
+                    *mass = (*rate * *total).max(1e-12);
                     // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
-                    let time = adds(vertex, *rate / *total) / (0.5 * *rate / *total);
+                    let time = adds(vertex, *rate) / (0.5 * *rate);
                     *rate = if time > 0.0 { time } else { 0.0 };
                 }
             },
@@ -105,18 +105,23 @@ fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], valu
     }
 }
 
-/// For each vertex from `first` on, the weighted sum of its edges' squares, and the total weight.
+/// For each vertex from `first` on, the typical square of its edges, and the total weight.
+///
+/// A blur spreads along stretched triangles faster than across them, so it lies between the mean and the harmonic
+/// mean. One tiny edge lowers it only so far.
 #[inline(always)]
-fn sum_squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, sums: &mut [[f32; 2]]) {
-    for (vertex, [sum, total]) in (first..).zip(sums) {
-        let own = positions[vertex];
+fn squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, found: &mut [[f32; 2]]) {
+    for (vertex, found) in (first..).zip(found) {
+        let (own, mut sums, mut total) = (positions[vertex], [0.0; 2], 0.0);
         for chain in rings.around(vertex as u32) {
             let edges = edges(chain);
-            add_along(chain, edges, std::array::from_mut(sum), |neighbour| {
-                [(positions[neighbour] - own).norm_squared()]
+            add_along(chain, edges, &mut sums, |neighbour| {
+                let squared = (positions[neighbour] - own).norm_squared();
+                [squared, (squared + 1e-12).recip()]
             });
-            *total += edges;
+            total += edges;
         }
+        *found = [(sums[0] / sums[1]).sqrt().max(0.2 * sums[0] / total), total];
     }
 }
 

@@ -80,7 +80,6 @@ impl Surface {
         let (first, surfaces) = (pieces[0].0.surface, || pieces.iter().map(|(piece, _)| piece.surface));
         let options = SurfaceOptions {
             solid: Solid::default(),
-            normals: Vec::new(),
             cut: surfaces().any(|surface| surface.options.cut),
             two_sided: surfaces().any(Surface::two_sided),
             ..first.options

@@ -64,8 +64,6 @@ pub(crate) const PIXEL: f32 = 1.0 / 400.0;
 pub struct SurfaceOptions {
     /// What the faces of a solid add.
     pub(crate) solid: Solid,
-    /// The normal at each corner of each triangle. If there are none, they are estimated.
-    pub normals: Vec<[Vector3<f32>; 3]>,
     /// Split vertices at creases and where the orientation flips, so that curvature is not smeared across them.
     pub cut: bool,
     /// Back faces are drawn too.
@@ -116,7 +114,6 @@ impl Surface {
         let cut = options.cut.then(|| mesh.cut());
         let (split, drawn) = cut.as_ref().map_or((mesh, mesh.triangles.len()), |cut| (&cut.mesh, cut.drawn));
         let mut ordered = order::along_z_curve(split, mesh);
-        let given = given_normals(split, &std::mem::take(&mut options.normals), &ordered.origins);
         let pinned = solid::pinned(split, &options.solid, &ordered.origins);
         let solid = std::mem::take(&mut options.solid).reordered(&ordered.order);
         let shapes = mesh.supplied.as_ref().map(|supplied| supplied::Shapes::new(supplied, split, &ordered.origins));
@@ -152,8 +149,8 @@ impl Surface {
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
         };
-        let given = shapes.as_ref().map(|shapes| shapes.normals(&surface)).or(given);
-        surface.normals = given.unwrap_or_else(|| normals::at_vertices(&surface));
+        surface.normals =
+            shapes.as_ref().map_or_else(|| normals::at_vertices(&surface), |shapes| shapes.normals(&surface));
         surface.pin_normals();
         if let Some(around) = Neighbourhoods::new(&surface, smoothing.positions) {
             surface.positions = around.smooth_positions();
@@ -350,17 +347,6 @@ impl Surface {
 #[inline(always)]
 pub(crate) fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
     [values[a as usize], values[b as usize], values[c as usize]]
-}
-
-/// The mean of the corners' normals at each sorted vertex. `None` unless every triangle has them, which the twins of a
-/// double cover do not.
-fn given_normals(mesh: &Mesh, normals: &[[Vector3<f32>; 3]], origins: &[u32]) -> Option<Vec<Vector3<f32>>> {
-    (normals.len() == mesh.triangles.len()).then(|| {
-        let mut sums = vec![Vector3::zeros(); origins.len()];
-        let corners = mesh.triangles.as_flattened().iter().zip(normals.as_flattened());
-        corners.for_each(|(&vertex, normal)| sums[vertex as usize] += normal);
-        origins.par_iter().map(|&origin| sums[origin as usize].try_normalize(0.0).unwrap_or_else(Vector3::z)).collect()
-    })
 }
 
 /// From some thousands of triangles, evenly spread along the Z curve.

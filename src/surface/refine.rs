@@ -1,8 +1,8 @@
 //! Adds triangles where a coarse mesh is too curved for its edges, and nowhere else.
 //!
 //! The file's vertices stay where they are. An edge is split on the curve that is perpendicular to the normals at its
-//! ends, as in Vlachos et al., "Curved PN Triangles" (2001). The new normals are interpolated, not estimated, so the
-//! curvature is the coarse mesh's own: a ball stays exactly round, with no ripple at an irregular vertex.
+//! ends, as in Vlachos et al., "Curved PN Triangles" (2001). The curve is an arc where the normals allow, so a ball
+//! stays exactly round, with no ripple at an irregular vertex.
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
@@ -10,14 +10,15 @@ use rayon::prelude::*;
 use super::{PIXEL, Surface, SurfaceOptions, at_corners};
 use crate::mesh::Mesh;
 
-/// No shorter edge is split.
-const SHORTEST: f32 = 7.0 * PIXEL;
-/// An edge is split if its curve strays from it by more than this.
-const SAGITTA: f32 = 0.25 * PIXEL;
+/// An edge is split if it is longer than the first, and its curve strays from it by more than the second.
+const COARSE: [f32; 2] = [4.0 * PIXEL, 0.12 * PIXEL];
+/// A mesh is worth building again if this share of its triangles have an edge that is coarse by these.
+const FEW: f32 = 0.02;
+const VERY_COARSE: [f32; 2] = [7.0 * PIXEL, 0.25 * PIXEL];
 /// The most by which an edge of the file's moves outward, and inward. Each further split moves a quarter as far.
 const MOST_BULGE: [f32; 2] = [8.0 * PIXEL, 1.5 * PIXEL];
-/// Interpolated normals have a kink at each coarse edge, which a blur of this many of their lengths hides.
-const FACET_BLUR: f32 = 0.35;
+/// The curvature jumps at each coarse edge, which a blur of this many of their lengths hides.
+const FACET_BLUR: f32 = 0.5;
 const MOST_PASSES: i32 = 6;
 
 /// The drawn triangles, joined across their cuts, with a normal at each corner.
@@ -34,18 +35,21 @@ impl Surface {
     /// The same shape in at most `most_triangles`, if it needs more than it has. With it comes the variance of the blur
     /// that hides the coarse facets, at each vertex and in its own edges squared, which is empty if nothing changed.
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
-        let is_coarse = |&&t: &&[u32; 3]| (0..3).any(|k| needs_split(self.corners(t), at_corners(&self.normals, t), k));
-        // A few long edges in a fine mesh are not worth building it again.
-        if self.drawn > most_triangles || 50 * self.triangles().par_iter().filter(is_coarse).count() <= self.drawn {
+        let is_coarse = |&&t: &&[u32; 3]| {
+            (0..3).any(|k| needs_split(self.corners(t), at_corners(&self.normals, t), k, VERY_COARSE))
+        };
+        if self.drawn > most_triangles
+            || self.triangles().par_iter().filter(is_coarse).count() as f32 <= FEW * self.drawn as f32
+        {
             return (self, Vec::new());
         }
         let mut refinement = Refinement::new(&self);
         if (0..MOST_PASSES).take_while(|&pass| refinement.split(pass, most_triangles)).count() == 0 {
             return (self, Vec::new());
         }
-        let Refinement { mut mesh, normals, parents, fineness } = refinement;
+        let Refinement { mut mesh, parents, fineness, .. } = refinement;
         mesh.labels = self.labels.inherited(parents.iter().map(|&parent| parent as usize));
-        let fine = Self::new(&mesh, SurfaceOptions { normals, smoothing: Default::default(), ..self.options });
+        let fine = Self::new(&mesh, SurfaceOptions { smoothing: Default::default(), ..self.options });
         let mut sums = vec![[0.0; 2]; mesh.positions.len()];
         for (triangle, fineness) in mesh.triangles.iter().zip(fineness) {
             triangle.iter().for_each(|&name| {
@@ -60,9 +64,14 @@ impl Surface {
 
 /// Whether the edge from corner `k` to the next is too long for its bend.
 #[inline(always)]
-fn needs_split(corners: [Vector3<f32>; 3], normals: [Vector3<f32>; 3], k: usize) -> bool {
+fn needs_split(
+    corners: [Vector3<f32>; 3],
+    normals: [Vector3<f32>; 3],
+    k: usize,
+    [shortest, sagitta]: [f32; 2],
+) -> bool {
     let (length, bend) = ((corners[(k + 1) % 3] - corners[k]).norm(), (normals[(k + 1) % 3] - normals[k]).norm());
-    length > SHORTEST && length * bend > 8.0 * SAGITTA
+    length > shortest && length * bend > 8.0 * sagitta
 }
 
 /// The normal at the middle of an edge, and how far along it the curve lies. Of the circles that the two ends suggest,
@@ -116,7 +125,7 @@ impl Refinement {
         let wanted = |(&triangle, &normals): (&[u32; 3], &[Vector3<f32>; 3])| {
             let corners = at_corners(positions, triangle);
             // All three edges are split, which keeps the triangles' shapes where the lines are.
-            let count = if (0..3).any(|k| needs_split(corners, normals, k)) { 3 } else { 0 };
+            let count = if (0..3).any(|k| needs_split(corners, normals, k, COARSE)) { 3 } else { 0 };
             (0..count).map(move |k| key(triangle[k], triangle[(k + 1) % 3]))
         };
         let mut edges: Vec<u64> = triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect();

@@ -1,7 +1,7 @@
 //! The strokes that have been laid, filed by place.
 
 use crate::drawing::grid::{CellLists, Grid};
-use crate::drawing::stroke::{Place, Stroke};
+use crate::drawing::stroke::{Place, Point, Stroke};
 
 /// The most steps in a cell that are looked at. It bounds the time where lines flood the page.
 const LARGEST_CROWD: usize = 48;
@@ -49,9 +49,12 @@ impl Ink {
         for index in 1..=last {
             let (from, to) = (points[first], points[index]);
             let length = from.distance(to);
-            // Steps shorter than the reach are filed as one.
-            let is_short = |index: usize| index < last && from.distance(points[index + 1]) < 1.3 * self.reach;
-            if is_short(index) || length == 0.0 {
+            // Steps shorter than the reach are filed as one, up to a turn.
+            let goes_on = |next: &Point| {
+                let [run, ahead] = [to.place - from.place, next.place - to.place];
+                run.dot(&ahead) > run.perp(&ahead).abs() && from.distance(*next) < 1.3 * self.reach
+            };
+            if points.get(index + 1).is_some_and(goes_on) || length == 0.0 {
                 continue;
             }
             let slack = [first > 0, index < last].map(|inner| if inner || is_closed { 0.3 * self.reach } else { 0.0 });

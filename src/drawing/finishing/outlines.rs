@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::ink::{Ink, Near};
 use super::{Hand, PARALLEL, STEP};
+use crate::drawing::chain::{Gaps, bridge};
 use crate::drawing::family_strokes::FamilyStrokes;
 use crate::drawing::stroke::{Point, Stroke};
 use crate::family::Family;
@@ -22,6 +23,10 @@ const SHRED: f32 = 60.0;
 const RAGGED_WIDTH: f32 = 0.6;
 /// In line widths: a contour that runs this near a longer line only thickens it.
 const THICKENS: f32 = 0.9;
+/// And one that never strays farther than this many times as far is left out whole.
+const WART: f32 = 1.5;
+/// In line widths: the gap between two ends of contours that is bridged, and that between two which point at each other.
+const BRIDGED: [f32; 2] = [1.2, 3.0];
 /// A rim is ragged if it turns to and fro by more radians than this for each grain.
 const RAGGED: f32 = 0.12;
 /// Its bays are cut off where their mouths are narrower than this, and they are shorter than so many steps.
@@ -42,6 +47,8 @@ impl Hand {
         let mut numbers = Vec::new();
         for layer in layers.iter_mut() {
             if matches!(layer.family, Family::Contours | Family::Boundaries) && !self.is_solid {
+                let [touching, aimed] = BRIDGED.map(|gap| gap * self.room(layer.nib.width));
+                layer.strokes = bridge(std::mem::take(&mut layer.strokes), Gaps::within(touching, aimed));
                 let calmed = |stroke| self.calmed(stroke, layer.family == Family::Boundaries, tolerance);
                 layer.strokes = layer.strokes.par_iter().with_min_len(16).filter_map(calmed).collect();
             }
@@ -91,6 +98,7 @@ impl Hand {
             }
             !ink.is_erased(number)
         });
+        single.iter_mut().for_each(|(number, contour)| self.run_into_ink(contour, *number, ink));
         single
     }
 
@@ -112,22 +120,28 @@ impl Hand {
         strokes
     }
 
-    /// What is left of a contour without the stretches that only thicken a longer line, which its ends then
-    /// run into. `None` if it has none.
+    /// What is left of a contour without the stretches that only thicken a longer line. `None` if it has none.
     fn apart_from_longer(&self, contour: &Stroke, number: u32, ink: &Ink) -> Option<Vec<Stroke>> {
         let (length, width) = (ink.length(number), contour.end(0).width);
         let (even, reach) = (contour.resampled(1.5 * STEP * self.grain), THICKENS * self.room(width));
+        let longest = |lines: &mut dyn Iterator<Item = Near>| {
+            let longer = lines.filter(|near| ink.length(near.stroke) > length && near.width >= width);
+            longer.map(|near| near.stroke).max_by_key(|&stroke| ink.length(stroke).to_bits())
+        };
         let thickens = |index: usize| {
             let run = even.direction_at(index);
-            let mut beside = ink.beside(even.points[index].place, reach);
-            beside.any(|near| {
-                ink.length(near.stroke) > length && near.width >= width && near.direction.dot(&run).abs() > PARALLEL
-            })
+            longest(
+                &mut ink
+                    .beside(even.points[index].place, reach)
+                    .filter(|near| near.direction.dot(&run).abs() > PARALLEL),
+            )
         };
         let (doubled, last) = ((0..even.points.len()).map(thickens).collect::<Vec<_>>(), even.points.len() - 1);
-        // A step goes only if both its ends are doubled, so what is left still touches the other line.
-        let (steps, step) =
-            (doubled.windows(2).map(|ends| ends == [true; 2]).collect::<Vec<_>>(), contour.length() / last as f32);
+        // A step goes only if both its ends lie beside one line, so what is left still touches that.
+        let (steps, step) = (
+            doubled.windows(2).map(|ends| ends[0].is_some() && ends[0] == ends[1]).collect::<Vec<_>>(),
+            contour.length() / last as f32,
+        );
         steps.contains(&true).then(|| {
             let (mut parts, mut start) = (Vec::new(), 0);
             let runs = steps.chunk_by(|a, b| a == b).filter_map(|run| {
@@ -135,18 +149,37 @@ impl Hand {
                 (!run[0]).then_some(((start - run.len()) as f32 * step, start as f32 * step))
             });
             contour.add_parts(runs, &mut parts);
-            for part in &mut parts {
-                for _ in 0..2 {
-                    part.points.reverse();
-                    let (end, heading) = (part.end(1), part.direction_at(part.points.len() - 1));
-                    let ahead = end.place + heading * (STEP * self.grain);
-                    let joined = ink.near(ahead, 1.3 * reach).filter(|near| ink.length(near.stroke) > length);
-                    let nearest = joined.min_by(|a, b| a.distance.total_cmp(&b.distance));
-                    part.points.extend(nearest.map(|near| Point { place: near.place, ..end }));
-                }
-            }
+            // What parts from the other line only briefly, and leads to no third, would be a wart on it.
+            let is_wart = |part: &Stroke| {
+                let mut hugged = part
+                    .resampled(reach)
+                    .points
+                    .into_iter()
+                    .map(|point| longest(&mut ink.beside(point.place, WART * reach)));
+                let mut met = [0, 1].into_iter().flat_map(|end| ink.near(part.end(end).place, reach));
+                hugged.next().flatten().is_some_and(|first| {
+                    hugged.all(|line| line == Some(first)) && met.all(|near| [number, first].contains(&near.stroke))
+                })
+            };
+            parts.retain(|part| !is_wart(part));
             parts
         })
+    }
+
+    /// Leads each end that stops just short of another line, or just beside it, into that line.
+    fn run_into_ink(&self, contour: &mut Stroke, number: u32, ink: &Ink) {
+        let width = self.room(contour.end(0).width);
+        for _ in 0..if contour.is_closed() { 0 } else { 2 } {
+            contour.points.reverse();
+            let (end, heading) = (contour.end(1), contour.direction_at(contour.points.len() - 1));
+            let touched: Vec<_> = ink.near(end.place, 0.4 * width).map(|near| near.stroke).collect();
+            let others = ink.near(end.place + heading * width, 1.6 * width);
+            let others = others.filter(|near| near.stroke != number && !touched.contains(&near.stroke));
+            if touched.iter().all(|&other| ink.length(other) <= ink.length(number)) {
+                let nearest = others.min_by(|a, b| a.distance.total_cmp(&b.distance));
+                contour.points.extend(nearest.map(|near| Point { place: near.place, ..end }));
+            }
+        }
     }
 
     fn is_crumb(&self, contour: &Stroke, number: u32, ink: &Ink) -> bool {

@@ -73,7 +73,9 @@ impl Controls<'_, '_> {
                     self.edits.push((setting, Some(table.into())));
                 }
             }
-            (Kind::Families, Some(Value::Array(mut names))) if setting.name == "untrimmed" && family.has_test() => {
+            (Kind::Families, Some(Value::Array(mut names)))
+                if setting.name == "untrimmed" && (family.has_test() || family == Family::Boundaries) =>
+            {
                 let on = names.contains(&key.into());
                 if self.row(setting, Kind::Switch, Some(on.into()), false, false).is_some() {
                     names.retain(|name| name.as_str() != Some(key));
