@@ -26,6 +26,8 @@ pub struct Shot<'a> {
     pub size: Size,
     extractors: &'a ExtractorPool,
     pub(crate) patterns: &'a Patterns,
+    /// The camera that sets the size of marks and of a sketch's wobble, if it is another.
+    pub(crate) sizing_camera: Option<Camera>,
 }
 
 impl<'a> Shot<'a> {
@@ -49,6 +51,7 @@ impl<'a> Shot<'a> {
             size: framing.size,
             extractors: model.extractors(),
             patterns: &model.patterns,
+            sizing_camera: None,
         })
     }
 

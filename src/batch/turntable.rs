@@ -34,7 +34,7 @@ impl<'a> Turntable<'a> {
             let mut shot = first.clone();
             let turn = upright.inverse() * orbit(360.0 * f64::from(frame) / f64::from(frames), 0.0) * upright;
             // The model's centre may swing to and fro, and marks must not change their spacing with it.
-            shot.look.marks_distance = Some(-(first.camera.pose * nalgebra::Point3::from(pivot)).z);
+            shot.sizing_camera = Some(first.camera);
             shot.camera.turn_model(pivot, turn);
             shot.camera = with_near_plane(shot.camera, shot.size, shot.surface);
             shot

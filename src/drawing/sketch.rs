@@ -39,7 +39,7 @@ struct Sketcher<'a> {
 pub(super) fn redraw(shot: &Shot, projector: &Projector, finish: Finish, layers: &mut [FamilyStrokes]) {
     let Some(sketching) = shot.look.sketching else { return };
     let (scale, radius) = (picture_scale(finish.pens_as_in), shot.surface.placement().radius);
-    let pixel = projector.pixel_at(shot.look.marks_distance.unwrap_or(projector.depth_of_middle())) as f32;
+    let pixel = Projector::new(shot.sizing_camera.as_ref().unwrap_or(&shot.camera), shot.size).pixel_at_centre() as f32;
     let sketcher = Sketcher { projector, sketching, finish, scale, radius, to_pixels: (pixel * scale).recip() };
     for layer in layers {
         // A second, lighter pass would fill the gaps of dashes.

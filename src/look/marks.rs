@@ -25,6 +25,8 @@ pub struct ToneMarks {
     pub hollows: f32,
     /// The direction that points up, in model space.
     pub up: Vector3<f32>,
+    /// Whether it is a draft, for which any pattern of about the right spacing will do.
+    pub hurried: bool,
 }
 
 /// How lines are sketched.
@@ -52,6 +54,7 @@ impl Drawing {
             shadows: self.shadows as f32,
             hollows: self.hollows as f32,
             up: (upright.inverse() * Vector3::y()).cast(),
+            hurried: false,
         })
     }
 

@@ -59,8 +59,6 @@ pub struct Look {
     pub marks: Option<ToneMarks>,
     /// How lines are sketched, if they are.
     pub sketching: Option<Sketching>,
-    /// The depth at which marks and wobble have their size, if it is not to follow the camera.
-    pub marks_distance: Option<f64>,
     /// The hybrid method's parameters.
     pub filter: Filter,
     /// The image method's radius, in pixels of an 800-pixel picture.
@@ -207,7 +205,6 @@ impl Look {
             },
             marks: drawing.tone_marks(settings.framing.upright(model.report().up)),
             sketching: drawing.sketching(),
-            marks_distance: None,
             filter: Filter {
                 tau: drawing.tau.unwrap_or(Filter::likely_tau(feature_size)),
                 lambda: drawing.lambda,

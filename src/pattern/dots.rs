@@ -2,7 +2,6 @@
 //! "Hierarchical Poisson Disk Sampling Distributions", 1992).
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::neighbours::Neighbours;
 use super::scatter::{Extent, scatter};
@@ -10,7 +9,7 @@ use super::site::Site;
 use crate::surface::Surface;
 
 /// Darts for each dot.
-const DARTS: f32 = 5.0;
+const DARTS: f32 = 4.0;
 /// The radius at which that many darts leave one dot for each unit of area.
 const RADIUS: f32 = 0.7;
 const ROUNDS: i32 = 20;
@@ -24,41 +23,41 @@ pub(crate) struct Dots {
     pub area: f32,
 }
 
+struct Dart {
+    site: Site,
+    /// It joins in once this share of the darts is thrown.
+    turn: f32,
+    /// The square of its distance to some dot. It cannot land until the radius is less.
+    clearance: f32,
+}
+
 impl Dots {
     pub(super) fn new(surface: &Surface, spacing: f32, extent: Extent) -> Self {
-        let (mut darts, share) = (Vec::new(), spacing * spacing / DARTS);
-        scatter(surface, extent, share, |site| darts.push(site));
-        fastrand::Rng::with_seed(0).shuffle(&mut darts);
-        // For each dart, the square of its distance to some dot. It cannot land until the radius is less.
-        let mut clearances = vec![f32::MAX; darts.len()];
+        let (mut darts, mut random, share) = (Vec::new(), fastrand::Rng::with_seed(1), spacing * spacing / DARTS);
+        // They stay in the surface's order, which keeps each search near the last in memory.
+        scatter(surface, extent, share, |site| darts.push(Dart { site, turn: random.f32(), clearance: f32::MAX }));
         let mut sites: Vec<(Site, Vector3<f32>)> = Vec::new();
         for round in (0..ROUNDS).rev() {
             let scale = libm::powf(SHRINKING, round as f32);
-            let (radius, thrown) = (RADIUS * spacing / scale, (darts.len() as f32 * scale * scale) as usize);
-            let mut placed = Neighbours::new(thrown / 2, radius);
+            let (radius, thrown, before) = (RADIUS * spacing / scale, scale * scale, sites.len());
+            let mut placed = Neighbours::new((0.4 * thrown * darts.len() as f32) as usize, radius);
             sites.iter().for_each(|(site, _)| placed.push(site.position));
-            let is_clear = |dart: &Site, clearance: &mut f32, placed: &Neighbours, sites: &[(Site, Vector3<f32>)]| {
-                let crowds = |index: usize, offset: Vector3<f32>| {
-                    // A dot on another sheet, above or beneath this one, is no neighbour.
-                    let is_beside = sites[index].1.dot(&offset).powi(2) < 0.25 * offset.norm_squared() + 1e-12;
-                    if is_beside {
-                        *clearance = offset.norm_squared();
-                    }
-                    is_beside
+            for dart in darts.iter_mut().filter(|dart| dart.turn < thrown && dart.clearance >= radius * radius) {
+                // A dot on another sheet, above or beneath this one, is no neighbour.
+                let is_beside = |index: usize, offset: Vector3<f32>| {
+                    sites[index].1.dot(&offset).powi(2) < 0.25 * offset.norm_squared() + 1e-12
                 };
-                placed.find(dart.position, crowds).is_none()
-            };
-            let is_open = |clearance: f32| clearance >= radius * radius;
-            // Most darts fall by a dot of an earlier round, which all threads can find out at once.
-            let open = darts.par_iter().zip(&mut clearances[..thrown]).filter(|(_, clearance)| is_open(**clearance));
-            open.for_each(|(dart, clearance)| _ = is_clear(dart, clearance, &placed, &sites));
-            for (dart, clearance) in darts.iter().zip(&mut clearances[..thrown]) {
-                if is_open(*clearance) && is_clear(dart, clearance, &placed, &sites) {
-                    placed.push(dart.position);
-                    sites.push((*dart, dart.normal(surface)));
-                    *clearance = 0.0;
+                let found = placed.find(dart.site.position, is_beside);
+                dart.clearance =
+                    found.map_or(0.0, |index| (sites[index].0.position - dart.site.position).norm_squared());
+                if found.is_none() {
+                    placed.push(dart.site.position);
+                    sites.push((dart.site, dart.site.normal(surface)));
                 }
             }
+            // Shuffled with 32-bit numbers, which are the same on any processor.
+            (before..sites.len())
+                .for_each(|index| sites.swap(index, random.u32(before as u32..=index as u32) as usize));
         }
         Self { sites, area: darts.len() as f32 * share }
     }

@@ -18,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use nalgebra::Vector3;
 
+use crate::settings::Marks;
 use crate::surface::Surface;
 pub(crate) use dots::Dots;
 use field::Field;
@@ -63,6 +64,15 @@ impl Patterns {
     pub fn dots(&self, surface: &Surface, spacing: f32, extent: Extent) -> Arc<Dots> {
         let key = Key { surface: surface.id(), up: Vector3::zeros(), spacing };
         self.kept(extent.is_whole().then_some(key), || Dots::new(surface, spacing, extent))
+    }
+
+    /// The spacing of a pattern that is at hand, if one is within a factor of three of `spacing`.
+    pub fn spacing_near(&self, surface: &Surface, kind: Marks, spacing: f32) -> Option<f32> {
+        let entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_like =
+            |value: &dyn Any| if kind == Marks::Stipple { value.is::<Dots>() } else { value.is::<Hatching>() };
+        let like = entries.iter().filter(|(key, value)| key.surface == surface.id() && is_like(&**value));
+        like.map(|(key, _)| key.spacing).find(|own| (1.0 / 3.0..3.0).contains(&(own / spacing)))
     }
 
     /// Makes it outside the lock: a rayon worker that held it could steal a job that waits for it.

@@ -6,22 +6,21 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::neighbours::Neighbours;
 use super::regions::Regions;
 use super::site::Site;
-use super::streamlines::{End, STEP, Streamline, Streamlines};
+use super::streamlines::{End, STEP, Sample, Streamline, Streamlines};
 use crate::mesh::NONE;
 use crate::surface::Surface;
 
 /// Hatching can be thinned to every second curve so many times.
 pub(crate) const LEVELS: u8 = 3;
 
-/// In spacings: the widest gap between neighbours.
-const WIDEST: f32 = 1.9;
+/// In spacings: how far to the side the search for a neighbour is centred. It finds gaps of about 0.4 to 1.9.
+const SEARCH: f32 = 1.15;
 
 /// The points over which a curve fades.
-const TAPER: f32 = 14.0;
-const ROUNDS: usize = 10;
+const TAPER: f32 = 12.0;
+const ROUNDS: usize = 8;
 
 /// One curve of hatching. A closed one ends on its first point.
 pub(crate) type Hatch = Vec<HatchPoint>;
@@ -124,26 +123,23 @@ pub(crate) fn smooth(values: &mut [f32], is_closed: bool) {
 }
 
 /// For each sample, its neighbours to the left and to the right.
-fn find_beside(Streamlines { samples, .. }: &Streamlines, spacing: f32) -> Vec<[Beside; 2]> {
-    let mut places = Neighbours::new(samples.len(), WIDEST * spacing);
-    samples.iter().for_each(|sample| places.push(sample.site.position));
-    let beside = samples.par_iter().map(|sample| {
-        let mut nearest = [Beside { index: NONE, distance: f32::MAX, sense: 1.0 }; 2];
-        let ahead = sample.normal.cross(&sample.right);
-        places.find(sample.site.position, |index, offset| {
-            let (along, aside) = (offset.dot(&ahead), offset.dot(&sample.right));
-            if along.abs() < 0.55 * STEP * spacing && aside.abs() > 0.3 * spacing {
+fn find_beside(Streamlines { samples, places, .. }: &Streamlines, spacing: f32) -> Vec<[Beside; 2]> {
+    let nearest = |sample: &Sample, side: f32| {
+        let (ahead, out) = (sample.normal.cross(&sample.right), sample.right * (side * SEARCH * spacing));
+        let mut best = Beside { index: NONE, distance: f32::MAX, sense: 1.0 };
+        places.find(sample.site.position + out, |index, offset| {
+            let (offset, along) = (offset + out, offset.dot(&ahead));
+            if along.abs() < 0.55 * STEP * spacing {
                 let (other, distance) = (&samples[index], (offset.norm_squared() - along * along).sqrt());
-                let best = &mut nearest[usize::from(aside > 0.0)];
                 if distance < best.distance && sample.is_beside(other) {
-                    *best = Beside { index: index as u32, distance, sense: sample.right.dot(&other.right).signum() };
+                    best = Beside { index: index as u32, distance, sense: sample.right.dot(&other.right).signum() };
                 }
             }
             false
         });
-        nearest
-    });
-    beside.collect()
+        best
+    };
+    samples.par_iter().map(|sample| [nearest(sample, -1.0), nearest(sample, 1.0)]).collect()
 }
 
 /// Raises each stretch of curve to the next level unless one that is near has been raised already.

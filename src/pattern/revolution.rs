@@ -74,7 +74,7 @@ impl Turn {
         }
         let mut turn = Self::fitted(samples, up, |_| 1.0)?;
         for _ in 1..ROUNDS {
-            turn = Self::fitted(samples, up, |sample| (1.0 + (turn.lean(sample) / TOLERANCE).powi(2)).powi(-2))?;
+            turn = Self::fitted(samples, up, |sample| (1.0 + (turn.lean(sample) / TOLERANCE).powi(2)).powi(2).recip())?;
         }
         let fitting: f32 = samples.iter().filter(|sample| turn.fits(sample)).map(|sample| sample.area).sum();
         (fitting > ENOUGH * area).then_some(turn)

@@ -11,12 +11,12 @@ use super::site::Site;
 use crate::surface::Surface;
 
 // In spacings: the distance between a curve's points, the room that a seed needs, and how near two curves may come.
-pub(super) const STEP: f32 = 0.6;
-const ROOM: f32 = 0.8;
+pub(super) const STEP: f32 = 0.68;
+const ROOM: f32 = 0.82;
 const NEAREST: f32 = 0.62;
 
 /// The fewest points of a curve that does not run from border to border.
-const FEWEST: usize = 10;
+const FEWEST: usize = 9;
 /// The cosine of the most that the axis may turn in one step.
 const SHARPEST: f32 = 0.9;
 
@@ -63,14 +63,16 @@ pub(super) struct Streamline {
 pub(super) struct Streamlines {
     pub samples: Vec<Sample>,
     pub lines: Vec<Streamline>,
+    /// The places of the samples.
+    pub places: Neighbours,
 }
 
 pub(super) fn trace(surface: &Surface, field: &Field, layer: usize, spacing: f32, extent: Extent) -> Streamlines {
     let mut seeds = Vec::new();
     scatter(surface, extent, 4.0 * spacing * spacing, |site| seeds.push(site));
-    let taken = Neighbours::new(8 * seeds.len(), ROOM * spacing);
-    let found = Streamlines { samples: Vec::with_capacity(8 * seeds.len()), lines: Vec::new() };
-    let mut tracer = Tracer { surface, field, layer, spacing, extent, taken, found };
+    let places = Neighbours::new(7 * seeds.len(), ROOM * spacing);
+    let found = Streamlines { samples: Vec::with_capacity(7 * seeds.len()), lines: Vec::new(), places };
+    let mut tracer = Tracer { surface, field, layer, spacing, extent, found };
     let mut next = 0;
     for seed in seeds {
         tracer.start(seed);
@@ -89,8 +91,6 @@ struct Tracer<'a> {
     layer: usize,
     spacing: f32,
     extent: Extent<'a>,
-    /// The places of the samples.
-    taken: Neighbours,
     found: Streamlines,
 }
 
@@ -101,7 +101,7 @@ impl Tracer<'_> {
     }
 
     fn has_room(&self, sample: &Sample) -> bool {
-        self.taken.find(sample.site.position, |index, _| sample.is_beside(&self.found.samples[index])).is_none()
+        self.found.places.find(sample.site.position, |index, _| sample.is_beside(&self.found.samples[index])).is_none()
     }
 
     fn start_beside(&mut self, sample: &Sample, side: f32) {
@@ -124,7 +124,7 @@ impl Tracer<'_> {
         let start = self.extend(first, -axis);
         // Turned round, the curve ends on its seed and goes on from there.
         let mut behind = self.found.samples.split_off(first);
-        self.taken.truncate(first);
+        self.found.places.truncate(first);
         behind.drain(..).rev().for_each(|sample| self.add(Sample { right: -sample.right, ..sample }));
         let ends = [start, if start == End::Closed { start } else { self.extend(first, axis) }];
         let span = first..self.found.samples.len();
@@ -132,19 +132,19 @@ impl Tracer<'_> {
             self.found.lines.push(Streamline { span, ends });
         } else {
             self.found.samples.truncate(first);
-            self.taken.truncate(first);
+            self.found.places.truncate(first);
         }
     }
 
     fn add(&mut self, sample: Sample) {
-        self.taken.push(sample.site.position);
+        self.found.places.push(sample.site.position);
         self.found.samples.push(sample);
     }
 
     /// Bends a curve that would pass `miss` to the left of its start, so that it meets it.
     fn close(&mut self, first: usize, miss: f32) {
         let ring = self.found.samples.split_off(first);
-        self.taken.truncate(first);
+        self.found.places.truncate(first);
         for (index, sample) in ring.iter().enumerate() {
             let site = sample.aside(self.surface, &self.field.regions, miss * index as f32 / ring.len() as f32);
             self.add(Sample { site: site.unwrap_or(sample.site), ..*sample });
@@ -174,7 +174,7 @@ impl Tracer<'_> {
                 let is_own_tail = index >= first && index + 3 >= count;
                 !is_own_tail && offset.norm_squared() < nearest * nearest && sample.is_beside(&samples[index])
             };
-            if self.taken.find(site.position, crowds).is_some() {
+            if self.found.places.find(site.position, crowds).is_some() {
                 return End::Free;
             }
             let is_stuck = (site.position - samples[count - 1].site.position).norm() < 0.02 * step;

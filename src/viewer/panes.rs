@@ -30,7 +30,7 @@ pub struct Pane {
     /// The ink of what was drawn, once it has been needed.
     ink: Option<Ink>,
     measured: bool,
-    /// Whether the picture is by a faster method than its settings give.
+    /// Whether the picture is by a faster method than its settings give, or has hurried marks.
     draft: bool,
     /// The time for the full model while things change.
     moving_ms: f64,
@@ -79,7 +79,9 @@ impl Pane {
         (self.drawn, self.coarse, self.measured, self.ink) = (Some(settings.clone()), coarse, false, None);
         let (start, mut shot) = (Instant::now(), shot(subject, settings, coarse)?);
         let faster = faster_method(settings, self.renderer.gpu().driver().software);
-        (self.title, self.draft) = (describe(&shot.look), faster.is_some() && !at_rest);
+        let has_draft = faster.is_some() || shot.look.marks.is_some();
+        (self.title, self.draft) = (describe(&shot.look), has_draft && !at_rest);
+        shot.look.marks.iter_mut().for_each(|marks| marks.hurried = self.draft);
         shot.look.method = faster.filter(|_| self.draft).unwrap_or(shot.look.method);
         let renderer = if coarse { &mut self.coarse_renderer } else { &mut self.renderer };
         renderer.draw(&shot)?;
@@ -88,7 +90,7 @@ impl Pane {
         if !coarse && !self.draft {
             self.frame_ms = elapsed_ms;
         }
-        if !coarse && self.draft == faster.is_some() {
+        if !coarse && self.draft == has_draft {
             self.moving_ms = elapsed_ms;
         }
         self.triangles = shot.surface.triangles().len();

@@ -61,9 +61,8 @@ impl DepthMap {
         if self.projector.eye.w == 0.0 { middle - nearness } else { middle * middle / (middle + nearness) }
     }
 
-    /// The depths at about `count` places, evenly spread over the picture, where the surface is seen.
-    pub fn depths(&self, count: usize) -> Vec<f32> {
-        let spread = self.nearness.iter().step_by((self.nearness.len() / count) | 1);
-        spread.filter(|&&nearness| nearness != NOTHING).map(|&nearness| self.depth(nearness)).collect()
+    /// The depth at each pixel where the surface is seen.
+    pub fn depths(&self) -> Vec<f32> {
+        self.nearness.iter().filter(|&&nearness| nearness != NOTHING).map(|&nearness| self.depth(nearness)).collect()
     }
 }

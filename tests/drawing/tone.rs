@@ -75,6 +75,8 @@ fn crossings(strokes: &[Stroke], x: f32) -> Vec<f32> {
 }
 
 fn assert_evenly_spaced(heights: &[f32], spacing: f32) {
+    // The last strokes before a border are squeezed to fit.
+    let heights = &heights[8..heights.len() - 8];
     assert!(heights.len() > 20);
     // The spacing on the surface is rounded by up to 4.5%.
     assert!(
@@ -293,6 +295,19 @@ fn a_sketch_follows_its_seed_and_strays_a_little() {
     let half = 400.0 - plain[0][0].min().min(800.0 - plain[0][0].max());
     let off: Vec<_> = sketch.iter().flatten().map(|place| (place - Place::repeat(400.0)).amax() - half).collect();
     assert!(off.iter().all(|off| off.abs() < 20.0) && off.iter().any(|&off| off > 5.0));
+}
+
+#[test]
+fn a_draft_keeps_the_marks_that_are_at_hand() {
+    let tube = model(&shapes::cylinder(1.0, 3.0, 96, 24), "");
+    let zoomed = |zoom: f32, hurried: bool| {
+        let mut shot = shot(&tube, &format!("{DARK} elevation=0 zoom={zoom}"));
+        shot.look.marks.as_mut().unwrap().hurried = hurried;
+        crossings(page(&shot).strokes("hatching"), 400.0)
+    };
+    assert_evenly_spaced(&zoomed(1.0, false), 4.0);
+    assert_evenly_spaced(&zoomed(2.0, true), 8.0);
+    assert_evenly_spaced(&zoomed(2.0, false), 4.0);
 }
 
 #[test]

@@ -9,7 +9,6 @@ use crate::pattern::Site;
 use crate::settings::Tone;
 use crate::shot::Shot;
 use crate::surface::{Surface, at_corners};
-use crate::visibility::raster::NOTHING;
 use crate::visibility::{DepthMap, Projector};
 
 // The ramp was chosen by eye, on busts, animals, pots and machined parts.
@@ -22,7 +21,7 @@ const CORE: f32 = 0.75;
 const GAMMA: f32 = 1.2;
 /// How fast the shadow lightens again beyond its core.
 const BOUNCE: f32 = 0.2;
-/// How far from a point the surface can make a hollow of it, in model space.
+/// How far from a point the surface can make a hollow of it, in model space. In a close view it is less.
 const REACH: f32 = 0.12;
 /// The radius of a cast shadow's soft edge, in pixels of the light's depth map.
 const PENUMBRA: f32 = 4.0;
@@ -45,6 +44,9 @@ pub(super) struct Darkness<'a> {
     brightness: Vec<f32>,
     /// Points of the unit disc, on a sunflower's spiral.
     taps: [Vector2<f32>; TAPS],
+    /// How far hollows reach, and the taps that far out, crowded towards the middle.
+    reach: f32,
+    around: [Vector2<f32>; TAPS],
 }
 
 impl<'a> Darkness<'a> {
@@ -52,12 +54,15 @@ impl<'a> Darkness<'a> {
         let (surface, mut light, is_lit) = (shot.surface, shot.sight().light, marks.tone == Tone::Light);
         light.place = light.place.try_normalize(0.0).unwrap_or(Vector3::z()) * light.place.norm().max(NEAREST_LIGHT);
         let shadows = (is_lit && marks.shadows > 0.0).then(|| DepthMap::new(surface, seen_from(light)));
-        let taps = std::array::from_fn(|tap| {
+        let taps: [Vector2<f32>; TAPS] = std::array::from_fn(|tap| {
             let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);
             Vector2::new(cos, sin) * ((tap as f32 + 0.5) / TAPS as f32).sqrt()
         });
+        let side = view.projector.size[0].max(view.projector.size[1]) as f32;
+        let reach = REACH.min(0.08 * side * view.pixel);
+        let around = taps.map(|tap| tap * tap.norm() * reach);
         let brightness = if is_lit { Vec::new() } else { curvature_brightness(shot) };
-        Self { surface, marks, light, view, shadows, brightness, taps }
+        Self { surface, marks, light, view, shadows, brightness, taps, reach, around }
     }
 
     /// The share of the paper that marks should cover. `normal` is on the side that is seen.
@@ -99,15 +104,18 @@ impl<'a> Darkness<'a> {
         let (normal, pixel) = (projector.rotation.cast() * normal, projector.pixel_at(depth.into()) as f32);
         // In the eye's frame, the step along the line of sight that adds one to the depth.
         let ray = projector.rotation.cast() * projector.eye.from(position);
-        let hidden = |tap: &Vector2<f32>| {
-            let tap = tap * tap.norm() * REACH;
-            let seen = Some(map.at(place + tap / pixel)).filter(|&nearness| nearness != NOTHING)?;
-            let behind = map.depth(seen) - depth;
-            let offset = tap.push(0.0) * (1.0 + projector.eye.w * behind / depth) + ray * (behind / ray.z);
-            let rise = (offset.dot(&normal) - 1.5 * pixel) / offset.norm();
-            Some((rise - 0.1).max(0.0) * (1.0 - offset.norm_squared() / (4.0 * REACH * REACH)).max(0.0))
-        };
-        (2.0 * self.taps.iter().filter_map(hidden).sum::<f32>() / TAPS as f32).min(1.0)
+        let (slope, widening) = (ray / ray.z, projector.eye.w / depth);
+        // Fetched first, the samples are then weighed several at a time.
+        let seen = self.around.map(|tap| map.at(place + tap * pixel.recip()).max(nearness - 1.0));
+        let hidden: [f32; TAPS] = std::array::from_fn(|k| {
+            let (tap, behind) = (self.around[k], map.depth(seen[k]) - depth);
+            let spread = 1.0 + widening * behind;
+            let (x, y) = (tap.x * spread + slope.x * behind, tap.y * spread + slope.y * behind);
+            let squared = x * x + y * y + behind * behind;
+            let rise = (x * normal.x + y * normal.y + behind * normal.z - 1.5 * pixel) / squared.sqrt();
+            (rise - 0.1).max(0.0) * (1.0 - squared * (4.0 * self.reach * self.reach).recip()).max(0.0)
+        });
+        (2.0 * hidden.iter().sum::<f32>() / TAPS as f32).min(1.0)
     }
 }
 

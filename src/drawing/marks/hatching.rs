@@ -44,7 +44,7 @@ fn share(view: &View, tone: f32, layer: usize) -> f32 {
 
 /// The strokes along one curve.
 fn strokes(view: &View, hatch: &Hatch, layer: usize, index: usize) -> Vec<Stroke> {
-    let sides: Vec<_> = hatch.iter().map(|point| view.seen_side(point.site.position, point.normal)).collect();
+    let sides: Vec<_> = hatch.iter().map(|point| view.seen_side(&point.site, point.normal)).collect();
     let (mut strokes, mut start) = (Vec::new(), 0);
     // Each curve has its own threshold, so that a plotter's tone does not change in steps.
     let dither = (index as f32 * 0.618_034).fract();
@@ -123,7 +123,7 @@ fn last_seen(view: &View, seen: &HatchPoint, hidden: &HatchPoint) -> Vector3<f32
     let at = |t: f32| (seen.site.position.lerp(&hidden.site.position, t), seen.normal.lerp(&hidden.normal, t));
     let further = |t: f32, halvings: usize| {
         let next = t + 0.5 / (1 << halvings) as f32;
-        if view.seen_side(at(next).0, at(next).1).is_some() { next } else { t }
+        if view.seen_side(&Site { position: at(next).0, ..seen.site }, at(next).1).is_some() { next } else { t }
     };
     at((0..BISECTIONS).fold(0.0, further)).0
 }

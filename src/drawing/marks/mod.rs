@@ -25,6 +25,8 @@ const STEPS_PER_OCTAVE: f32 = 8.0;
 const LARGE_AREA: f32 = 2e5;
 /// In square spacings: the most area that a pattern covers. Its spacing widens to keep to that.
 const MOST_AREA: f32 = 2e6;
+/// The same for a draft, whose pattern takes about a tenth of a second.
+const HURRIED_AREA: f32 = 1e5;
 /// What is seen of a model is typically nearer than its centre by this much.
 const NEARER: f64 = 0.35;
 
@@ -50,25 +52,13 @@ struct View<'a> {
 /// The layers of marks that a shot's look asks for.
 pub(super) fn draw(shot: &Shot, projector: &Projector, finish: Finish) -> Vec<MarkLayer> {
     let Some(marks) = &shot.look.marks else { return Vec::new() };
-    let [width, height] = shot.size.map(|side| side as f32);
-    let scale = (MAP_SIDES[0] / width.min(height)).min(MAP_SIDES[1] / width.max(height));
-    let size = [width, height].map(|side| (side * scale).ceil() as u32);
-    let depths = DepthMap::new(shot.surface, projector.scaled(scale.into(), size));
+    let depths = depth_map(shot, projector, 1.0);
     let darkness = Darkness::new(shot, marks, &depths);
     let view = View { shot, marks, projector, depths: &depths, darkness, finish, spacing: spacing(marks, finish) };
 
-    let (bounds, pixel) = (projector.ball_bounds(), view.pixel());
+    let bounds = projector.ball_bounds();
     let in_picture = |centre, radius| bounds(centre, radius, 0.0).is_some();
-    let (mut extent, mut apart) = (Extent::Whole, view.spacing * pixel);
-    let mut area = area_within(shot.surface, extent, f32::MAX);
-    if area > LARGE_AREA * apart * apart {
-        let near = area_within(shot.surface, Extent::Where(&in_picture), (50.0 * apart).powi(2));
-        if near < 0.5 * area {
-            (extent, area) = (Extent::Where(&in_picture), near);
-        }
-    }
-    apart = apart.max((area / MOST_AREA).sqrt());
-    apart = libm::exp2f((libm::log2f(apart) * STEPS_PER_OCTAVE).round() / STEPS_PER_OCTAVE);
+    let (apart, extent) = view.pattern(Extent::Where(&in_picture));
 
     let layer = |name, width, strokes| {
         let nib = Nib { width: finish.plotter_pen.unwrap_or(width), paint: marks.paint, opacity: 1.0, dashes: None };
@@ -80,6 +70,16 @@ pub(super) fn draw(shot: &Shot, projector: &Projector, finish: Finish) -> Vec<Ma
     }
     let [first, second] = hatching::draw(&view, &shot.patterns.hatching(shot.surface, marks.up, apart, extent));
     vec![layer("hatching", 0.25 * view.spacing, first), layer("cross-hatching", 0.25 * view.spacing, second)]
+}
+
+/// At some share of the usual resolution, which does not depend on the picture's.
+fn depth_map(shot: &Shot, projector: &Projector, share: f32) -> DepthMap {
+    let [width, height] = shot.size.map(|side| side as f32);
+    let scale = share * (MAP_SIDES[0] / width.min(height)).min(MAP_SIDES[1] / width.max(height));
+    DepthMap::new(
+        shot.surface,
+        projector.scaled(scale.into(), [width, height].map(|side| (side * scale).ceil() as u32)),
+    )
 }
 
 /// The distance between marks at their closest, in pixels.
@@ -94,24 +94,45 @@ fn spacing(marks: &ToneMarks, finish: Finish) -> f32 {
 }
 
 impl View<'_> {
-    /// The side of a pixel in model space: at the model's front or, from within the model, at the median depth.
-    fn pixel(&self) -> f32 {
-        let distance = self.shot.look.marks_distance.unwrap_or(self.shot.camera.distance());
-        if self.shot.look.marks_distance.is_none() && distance < 1.5 {
-            let mut depths = self.depths.depths(1000);
-            depths.sort_by(f32::total_cmp);
-            if let Some(&median) = depths.get(depths.len() / 2) {
-                return self.projector.pixel_at(median.into()) as f32;
+    /// The pattern's spacing in model space, and what it must cover.
+    fn pattern<'e>(&self, in_picture: Extent<'e>) -> (f32, Extent<'e>) {
+        let (surface, apart) = (self.shot.surface, self.spacing * self.pixel());
+        let area = area_within(surface, Extent::Whole, f32::MAX);
+        let within = |area: f32, squares: f32| {
+            let steps = libm::log2f(apart.max((area / squares).sqrt())) * STEPS_PER_OCTAVE;
+            libm::exp2f(steps.round() / STEPS_PER_OCTAVE)
+        };
+        if self.marks.hurried {
+            let spacing = within(area, HURRIED_AREA);
+            let at_hand = self.shot.patterns.spacing_near(surface, self.marks.kind, apart.max(0.5 * spacing));
+            return (at_hand.unwrap_or(spacing), Extent::Whole);
+        } else if area > LARGE_AREA * apart * apart {
+            let near = area_within(surface, in_picture, (50.0 * apart).powi(2));
+            if near < 0.5 * area {
+                return (within(near, MOST_AREA), in_picture);
             }
         }
-        self.projector.pixel_at((distance - NEARER).max(0.25 * distance).max(1e-6)) as f32
+        (within(area, MOST_AREA), Extent::Whole)
     }
 
-    /// The normal on the side that is seen, if a point of the surface is seen.
+    /// The side of a pixel in model space: at the model's front or, from within the model, at the median depth.
+    fn pixel(&self) -> f32 {
+        let camera = self.shot.sizing_camera.as_ref().unwrap_or(&self.shot.camera);
+        let (projector, mut depth) = (Projector::new(camera, self.shot.size), (camera.distance() - NEARER).max(NEARER));
+        if !camera.orthographic && camera.distance() < 1.5 {
+            let mut depths = depth_map(self.shot, &projector, 0.05).depths();
+            depths.sort_by(f32::total_cmp);
+            depth = depths.get(depths.len() / 2).map_or(depth, |&median| median.into());
+        }
+        projector.pixel_at(depth) as f32
+    }
+
+    /// The normal on the side that is seen, if a point of the surface is seen. Glass takes no marks.
     #[inline]
-    fn seen_side(&self, position: Vector3<f32>, normal: Vector3<f32>) -> Option<Vector3<f32>> {
+    fn seen_side(&self, &Site { position, triangle, .. }: &Site, normal: Vector3<f32>) -> Option<Vector3<f32>> {
         let faces = self.projector.eye.from(position).dot(&normal) > 0.0;
-        ((faces || self.shot.surface.two_sided()) && self.depths.shows(position)).then_some(if faces {
+        let is_opaque = (triangle as usize) < self.shot.surface.occluders().len();
+        (is_opaque && (faces || self.shot.surface.two_sided()) && self.depths.shows(position)).then_some(if faces {
             normal
         } else {
             -normal

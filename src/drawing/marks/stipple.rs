@@ -24,7 +24,7 @@ pub(super) fn draw(view: &View, dots: &Dots) -> (f32, Vec<Stroke>) {
     let width = view.finish.plotter_pen.unwrap_or(view.spacing * WIDTH);
     let ink = std::f32::consts::FRAC_PI_4 * width * width;
     let dot = |(index, (site, normal)): (usize, &(Site, Vector3<f32>))| {
-        let normal = view.seen_side(site.position, *normal)?;
+        let normal = view.seen_side(site, *normal)?;
         let tangent = normal.cross(&Vector3::ith(normal.iamin(), 1.0)).normalize();
         let [pixels, _] = view.measure(site.position, [tangent, normal.cross(&tangent)]);
         // The dots up to this one cover so much of the paper here.
