@@ -97,8 +97,10 @@ fn widths(view: &View, points: &[HatchPoint], shares: &[f32], dither: f32) -> Ve
     let gaps = smoothed(points.iter().map(gap).collect(), 2);
     if let Some(pen) = view.finish.plotter_pen {
         let margin = |((point, gap), share): ((&HatchPoint, f32), &f32)| {
-            // The curves of this level and above would cover so much. To go by their own gaps would leave streaks.
-            let covered = pen / (gap * point.evenness * f32::from(1u8 << point.level)).max(1e-6);
+            // In shadow, to drop a curve because its own gap is narrow would leave a white streak.
+            let evenness = 1.0 + (point.evenness - 1.0) * (5.0 * share - 1.5).clamp(0.0, 1.0);
+            // The curves of this level and above would cover so much.
+            let covered = pen / (gap * evenness * f32::from(1u8 << point.level)).max(1e-6);
             let wanted = (share / covered).min(1.5) - (0.55 + 0.4 * dither);
             (THINNEST + wanted.min(point.presence - 0.5).min(0.8 - covered)) * view.spacing
         };
