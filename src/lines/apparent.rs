@@ -17,9 +17,13 @@ use crate::camera::Viewpoint;
 use crate::simd::{gather, vectorised};
 use crate::surface::{Rings, Surface, at_corners};
 
-/// The marks of a vertex: q1² is above the threshold, and the vertex may be seen.
+/// The marks of a vertex: q1² is above the threshold, the vertex may be seen, and it lies on a contour.
 const STRONG: u8 = 1;
 const IN_SIGHT: u8 = 2;
+const ON_CONTOUR: u8 = 4;
+
+/// Nearer than this cos θ to a contour, a ridge lies under its ink.
+const UNDER_CONTOUR: f32 = 0.08;
 
 /// The view-dependent curvature at every vertex.
 #[derive(Default)]
@@ -40,13 +44,15 @@ impl Fields {
         self.marks.resize(count, 0);
         let (most_gain, least_width) = (sweep.criteria.most_gain, sweep.criteria.least_width);
         let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
+        let behind = if sweep.skips_hidden() { -1.0 } else { -UNDER_CONTOUR };
+        let contour = if sweep.criteria.leaves_contours { [behind, UNDER_CONTOUR] } else { [2.0; 2] };
         let jobs = (
             self.samples.par_chunks_mut(JOB_VERTICES),
             self.frames.par_chunks_mut(JOB_VERTICES),
             self.marks.par_chunks_mut(JOB_VERTICES),
         );
         jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
-            let limits = [threshold, least_cos, most_gain];
+            let limits = [threshold, least_cos, most_gain, contour[0], contour[1]];
             vectorised!(fill(surface, sweep.sight.eye, limits, job * JOB_VERTICES, fields));
         });
 
@@ -166,7 +172,7 @@ fn distinct_vertices(surface: &Surface, triangles: &[u32]) -> (Shortlist, Vec<[u
 fn fill(
     surface: &Surface,
     eye: Viewpoint,
-    [threshold, least_cos, most_gain]: [f32; 3],
+    [threshold, least_cos, most_gain, behind, ahead]: [f32; 5],
     first: usize,
     (samples, frames, marks): (&mut [[f32; 4]], &mut [[f32; 4]], &mut [u8]),
 ) {
@@ -182,6 +188,7 @@ fn fill(
         marks[i] =
             u8::from(apparent_strength(q.squared, &curvatures[i], most_gain) * (scales[i] * scales[i]) > threshold)
                 * STRONG
-                + u8::from(q.cos > least_cos) * IN_SIGHT;
+                + u8::from(q.cos > least_cos) * IN_SIGHT
+                + u8::from((q.cos > behind) & (q.cos < ahead)) * ON_CONTOUR;
     }
 }

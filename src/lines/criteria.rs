@@ -53,6 +53,8 @@ pub struct Criteria {
     pub most_gain: f32,
     /// No apparent ridge is traced in a sliver narrower than this, in model space.
     pub least_width: f32,
+    /// No apparent ridge is traced along a contour, where finishing would only drop it.
+    pub leaves_contours: bool,
     /// The test that trims principal highlights.
     pub highlight_test: HighlightTest,
     /// Suggestive lines and highlights are defined by the light in place of the eye.

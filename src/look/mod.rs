@@ -178,6 +178,7 @@ impl Look {
             exact_contours: drawing.exact_contours.unwrap_or(!choices.as_is),
             most_gain: if choices.as_is || !outlined { 1.0 / GRAZING } else { MOST_GAIN },
             least_width: if choices.as_is { 0.0 } else { LEAST_WIDTH },
+            leaves_contours: outlined && finishing.is_some(),
             highlight_test: drawing.highlight_test,
             from_light: drawing.from_light,
             levels: drawing.levels,
