@@ -61,6 +61,7 @@ pub fn measure(
             elevation: 0.0,
             frame: Frame::Sphere,
             camera: None,
+            file_camera: None,
             eye: None,
             target: None,
             ..settings.framing.clone()

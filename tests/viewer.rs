@@ -66,7 +66,7 @@ fn a_saved_scene_renders_as_the_viewer_exports_it() {
 #[test]
 fn a_click_picks_the_part_that_keys_then_act_on() {
     let pair = format!("o near\n{TETRAHEDRON}o far\nv -1 -1 -3\nv 1 -1 -3\nv 0 1 -3\nf 5 6 7\n");
-    let mut viewer = Viewer::open(&["pair.obj", "--eye", "0,0,9", "--target", "0,0,0"], &[("pair.obj", &pair)]);
+    let viewer = Viewer::open(&["pair.obj", "--eye", "0,0,9", "--target", "0,0,0"], &[("pair.obj", &pair)]);
     viewer.keys("x");
     viewer.wait_for_error("click a part first");
     viewer.keys("Escape");

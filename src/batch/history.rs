@@ -202,9 +202,9 @@ fn csv_conflict(path: PathBuf, written: Option<Checksum>) -> Option<Conflict> {
     let Some((length, [head, tail])) = length.and_then(|length| Some((length, ends(&path, length).ok()?))) else {
         return Some(Conflict::Foreign(path));
     };
-    // Only a set that varies has the last column, and version 0.1 lacked the one before it.
+    // Only a set that varies has the last column, and older sets lack the one or two before it.
     let columns = columns(true);
-    let headers = [0, 1, 2].map(|fewer| columns[..columns.len() - fewer].join(",") + "\n");
+    let headers = [0, 1, 2, 3].map(|fewer| columns[..columns.len() - fewer].join(",") + "\n");
     let has_header = headers.iter().any(|header| starts_like(&head, header.as_bytes()));
     let Some(written) = written else { return (!has_header).then_some(Conflict::Foreign(path)) };
     let is_cut = length <= written.length && (without_zeroed_tail(&head).is_empty() || !tail.ends_with(b"\n"));

@@ -64,14 +64,18 @@ impl Drawn {
     }
 }
 
+const REPAIRS: &str = "repairs";
+
+/// The columns after the angles. New ones come last, so that the others keep their places.
 fn kinds() -> impl Iterator<Item = &'static str> {
-    [DRAWING].into_iter().chain(Extra::ALL.map(Extra::name))
+    let extras = Extra::ALL.into_iter().filter(|&extra| extra != Extra::Parts).map(Extra::name);
+    [DRAWING].into_iter().chain(extras).chain([REPAIRS, Extra::Parts.name()])
 }
 
 /// The CSV's header.
 pub(super) fn columns(varies: bool) -> Vec<&'static str> {
     let about = ["version", "mesh", "status", "error", "view", "azimuth", "elevation"];
-    about.into_iter().chain(kinds()).chain(["repairs"]).chain(varies.then_some("varied")).collect()
+    about.into_iter().chain(kinds()).chain(varies.then_some("varied")).collect()
 }
 
 impl Manifest<'_> {
@@ -136,9 +140,12 @@ impl Manifest<'_> {
                     [VERSION.to_string(), path(mesh), status.into(), inert(error.unwrap_or_default(), "'"), view.name];
                 let angles =
                     [view.azimuth, view.elevation].map(|angle| angle.map_or(String::new(), |angle| angle.to_string()));
-                let files = kinds().map(|kind| view.files.get(kind).map_or(String::new(), |file| path(file)));
+                let files = kinds().map(|kind| match kind {
+                    REPAIRS => repairs.clone(),
+                    _ => view.files.get(kind).map_or(String::new(), |file| path(file)),
+                });
                 let varied: Vec<_> = view.varied.iter().map(|(name, value)| format!("{name}={value}")).collect();
-                let last = [repairs.clone()].into_iter().chain(varies.then(|| varied.join(" ")));
+                let last = varies.then(|| varied.join(" "));
                 table.write_record(about.into_iter().chain(angles).chain(files).chain(last))?;
             }
         }

@@ -99,6 +99,14 @@ impl Plan {
         if let Some(file) = files.find(|file| !names.insert(file.clone())) {
             return Err(Error::Setting(format!("two views would both be written to {file}; leave one out")));
         }
+        if self.settings.framing.file_camera.is_some()
+            && self.views.iter().any(|views| !matches!(views, Views::Single | Views::Cameras(_)))
+        {
+            return Err(Error::setting(
+                "file-camera",
+                "it gives one view, and others are asked for; leave out one or the other",
+            ));
+        }
         let has_maps = self.extras.iter().any(|&extra| extra != Extra::Camera);
         let on_paper = matches!(self.format, Format::Svg(options) | Format::Pdf(options) if options.paper.is_some());
         if has_maps && on_paper {

@@ -33,7 +33,8 @@ pub struct Repairs {
     /// Whether the result is wound consistently across every manifold edge.
     pub orientable: bool,
     /// How many surfaces the result has that no manifold edge connects.
-    pub components: usize,
+    #[serde(skip)]
+    pub(crate) components: usize,
 }
 
 impl Repairs {
