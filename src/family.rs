@@ -57,6 +57,7 @@ families! {
     Intersections "intersections" None, 2.5, 0xb0306a, "Where surfaces pass through each other";
     Tangents "tangents" None, 1.0, 0x3f8f8f, "Where a round meets its neighbours";
     Materials "materials" None, 1.5, 0x3a7d7d, "Where the material changes";
+    Sections "sections" None, 1.0, 0x9a5b5b, "The hatching of the faces that a section cuts";
     Silhouette "silhouette" None, 6.0, 0x000000, "The exterior outline, half hidden by the mesh";
     Parabolic "parabolic" None, 2.0, 0xe0449c, "Zeros of Gaussian curvature";
     MeanCurvatureZeros "mean-curvature-zeros" None, 2.0, 0x5c9e1c, "Zeros of mean curvature";

@@ -178,7 +178,7 @@ impl Framing {
 }
 
 /// The rotation of an upright camera that stands in a direction from its target. Along y, its azimuth is 0.
-fn looking_from(back: Vector3<f64>) -> UnitQuaternion<f64> {
+pub(crate) fn looking_from(back: Vector3<f64>) -> UnitQuaternion<f64> {
     let level = back.xz().norm();
     let azimuth = if level > 1e-9 * back.y.abs() { libm::atan2(back.x, back.z) } else { 0.0 };
     orbit(azimuth.to_degrees(), libm::atan2(back.y, level).to_degrees())

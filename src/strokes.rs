@@ -1,7 +1,7 @@
 //! Vector drawings, made on the CPU with no OpenGL.
 //!
 //! A [`Page`] holds the strokes that [`Shot::picture`](crate::Shot::picture) paints, as plain data, and can be written
-//! as SVG or PDF:
+//! as SVG, PDF or DXF:
 //!
 //! ```
 //! use drypoint::strokes::{Page, VectorOptions};
@@ -15,6 +15,7 @@
 //! ```
 
 pub use crate::drawing::options::VectorOptions;
-pub use crate::drawing::page::{Fill, Label, Layer, Marks, Page};
+pub use crate::drawing::page::{Fill, Label, Layer, Marks, Measure, Page};
 pub use crate::drawing::plate::Plate;
 pub use crate::drawing::stroke::{Nib, Place, Point, Stroke};
+pub use crate::drawing::views::View;

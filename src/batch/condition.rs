@@ -39,6 +39,7 @@ impl Condition {
             Some("png") => (b"\x89PNG", ends_with(b"IEND\xAE\x42\x60\x82")),
             Some("svg") => (b"<", ends_with(b"</svg>")),
             Some("pdf") => (b"%PDF", ends_with(b"%%EOF")),
+            Some("dxf") => (b"0\nSECTION", ends_with(b"EOF")),
             Some("json") => (b"{", ends_with(b"}")),
             Some("npy") => (b"\x93NUMPY", is_complete_array(&head, length, size)),
             _ => (b"", length > 0 && written.is_none_or(|written| length >= written.length)),

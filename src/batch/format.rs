@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::picture::Picture;
-use crate::settings::{Method, Output, Settings};
+use crate::settings::{Framing, Method, Output, Settings};
 use crate::shot::Shot;
 use crate::strokes::{Marks, Page, Plate, VectorOptions};
 use crate::{Backend, Model, Result};
@@ -20,6 +20,8 @@ pub enum Format {
     Svg(VectorOptions),
     /// Likewise.
     Pdf(VectorOptions),
+    /// Likewise.
+    Dxf(VectorOptions),
 }
 
 /// A view that is drawn, and not yet encoded.
@@ -30,12 +32,14 @@ pub enum Artwork {
     Svg(Page),
     /// For a PDF file.
     Pdf(Page),
+    /// For a DXF file.
+    Dxf(Page),
 }
 
 impl Format {
-    /// The format of files with this extension, as some settings ask for it. All but `svg` and `pdf` are pixels.
+    /// The format of files with this extension, as some settings ask for it. All but `svg`, `pdf` and `dxf` are pixels.
     pub fn of(extension: &str, settings: &Settings) -> Self {
-        let vectors = [Self::Svg, Self::Pdf].map(|format| format((&settings.printing).into()));
+        let vectors = [Self::Svg, Self::Pdf, Self::Dxf].map(|format| format((&settings.printing).into()));
         vectors.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).unwrap_or(Self::Png)
     }
 
@@ -51,13 +55,14 @@ impl Format {
             Self::Png => "png",
             Self::Svg(_) => "svg",
             Self::Pdf(_) => "pdf",
+            Self::Dxf(_) => "dxf",
         }
     }
 
     /// Checks settings for this format. Vectors are always drawn by the object method.
     #[doc(hidden)]
     pub fn adapt(self, mut settings: Settings) -> Result<Settings> {
-        if let Self::Svg(options) | Self::Pdf(options) = self {
+        if let Self::Svg(options) | Self::Pdf(options) | Self::Dxf(options) = self {
             options.check()?;
             crate::drawing::page::require_flat_tones(settings.drawing.map)?;
             settings.drawing.method = Some(Method::Object);
@@ -77,6 +82,7 @@ impl Format {
             Self::Png => backend.picture(shot).map(Artwork::Png),
             Self::Svg(options) => page(options).map(Artwork::Svg),
             Self::Pdf(options) => page(options).map(Artwork::Pdf),
+            Self::Dxf(options) => page(options).map(Artwork::Dxf),
         }
     }
 
@@ -86,8 +92,13 @@ impl Format {
         match (self, plate) {
             (Self::Svg(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Svg),
             (Self::Pdf(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Pdf),
+            (Self::Dxf(options), Some(plate)) => plate.page(model, settings, &options).map(Artwork::Dxf),
             _ => {
-                let shot = Shot::new(model, settings)?;
+                let mut settings = settings.clone();
+                if self != Self::Png && settings.framing.size == Framing::default().size {
+                    settings.framing.size = settings.printing.shaped(settings.framing.size);
+                }
+                let shot = Shot::new(model, &settings)?;
                 shot.require_model_in_view()?;
                 self.draw(&shot, settings.printing.caption.as_deref().unwrap_or(title), backend)
             }
@@ -100,7 +111,7 @@ impl Artwork {
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Png(picture) => picture.is_blank(),
-            Self::Svg(page) | Self::Pdf(page) => {
+            Self::Svg(page) | Self::Pdf(page) | Self::Dxf(page) => {
                 page.layers.iter().all(|layer| layer.family.is_none() && !matches!(layer.marks, Marks::Fills(_)))
             }
         }
@@ -112,6 +123,7 @@ impl Artwork {
             Self::Png(picture) => picture.write_png(out),
             Self::Svg(page) => page.write_svg(out),
             Self::Pdf(page) => page.write_pdf(out),
+            Self::Dxf(page) => page.write_dxf(out),
         }
     }
 }

@@ -108,7 +108,7 @@ impl Plan {
             ));
         }
         let has_maps = self.extras.iter().any(|&extra| extra != Extra::Camera);
-        let on_paper = matches!(self.format, Format::Svg(options) | Format::Pdf(options) if options.paper.is_some());
+        let on_paper = matches!(self.format, Format::Svg(options) | Format::Pdf(options) if options.paper.is_some() || self.settings.printing.margin.is_some());
         if has_maps && on_paper {
             return Err(Error::Setting("a paper size would move the drawing off its maps; leave it out".into()));
         }

@@ -39,7 +39,7 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = extras())]
     with: Vec<Extra>,
     /// The drawings' format
-    #[arg(long, default_value = "png", value_parser = ["png", "svg", "pdf"])]
+    #[arg(long, default_value = "png", value_parser = ["png", "svg", "pdf", "dxf"])]
     format: String,
     /// Take only the Ith of N shares of the meshes, counting from 1
     #[arg(long, value_name = "I/N")]

@@ -225,6 +225,7 @@ fn arguments(setting: &'static Setting) -> Vec<Arg> {
                     | Kind::Triple(_)
                     | Kind::Pair(_)
                     | Kind::Numbers
+                    | Kind::Planes
                     | Kind::Matrix
             ) || ["up", "implicit"].contains(&&*setting.name),
         );

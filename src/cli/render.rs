@@ -19,7 +19,7 @@ const GIF_RATE: u8 = 20;
 pub struct Arguments {
     /// A mesh file, a scene file, or the name of a model
     mesh: Option<PathBuf>,
-    /// The file to write: .png, .svg, .pdf, or .gif for a turntable
+    /// The file to write: .png, .svg, .pdf, .dxf, or .gif for a turntable
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Draw N frames of one turn: into the GIF (72 by default), or as FILE-000, FILE-001 and so on
@@ -37,11 +37,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
-        let (output, extension) = common::output(&self.output, &["png", "svg", "pdf", "gif"], &mesh)?;
+        let (output, extension) = common::output(&self.output, &["png", "svg", "pdf", "dxf", "gif"], &mesh)?;
         let (format, name) =
             (Format::of(extension, &settings), mesh.file_name().unwrap_or_default().display().to_string());
         let frames = self.turntable.or((extension == "gif").then_some(GIF_FRAMES));
-        let is_plate = format != Format::Png && settings.printing.plate;
+        let is_plate = format != Format::Png && settings.printing.is_plate();
         if is_plate && frames.is_some() {
             return Err(Error::Setting("a plate cannot turn; leave out --plate or --turntable".into()));
         }

@@ -2,6 +2,7 @@
 //!
 //! A curve must pass near the middle of each step too, so the edges of a polygon stay straight.
 
+use super::arcs::Arc;
 use super::stroke::Place;
 
 /// A polyline has a corner where its steps have less than this cosine.
@@ -15,6 +16,7 @@ pub(crate) enum Curve {
     Line(Place),
     /// Two control points, and the end.
     Cubic([Place; 3]),
+    Arc(Arc),
 }
 
 /// The path from the first place to the last, within `tolerance` of the polyline. With none, it is the polyline.

@@ -49,7 +49,7 @@ impl FamilyStrokes {
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
             Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
-            Family::Tangents | Family::Materials => OcclusionRule::Edges,
+            Family::Tangents | Family::Sections | Family::Materials => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {
@@ -58,7 +58,9 @@ impl FamilyStrokes {
             _ => OcclusionRule::Smooth,
         };
         let nib = Nib { width: pen.pixels(finish.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
-        let with_hidden = look.hidden > 0.0 && rule != OcclusionRule::Background && family != Family::Tangents;
+        let with_hidden = look.hidden > 0.0
+            && rule != OcclusionRule::Background
+            && !matches!(family, Family::Tangents | Family::Sections);
         let mut seen = pieces(shot, projector, scale, rule, &lines.segments, with_hidden);
         let hairline = HAIRLINE * fineness(nib.width, scale);
         let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };

@@ -8,6 +8,7 @@
 //! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`);
 //! 5. some styles redraw them loosely (`sketch`), or add tone in hatching or dots (`marks`).
 
+pub(crate) mod arcs;
 mod by_part;
 mod chain;
 mod crowding;
@@ -28,6 +29,7 @@ mod simplify;
 mod sketch;
 pub(crate) mod stroke;
 pub(crate) mod tones;
+pub(crate) mod views;
 
 use rayon::prelude::*;
 

@@ -4,21 +4,20 @@ pub use super::fills::Fill;
 pub use super::lettering::Label;
 use super::options::VectorOptions;
 use super::stroke::{Nib, Place, Stroke};
+use super::views::View;
 use super::{Drawing, FamilyStrokes, Finish, lettering, plotter};
 use crate::camera::Size;
 use crate::family::Family;
 use crate::look::Look;
-use crate::settings::{Map, Paint, Rgb};
+use crate::settings::{Map, Paint, Rgb, Unit, paper};
 use crate::shot::Shot;
+use crate::visibility::Projector;
 use crate::{Error, Result};
-
-/// A pixel of CSS and SVG, at 96 to the inch, in millimetres.
-pub(super) const PIXEL_MM: f64 = 25.4 / 96.0;
 
 /// SVG and PDF cut a fading stroke into parts of this many opacities. What is fainter than half the least is left out.
 pub(crate) const OPACITIES: usize = 12;
 
-/// A drawing that can be written as SVG or PDF. Lengths are in pixels.
+/// A drawing that can be written as SVG, PDF or DXF. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
     /// The document's title.
@@ -31,20 +30,37 @@ pub struct Page {
     pub curve_tolerance: f32,
     /// The name of each part, if the lines are grouped by part.
     pub parts: Vec<String>,
+    /// A plate's views.
+    pub views: Vec<View>,
+    /// What its lengths stand for, unless it is a perspective.
+    pub measure: Option<Measure>,
     /// From the bottom up.
     pub layers: Vec<Layer>,
+}
+
+/// The page in the model's own units, with y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    /// The true length that a pixel stands for.
+    pub pixel: f64,
+    /// Where the bottom left corner is. In a single view, the origin is that of the file.
+    pub corner: [f64; 2],
+    /// The unit, if it is known.
+    pub unit: Option<Unit>,
 }
 
 /// A named group of marks of one kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     /// A family's name, that name after `hidden-`, or `background`, `tones`, `hatching`, `cross-hatching`,
-    /// `stipple`, `scale-bar` or `labels`.
+    /// `stipple`, `center-lines`, `cutting-plane`, `arrows`, `scale-bar` or `labels`.
     pub name: String,
     /// The family of its strokes, if they are lines of the model.
     pub family: Option<Family>,
     /// The index of their part, if they are grouped by part.
     pub part: Option<u32>,
+    /// Its strokes are drawn in long and short dashes, as centre lines are.
+    pub is_chain: bool,
     /// What it holds.
     pub marks: Marks,
 }
@@ -62,16 +78,27 @@ pub enum Marks {
     Labels(Vec<Label>),
 }
 
+impl Marks {
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Wash(_) => false,
+            Self::Fills(fills) => fills.is_empty(),
+            Self::Strokes(_, strokes) => strokes.is_empty(),
+            Self::Labels(labels) => labels.is_empty(),
+        }
+    }
+}
+
 impl Layer {
     pub(super) fn new(name: &str, marks: Marks) -> Self {
-        Self { name: name.into(), family: None, part: None, marks }
+        Self { name: name.into(), family: None, part: None, is_chain: false, marks }
     }
 }
 
 impl From<FamilyStrokes> for Layer {
     fn from(FamilyStrokes { family, hidden, nib, strokes, .. }: FamilyStrokes) -> Self {
         let name = format!("{}{}", if hidden { "hidden-" } else { "" }, family.name());
-        Self { name, family: Some(family), part: None, marks: Marks::Strokes(nib, strokes) }
+        Self { name, family: Some(family), part: None, is_chain: false, marks: Marks::Strokes(nib, strokes) }
     }
 }
 
@@ -79,7 +106,7 @@ impl From<FamilyStrokes> for Layer {
 pub(crate) fn require_flat_tones(map: Map) -> Result<()> {
     match map {
         Map::None => Ok(()),
-        _ => Err(Error::setting("map", "SVG and PDF hold flat tones only; draw a PNG, or leave it out")),
+        _ => Err(Error::setting("map", "SVG, PDF and DXF hold flat tones only; draw a PNG, or leave it out")),
     }
 }
 
@@ -88,12 +115,21 @@ impl Page {
     pub fn of(shot: &Shot, options: &VectorOptions) -> Result<Self> {
         options.check()?;
         let picture = Place::from(shot.size.map(|side| side as f32));
-        let (size, pixel_mm) = options.paper.map_or((picture, PIXEL_MM), |paper| {
-            let pixel_mm = (paper[0] / f64::from(picture.x)).min(paper[1] / f64::from(picture.y));
-            (paper.map(|side| (side / pixel_mm) as f32).into(), pixel_mm)
+        let (margin, unit) = (shot.look.margin, shot.look.unit);
+        let pixel_mm = paper::pixel_mm(options.paper, margin, shot.size);
+        if pixel_mm <= 0.0 {
+            return Err(Error::setting("margin", "it leaves no room on the paper"));
+        }
+        let framed = picture.add_scalar((2.0 * margin / pixel_mm) as f32);
+        let size = options.paper.map_or(framed, |paper| paper.map(|side| (side / pixel_mm) as f32).into());
+        let (mut page, corner) = (Self::blank(size, pixel_mm, &shot.look, options)?, (size - picture) / 2.0);
+        page.draw(shot, options, shot.size, corner);
+        page.measure = shot.camera.orthographic.then(|| {
+            let (projector, placement) = (Projector::new(&shot.camera, shot.size), shot.surface.placement());
+            let origin = projector.project(placement.to_model([0.0; 3])) + corner.cast();
+            let pixel = projector.pixel_at(1.0) * placement.radius;
+            Measure { pixel, corner: [-origin.x * pixel, (origin.y - f64::from(size.y)) * pixel], unit }
         });
-        let mut page = Self::blank(size, pixel_mm, &shot.look, options)?;
-        page.draw(shot, options, shot.size, (size - picture) / 2.0);
         Ok(page.finished(options))
     }
 
@@ -118,7 +154,16 @@ impl Page {
         let layers = background.map(|colour| Layer::new("background", Marks::Wash(colour))).into_iter().collect();
         // Simplification has left the chords inside the true curve by up to its own tolerance.
         let curve_tolerance = if options.pen.is_some() { 0.0 } else { 1.5 * options.tolerance as f32 };
-        Ok(Self { title: String::new(), size, pixel_mm, curve_tolerance, parts: look.parts.groups.clone(), layers })
+        Ok(Self {
+            title: String::new(),
+            size,
+            pixel_mm,
+            curve_tolerance,
+            parts: look.parts.groups.clone(),
+            views: Vec::new(),
+            measure: None,
+            layers,
+        })
     }
 
     /// Adds a view with its top left corner at `corner`, each of its layers to the one of its name if there is one.
@@ -158,16 +203,14 @@ impl Page {
     /// With no empty layer. For a plotter, text becomes strokes, and each layer starts where the last one ended.
     pub(super) fn finished(mut self, options: &VectorOptions) -> Self {
         self.group_by_part();
-        self.layers.retain_mut(|layer| match &mut layer.marks {
-            Marks::Wash(_) => true,
-            Marks::Fills(fills) => !fills.is_empty(),
-            Marks::Strokes(_, strokes) => {
+        for layer in &mut self.layers {
+            if let Marks::Strokes(_, strokes) = &mut layer.marks {
                 strokes.retain(|stroke| stroke.points.iter().any(|point| point.opacity * OPACITIES as f32 >= 0.5));
-                !strokes.is_empty()
             }
-            Marks::Labels(labels) => !labels.is_empty(),
-        });
+        }
+        self.layers.retain(|layer| !layer.marks.is_empty());
         let Some(width) = self.plotter_pen(options) else { return self };
+        self.layers.iter_mut().for_each(Layer::cut_chains);
         let mut pen = Place::zeros();
         for Layer { marks, .. } in &mut self.layers {
             if let Marks::Labels(labels) = marks {

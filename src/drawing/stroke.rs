@@ -2,6 +2,7 @@
 
 use nalgebra::Vector2;
 
+use super::arcs;
 use super::curves::{self, Curve};
 use crate::settings::{Paint, Rgb};
 
@@ -105,11 +106,39 @@ impl Stroke {
         self.points.windows(2).map(|pair| [pair[0], pair[1]])
     }
 
-    /// It as a path from its first point, within `tolerance`. Closing the path supplies a last straight line.
-    pub(crate) fn curves(&self, tolerance: f32) -> Vec<Curve> {
-        let mut curves = curves::fit(&self.points.iter().map(|point| point.place).collect::<Vec<_>>(), tolerance);
+    /// It as a start and a path from there, within `tolerance`. Closing the path supplies a last straight line.
+    pub(crate) fn curves(&self, tolerance: f32) -> (Place, Vec<Curve>) {
+        let places = if tolerance > 0.0 {
+            self.places_from_a_corner()
+        } else {
+            self.points.iter().map(|point| point.place).collect()
+        };
+        let (mut curves, mut done) = (Vec::new(), 0);
+        for ([first, last], arc) in if tolerance > 0.0 { arcs::find(&places, tolerance) } else { Vec::new() } {
+            curves.extend(curves::fit(&places[done..=first], tolerance));
+            curves.push(Curve::Arc(arc));
+            done = last;
+        }
+        curves.extend(curves::fit(&places[done..], tolerance));
         curves.pop_if(|last| self.is_closed() && matches!(last, Curve::Line(_)));
-        curves
+        (if let Some(Curve::Arc(arc)) = curves.first() { arc.at(0.0) } else { places[0] }, curves)
+    }
+
+    /// Its places. A closed stroke's start after its longest step, so that they do not start in the middle of an arc.
+    pub(crate) fn places_from_a_corner(&self) -> Vec<Place> {
+        let mut places: Vec<_> = self.points.iter().map(|point| point.place).collect();
+        if self.is_closed() {
+            let longest = self.steps().enumerate().max_by_key(|(_, [from, to])| from.distance(*to).to_bits());
+            places.pop();
+            places.rotate_left(longest.map_or(0, |(step, _)| step + 1));
+            places.push(places[0]);
+        }
+        places
+    }
+
+    pub(super) fn shifted(mut self, by: Place) -> Self {
+        self.points.iter_mut().for_each(|point| point.place += by);
+        self
     }
 
     /// The unit direction from the point before one to the point after it.

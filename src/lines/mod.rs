@@ -17,6 +17,7 @@ mod ply;
 mod principal;
 mod radial;
 mod ridges;
+mod sections;
 mod segment;
 mod solid;
 mod sweep;
@@ -121,6 +122,7 @@ impl Extractor {
             Family::Parabolic => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 * k.k2)),
             Family::MeanCurvatureZeros => return once(family, &|| levels::curvature_zeros(sweep, |k| k.k1 + k.k2)),
             Family::Creases => edges::creases(sweep),
+            Family::Sections => sections::hatching(sweep),
             Family::Tangents => solid::tangents(sweep),
             Family::Boundaries => return once(family, &|| materials::boundaries(surface, rule.trim)),
             Family::Materials => return once(family, &|| materials::changes(surface)),

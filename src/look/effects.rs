@@ -32,7 +32,7 @@ impl Situation<'_> {
         let is_among = |methods: &[Method]| methods.contains(&self.method);
         let compared = output == Output::Comparison && drawing.method.is_none_or(|method| method == Method::Object);
         let (plotter, plate) =
-            (output == Output::Vectors && printing.plotter, output == Output::Vectors && printing.plate);
+            (output == Output::Vectors && printing.plotter, output == Output::Vectors && printing.is_plate());
         let radial = draws(&[
             SuggestiveContours,
             SuggestiveHighlights,
@@ -53,11 +53,12 @@ impl Situation<'_> {
                     || drawing.method.is_none_or(|method| method == Method::Object),
                 "only the object method gives vectors and segments",
             ),
-            Need::Vectors => (output == Output::Vectors, "it is for SVG and PDF"),
+            Need::Vectors => (output == Output::Vectors, "it is for SVG, PDF and DXF"),
             Need::Plotter => (plotter, "the drawing is not for a plotter"),
             Need::NoPlotter => (!plotter, "a plotter draws with one pen, and fills nothing"),
             Need::Plate => (plate, "the drawing is not a plate"),
-            Need::NoPlate => (!plate, "a plate has six views of its own, at a true scale"),
+            Need::NoPlate => (!plate, "a plate has views of its own, at a true scale"),
+            Need::Section => (preparation.section.is_some(), "there is no section"),
             Need::NoMatrix => (framing.camera.is_none(), "a camera matrix gives the view"),
             Need::NoEye if framing.file_camera.is_some() => (false, "the file's camera gives the view"),
             Need::NoEye => (framing.eye.is_none(), "the eye's place gives the view"),

@@ -64,7 +64,7 @@ impl Drawing {
             Some(Method::Image | Method::Abstracted) => own.to_vec(),
             _ if as_is || own.is_empty() => own.to_vec(),
             Some(Method::Refined) => [own, &[Contours, Creases, Boundaries]].concat(),
-            _ => [own, &[Contours, Creases, Boundaries, Intersections]].concat(),
+            _ => [own, &[Contours, Creases, Boundaries, Intersections, Sections]].concat(),
         }
     }
 }

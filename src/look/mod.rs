@@ -13,7 +13,7 @@ use crate::camera::{Camera, Size, Viewpoint, orbit};
 use crate::family::Family;
 use crate::lines::{Criteria, GRAZING, Reach, Rule, Sight};
 use crate::model::Model;
-use crate::settings::{LightFrame, Map, Method, Paint, Rgb, Settings, Shading, Stage, Style};
+use crate::settings::{LightFrame, Map, Method, Paint, Rgb, SectionFill, Settings, Shading, Stage, Style, Unit, paper};
 use crate::surface::Surface;
 pub use marks::{Sketching, ToneMarks};
 use parts::PartLook;
@@ -43,6 +43,10 @@ pub struct Look {
     /// Lines are a draughtsman's: hidden ones are all thin, and crowded ones are thinned.
     pub drafting: bool,
     pub(crate) parts: PartLook,
+    /// The blank edge of the paper, in millimetres.
+    pub margin: f64,
+    /// That of the file's coordinates, if it is known.
+    pub unit: Option<Unit>,
     /// The opacity of hidden lines.
     pub hidden: f32,
     /// How the surface is lit.
@@ -128,6 +132,11 @@ pub fn picture_scale([width, height]: Size) -> f32 {
 }
 
 impl Pen {
+    /// The width that gives so many [pixels](Self::pixels).
+    fn width_for(pixels: f32, size: Size) -> f32 {
+        pixels / if pixels < 1.0 { picture_scale(size).max(1.0) } else { picture_scale(size) }
+    }
+
     /// Its width in a picture of this size. A small picture does not thin it below one pixel.
     pub fn pixels(&self, size: Size) -> f32 {
         (self.width * picture_scale(size)).max(self.width.min(1.0))
@@ -154,14 +163,28 @@ impl Look {
             taper: drawing.taper && drawing.style != Style::Technical,
         });
 
+        let (margin, size) = (settings.printing.margin.unwrap_or(0.0), settings.framing.size);
+        let pixel_mm = paper::pixel_mm(settings.printing.paper, margin, size);
         let pen = |family: Family| {
             let usual = if finishing.is_some() { family.finished_width() } else { family.width() };
             let usual = drawing.style.width(family).unwrap_or(usual);
             let plain = if drawing.color_by_family { Paint::Solid(family.tint()) } else { drawing.style.paint(family) };
             let width = drawing.width.get(&family).copied().unwrap_or(usual * preset.weight(family)) * drawing.weight;
-            Pen { family, width: width as f32, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
+            let width = drawing
+                .width_mm
+                .get(&family)
+                .map_or(width as f32, |width| Pen::width_for((width / pixel_mm) as f32, size));
+            Pen { family, width, paint: drawing.color.get(&family).copied().unwrap_or(plain) }
         };
-        let mut pens: Vec<_> = families.into_iter().map(pen).collect();
+        let (is_cut, fill) = (!model.cutting_planes().is_empty(), drawing.section_fill);
+        let is_hatched =
+            is_cut && (fill == SectionFill::Hatched || (fill == SectionFill::Solid && settings.printing.plotter));
+        let is_drawn = |&family: &Family| family != Family::Sections || is_hatched;
+        let mut pens: Vec<_> = families.into_iter().filter(is_drawn).map(pen).collect();
+        let mut parts = PartLook::new(drawing, model.surface().contents())?;
+        if is_cut && fill == SectionFill::Solid {
+            parts.surfaces.cut = Some(pen(Family::Sections).paint);
+        }
         let brightness = |pen: &Pen| pen.paint.rgb().map_or(1.5, |rgb| rgb.iter().sum());
         pens.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
         let rule = |&Pen { family, .. }: &Pen| Rule {
@@ -189,8 +212,10 @@ impl Look {
             criteria,
             pens,
             finishing,
+            margin,
+            unit: settings.printing.units.or(model.report().units),
             drafting: drawing.style == Style::Technical,
-            parts: PartLook::new(drawing, model.surface().contents())?,
+            parts,
             hidden: drawing.hidden as f32,
             shading: drawing.shading.unwrap_or(preset.shading),
             map: drawing.map,

@@ -93,7 +93,7 @@ impl Style {
     pub(super) fn width(self, family: Family) -> Option<f64> {
         (self == Self::Technical).then(|| match family {
             Contours | Boundaries => 2.5,
-            Tangents => 0.85,
+            Tangents | Sections => 0.85,
             Silhouette => family.width(),
             _ => family.width().min(1.5),
         })

@@ -19,6 +19,13 @@ pub(crate) struct Label {
 }
 
 impl Label {
+    /// The material of the faces that a section cuts.
+    pub const CUT: u16 = u16::MAX;
+
+    pub fn is_cut(self) -> bool {
+        self.material == Self::CUT
+    }
+
     /// That of the triangle wound the other way.
     pub fn reversed(self) -> Self {
         let [a, b, c] = self.shading;

@@ -9,18 +9,21 @@ mod instances;
 mod parts;
 mod pieces;
 mod prepare;
+mod section;
 mod selection;
 mod tuning;
 
 use std::path::Path;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::lines::ExtractorPool;
-use crate::mesh::{Conventions, Mesh, Placement, Repairs, SourceCounts, shapes};
+use crate::mesh::{Conventions, Mesh, Placement, Repairs, SourceCounts, box_around, shapes};
 use crate::pattern::Patterns;
 use crate::settings::{Axis, Framing, Preparation, Settings, Unit};
-use crate::surface::{Smoothing, Surface};
+use crate::surface::{CuttingPlane, Smoothing, Surface};
 use crate::{Error, FieldReport, Implicit, Result, Shape};
 use assembly::{Assembly, assemble};
 pub use parts::Part;
@@ -30,7 +33,10 @@ pub(crate) use selection::{Among, Selection};
 
 /// A surface, and how it came to be.
 pub struct Model {
-    surface: Surface,
+    surface: Arc<Surface>,
+    /// Before any section.
+    whole: Arc<Surface>,
+    planes: Vec<CuttingPlane>,
     report: Report,
     pieces: PieceChoices,
     extractors: ExtractorPool,
@@ -151,18 +157,24 @@ impl Model {
     fn of_assembly(assembly: Assembly, file: SourceCounts, preparation: &Preparation) -> Result<Self> {
         let Assembly { whole, pieces, repairs, area, bounds } = assembly;
         let Prepared { surface, chosen, vertices, triangles } = whole;
-        let surface = parts::clear_the_view(surface, preparation)?;
+        let surface = if preparation.align { surface.aligned() } else { surface };
+        let in_file = surface.positions().par_iter().map(|&point| surface.placement().to_file(point));
+        let bounds = if preparation.align { box_around(in_file) } else { bounds };
+        let surface = Arc::new(parts::clear_the_view(surface, preparation)?);
         let chosen = Choices { two_sided: surface.two_sided(), ..chosen };
         let (Conventions { up, unit: units, .. }, [min, max]) = (surface.conventions, bounds.map(Into::into));
         let report = Report { vertices, triangles, area, min, max, up, units, file, field: None, repairs, chosen };
-        Ok(Self {
+        Self {
+            whole: Arc::clone(&surface),
+            planes: Vec::new(),
             surface,
             report,
             pieces,
             extractors: ExtractorPool::default(),
             own_framing: Framing::default(),
             patterns: Patterns::default(),
-        })
+        }
+        .with_section(preparation.section.as_deref())
     }
 
     /// Its surface.

@@ -31,7 +31,7 @@ pub struct Part {
 }
 
 /// What was chosen for each piece of a model that has several.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PieceChoices {
     choices: Vec<Choices>,
     /// Each part's place among them, and its size over that piece's.

@@ -20,6 +20,8 @@ pub(crate) enum Among {
 pub(crate) struct Selection<T = ()> {
     parts: Vec<Option<T>>,
     materials: Vec<Option<T>>,
+    /// That of the faces that a section cuts.
+    pub cut: Option<T>,
 }
 
 impl Selection {
@@ -49,7 +51,7 @@ impl<T: Copy> Selection<T> {
         let parts = names(&mut contents.parts.iter().map(|part| &*part.name));
         let materials = contents.materials.iter().filter(|_| among == Among::PartsAndMaterials);
         let materials = names(&mut materials.map(|material| &*material.name));
-        let mut selection = Self { parts: vec![None; parts.len()], materials: vec![None; materials.len()] };
+        let mut selection = Self { parts: vec![None; parts.len()], materials: vec![None; materials.len()], cut: None };
         for (pattern, value) in entries {
             // It stands for any run of whole segments, so a node's name takes in all that the node holds.
             let glob = WildMatch::new_case_insensitive(&format!("*/{pattern}/*"));
@@ -72,7 +74,7 @@ impl<T: Copy> Selection<T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
+        self.parts.is_empty() && self.cut.is_none()
     }
 
     pub fn of_part(&self, part: u32) -> Option<T> {
@@ -82,12 +84,14 @@ impl<T: Copy> Selection<T> {
     /// A material's value outranks its part's.
     #[inline]
     pub fn of(&self, label: Label) -> Option<T> {
-        self.materials.get(usize::from(label.material)).copied().flatten().or_else(|| self.of_part(label.part))
+        let material =
+            if label.is_cut() { self.cut } else { self.materials.get(usize::from(label.material)).copied().flatten() };
+        material.or_else(|| self.of_part(label.part))
     }
 
     /// Each value that is given, as often as it is.
     pub fn values(&self) -> impl Iterator<Item = T> {
-        self.parts.iter().chain(&self.materials).flatten().copied()
+        self.parts.iter().chain(&self.materials).chain([&self.cut]).flatten().copied()
     }
 }
 

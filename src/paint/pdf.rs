@@ -11,7 +11,7 @@ use super::coats::coats;
 use crate::drawing::curves::Curve;
 use crate::drawing::lettering;
 use crate::drawing::page::{Label, Marks, Page};
-use crate::drawing::stroke::{Nib, Stroke};
+use crate::drawing::stroke::{Nib, Place, Stroke};
 use crate::settings::Paint;
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
@@ -32,7 +32,7 @@ impl Page {
         let (mut content, round) = (Content::new(), self.rounding());
         content.transform([unit as f32, 0.0, 0.0, -unit as f32, 0.0, height]);
         let mut groups = Vec::new();
-        for layer in &self.layers {
+        for layer in &self.with_chains_cut().layers {
             let (group, name) = document.resource("Properties");
             groups.push(group);
             document
@@ -178,16 +178,18 @@ fn trace<'a>(
     round: &impl Fn(f32) -> f32,
 ) -> &'a mut Content {
     for part in parts {
-        let start = part.points[0].place.map(round);
-        content.move_to(start.x, start.y);
-        for curve in part.curves(tolerance) {
+        let (start, curves) = part.curves(tolerance);
+        content.move_to(round(start.x), round(start.y));
+        let cubic = |content: &mut Content, places: [Place; 3]| {
+            let [a, b, end] = places.map(|place| place.map(round));
+            content.cubic_to(a.x, a.y, b.x, b.y, end.x, end.y);
+        };
+        for curve in curves {
             match curve {
-                Curve::Line(end) => content.line_to(round(end.x), round(end.y)),
-                Curve::Cubic(places) => {
-                    let [a, b, end] = places.map(|place| place.map(round));
-                    content.cubic_to(a.x, a.y, b.x, b.y, end.x, end.y)
-                }
-            };
+                Curve::Line(end) => _ = content.line_to(round(end.x), round(end.y)),
+                Curve::Cubic(places) => cubic(content, places),
+                Curve::Arc(arc) => arc.quarters().for_each(|quarter| cubic(content, quarter.cubic())),
+            }
         }
         if part.is_closed() {
             content.close_path();

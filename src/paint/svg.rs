@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::coats::coats;
 use crate::drawing::curves::Curve;
 use crate::drawing::lettering::{FONT_FAMILY, printable};
-use crate::drawing::page::{Marks, Page};
+use crate::drawing::page::{Layer, Marks, Page};
 use crate::drawing::stroke::{Nib, Place, Stroke};
 use crate::settings::{Paint, Rgb};
 
@@ -26,14 +26,36 @@ impl Page {
         if !self.title.is_empty() {
             writeln!(out, "<title>{}</title>", escaped(&self.title))?;
         }
-        for (index, layer) in self.layers.iter().enumerate() {
-            let (name, part_at) = (escaped(&layer.name), |index: usize| self.layers.get(index)?.part);
+        for (view, layers) in self.with_chains_cut().by_view() {
+            let Some(name) = view.map(escaped) else {
+                self.write_layers(out, "", &layers, &round)?;
+                continue;
+            };
+            writeln!(out, r#"<g id="{name}" inkscape:label="{name}">"#)?;
+            self.write_layers(out, &format!("{name}-"), &layers, &round)?;
+            writeln!(out, "</g>")?;
+        }
+        writeln!(out, "</svg>")
+    }
+
+    /// The ids start with `view`. Within a view, they are plain groups, so that it can be moved as one.
+    fn write_layers(
+        &self,
+        out: &mut dyn Write,
+        view: &str,
+        layers: &[Layer],
+        round: &(impl Fn(f32) -> f32 + Sync),
+    ) -> io::Result<()> {
+        let ([width, height], mode) =
+            ([self.size.x, self.size.y], if view.is_empty() { r#" inkscape:groupmode="layer""# } else { "" });
+        for (index, layer) in layers.iter().enumerate() {
+            let (name, part_at) = (escaped(&layer.name), |index: usize| layers.get(index)?.part);
             let prefix = layer.part.map_or(String::new(), |part| format!("part-{}-", part + 1));
             if let Some(part) = layer.part.filter(|&part| part_at(index.wrapping_sub(1)) != Some(part)) {
                 let label = escaped(self.parts.get(part as usize).map_or("", String::as_str));
-                writeln!(out, r#"<g id="part-{}" inkscape:groupmode="layer" inkscape:label="{label}">"#, part + 1)?;
+                writeln!(out, r#"<g id="{view}part-{}"{mode} inkscape:label="{label}">"#, part + 1)?;
             }
-            write!(out, r#"<g id="{prefix}{name}" inkscape:groupmode="layer" inkscape:label="{name}""#)?;
+            write!(out, r#"<g id="{view}{prefix}{name}"{mode} inkscape:label="{name}""#)?;
             match &layer.marks {
                 Marks::Wash(colour) => {
                     writeln!(out, r#"><rect width="{width}" height="{height}" fill="{}"/>"#, hex(*colour))?
@@ -41,15 +63,15 @@ impl Page {
                 Marks::Fills(fills) => {
                     writeln!(out, r#" fill-rule="evenodd">"#)?;
                     for fill in fills {
-                        write_path(out, &format!(r#" fill="{}""#, hex(fill.colour)), &fill.rings, 0.0, &round)?;
+                        write_path(out, &format!(r#" fill="{}""#, hex(fill.colour)), &fill.rings, 0.0, round)?;
                     }
                 }
-                Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, self.curve_tolerance, &round)?,
+                Marks::Strokes(nib, strokes) => write_strokes(out, nib, strokes, self.curve_tolerance, round)?,
                 Marks::Labels(labels) => {
                     let fill = hex(self.label_paint().rgb().unwrap_or_default());
                     writeln!(out, r#" fill="{fill}" font-family="{FONT_FAMILY}, sans-serif" xml:space="preserve">"#)?;
                     for label in labels {
-                        let [x, y, size] = [label.place.x, label.place.y, label.size].map(&round);
+                        let [x, y, size] = [label.place.x, label.place.y, label.size].map(round);
                         writeln!(out, r#"<text x="{x}" y="{y}" font-size="{size}">{}</text>"#, escaped(&label.text))?;
                     }
                 }
@@ -59,7 +81,7 @@ impl Page {
                 writeln!(out, "</g>")?;
             }
         }
-        writeln!(out, "</svg>")
+        Ok(())
     }
 }
 
@@ -113,21 +135,37 @@ fn write_path(
     tolerance: f32,
     round: &impl Fn(f32) -> f32,
 ) -> io::Result<()> {
+    let paths: Vec<_> = parts.iter().map(|part| part.curves(tolerance)).collect();
+    if let [(_, curves)] = &paths[..]
+        && let [Curve::Arc(arc)] = curves[..]
+        && arc.is_whole()
+        && arc.is_circular()
+    {
+        let [x, y, radius] = [arc.centre.x, arc.centre.y, arc.radii()[0]].map(|length| round(length as f32));
+        return writeln!(out, r#"<circle{attributes} cx="{x}" cy="{y}" r="{radius}"/>"#);
+    }
     write!(out, r#"<path{attributes} d=""#)?;
     // A command that repeats is not named again.
     let mut last = ' ';
-    let mut command = |out: &mut dyn Write, name: char, places: &[Place]| {
+    let mut command = |out: &mut dyn Write, name: char, before: &str, places: &[Place]| {
         places.iter().try_for_each(|place| {
             let lead = if std::mem::replace(&mut last, name) == name && name != 'M' { ' ' } else { name };
-            write!(out, "{lead}{},{}", round(place.x), round(place.y))
+            write!(out, "{lead}{before}{},{}", round(place.x), round(place.y))
         })
     };
-    for part in parts {
-        command(out, 'M', &[part.points[0].place])?;
-        for curve in part.curves(tolerance) {
+    for (part, (start, curves)) in parts.iter().zip(paths) {
+        command(out, 'M', "", &[start])?;
+        for curve in curves {
             match curve {
-                Curve::Line(end) => command(out, 'L', &[end])?,
-                Curve::Cubic(places) => command(out, 'C', &places)?,
+                Curve::Line(end) => command(out, 'L', "", &[end])?,
+                Curve::Cubic(places) => command(out, 'C', "", &places)?,
+                Curve::Arc(arc) => {
+                    let ([major, minor], way) =
+                        (arc.radii().map(|radius| round(radius as f32)), u8::from(arc.sweep > 0.0));
+                    let tilt = round(libm::atan2(arc.axes[0].y, arc.axes[0].x).to_degrees() as f32);
+                    let ends: Vec<_> = arc.quarters().map(|quarter| quarter.at(1.0)).collect();
+                    command(out, 'A', &format!("{major},{minor} {tilt} 0 {way} "), &ends)?
+                }
             }
         }
         if part.is_closed() {

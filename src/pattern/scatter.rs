@@ -39,6 +39,10 @@ struct Patch {
 fn patches(surface: &Surface, extent: Extent, most: f32, mut visit: impl FnMut(&Patch)) {
     let mut stack = Vec::new();
     for (triangle, &vertices) in (0..).zip(surface.triangles()) {
+        // A cut face has hatching of its own.
+        if surface.labels().of(triangle as usize).is_cut() {
+            continue;
+        }
         let whole @ [a, b, c] = surface.corners(vertices);
         stack.push(Patch { triangle, corners: Matrix3::identity(), area: 0.5 * (b - a).cross(&(c - a)).norm() });
         while let Some(patch) = stack.pop() {

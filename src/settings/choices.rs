@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! choices {
     ($($(#[$about:meta])* $name:ident { $($variant:ident $word:literal $help:literal,)* })*) => {$(
         $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum $name {
             $(#[doc = $help] #[serde(rename = $word)] $variant,)*
         }
@@ -128,6 +128,24 @@ choices! {
         Metre "m" "Metres",
         Inch "in" "Inches",
         Foot "ft" "Feet",
+    }
+    /// What fills the faces that a section cuts.
+    SectionFill {
+        Hatched "hatched" "Parallel lines, at another angle for each part",
+        Solid "solid" "Black, as for walls and the profile of a pot",
+        Plain "plain" "Nothing",
+    }
+    /// A view of a plate.
+    PlateView {
+        Front "front" "Along z, if y is up",
+        Right "right" "From the right",
+        Back "back" "From behind",
+        Left "left" "From the left",
+        Top "top" "From above",
+        Bottom "bottom" "From below",
+        Iso "iso" "Isometric, from the front, the right and above",
+        Section "section" "Square on to the section's first plane",
+        Cutaway "cutaway" "Isometric, into the section",
     }
     /// What fills the picture.
     Frame {

@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::paint::Paint;
-use super::xf;
+use super::{paper, planes, xf};
 use crate::family::Family;
 use crate::limits::{LABELS, PICTURE_SIDE};
 
@@ -20,6 +20,10 @@ pub enum Kind {
     Count(u32, u32),
     /// One of these words, each with its meaning.
     Choice(&'static [(&'static str, &'static str)]),
+    /// A list of such words.
+    Choices(&'static [(&'static str, &'static str)]),
+    /// The planes of a section, as text.
+    Planes,
     /// A list of families.
     Families,
     /// A table from families, of those that pass the filter, to values.
@@ -61,12 +65,14 @@ impl Kind {
             Self::Number(..) | Self::Scale(..) => "X",
             Self::Count(..) => "N",
             Self::Choice(_) => "NAME",
-            Self::Families => "A,B",
+            Self::Families | Self::Choices(_) => "A,B",
+            Self::Planes => "PLANE",
             Self::PerFamily(..) => "[FAMILY=]VALUE,...",
             Self::Parts => "PART,...",
             Self::PerPart(_) => "[PART=]VALUE,...",
             Self::Colour(_) => "COLOR",
-            Self::Size | Self::Paper => "WxH",
+            Self::Size => "WxH",
+            Self::Paper => "NAME|WxH",
             Self::Ratio => "A:B",
             Self::Triple(_) => "X,Y,Z",
             Self::Pair(_) => "X,Y",
@@ -108,7 +114,9 @@ impl Kind {
             Self::Number(..) | Self::Scale(..) => Value::Float(text.parse().map_err(|_| refuse())?),
             Self::Count(..) => Value::Integer(text.parse().map_err(|_| refuse())?),
             Self::Choice(_) | Self::Colour(_) | Self::Matrix | Self::Text | Self::File => text.into(),
-            Self::Paper => pair(&['x', 'X', '×']).ok_or_else(refuse)?.to_vec().into(),
+            Self::Planes => text.into(),
+            Self::Choices(_) => text.split(',').map(str::trim).filter(|_| text != "none").collect::<Vec<_>>().into(),
+            Self::Paper => paper::named(text).or_else(|| pair(&['x', 'X', '×'])).ok_or_else(refuse)?.to_vec().into(),
             Self::Ratio => pair(&[':']).map(|[drawn, real]| drawn / real).ok_or_else(refuse)?.into(),
             Self::Triple(_) | Self::Pair(_) | Self::Numbers => {
                 let numbers = text.split(',').map(|number| number.trim().parse::<f64>().map_err(|_| refuse()));
@@ -174,6 +182,10 @@ impl Kind {
             }
             (Self::Count(least, most), _) => whole_in(value, least, most),
             (Self::Choice(words), Value::String(word)) => words.iter().any(|(choice, _)| choice == word),
+            (Self::Choices(words), Value::Array(chosen)) => {
+                return chosen.iter().try_for_each(|word| Self::Choice(words).check(word));
+            }
+            (Self::Planes, Value::String(text)) => planes::parse(text).is_some(),
             (Self::Families, Value::Array(names)) => {
                 return names.iter().try_for_each(|name| families(&self.text(name)).map(drop));
             }
@@ -214,13 +226,19 @@ impl Kind {
             Self::Choice(words) => {
                 format!("one of {}", words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "))
             }
+            Self::Choices(_) => "a list of names".into(),
+            Self::Planes => "a plane such as x=5, -z=0, y or 1,1,0,5, or up to three that are not parallel".into(),
             Self::Families => "a list of families".into(),
             Self::PerFamily(..) => "a table of families and values".into(),
             Self::Parts => "a list of names of parts".into(),
             Self::PerPart(_) => "a table of parts and values".into(),
             Self::Colour(_) => "a colour that fits here; write #RRGGBB".into(),
             Self::Size => format!("a size such as 800x600, with sides from 1 to {PICTURE_SIDE}"),
-            Self::Paper => "a size in millimetres such as 210x297, with sides from 10 to 5000".into(),
+            Self::Paper => {
+                "a0 to a6, letter, legal or tabloid, each with -landscape or without, or a size in millimetres such as \
+                210x297, with sides from 10 to 5000"
+                    .into()
+            }
             Self::Ratio => "a ratio such as 1:2 or 5:1".into(),
             Self::Triple(f64::MAX) => "three finite numbers such as 1,-2,0.5".into(),
             Self::Triple(most) => format!("three numbers such as 0,90,0, each from -{most} to {most}"),

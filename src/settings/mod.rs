@@ -4,6 +4,8 @@ mod choices;
 mod kind;
 mod needs;
 mod paint;
+pub(crate) mod paper;
+pub(crate) mod planes;
 mod sections;
 pub mod xf;
 
@@ -74,7 +76,7 @@ impl Group {
             "Fields and maps",
             "Hybrid method",
             "Image and abstracted methods",
-            "SVG and PDF",
+            "SVG, PDF and DXF",
         ][self as usize]
     }
 }

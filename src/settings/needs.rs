@@ -19,6 +19,8 @@ pub enum Need {
     Plate,
     /// It is not.
     NoPlate,
+    /// The model is cut by a section.
+    Section,
     /// No matrix gives the camera.
     NoMatrix,
     /// No point gives the eye.

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use toml::Value;
 
 use super::Kind::{
-    Choice, Colour, Count, Families, File, Matrix, Number, Numbers, Pair, Paper, Parts, PerFamily, PerPart, Ratio,
-    Scale, Size, Switch, Text, Triple,
+    Choice, Choices, Colour, Count, Families, File, Matrix, Number, Numbers, Pair, Paper, Parts, PerFamily, PerPart,
+    Planes, Ratio, Scale, Size, Switch, Text, Triple,
 };
 use super::Need::*;
 use super::choices::*;
@@ -80,6 +80,11 @@ section! {
         smooth_curvature: Option<f64> = None, Mesh, Number(0.0, 8.0), [];
         /// Smooth the derivative of curvature over this many edge lengths.
         smooth_derivative: Option<f64> = None, Mesh, Number(0.0, 8.0), [Derivative];
+        /// Stand the model on its principal axes, with its centroid at the origin and y up.
+        align: bool = false, Mesh, Switch, [];
+        /// Cut away what lies beyond a plane, and cap the cut: x=5, -x=5 for what lies below, x for the middle, or
+        /// A,B,C,D for Ax + By + Cz > D. Two planes, such as z,x, make a half section.
+        section: Option<String> = None, Mesh, Planes, [];
 
         /// Leave out these parts or materials: names, numbers, or patterns with * and ?.
         hide: Vec<String> = Vec::new(), Parts, Parts, [];
@@ -204,6 +209,11 @@ section! {
         /// A family's width, in pixels of an 800-pixel picture. Widths scale with the picture.
         width: BTreeMap<Family, f64> = BTreeMap::new(), Style, PerFamily(&Scale(0.1, 50.0), |_| true),
             [Painted, NoPlotter, Widths, NamedFamily];
+        /// A family's width in millimetres on paper, in place of that and of the weight. A PNG has 96 pixels an inch.
+        width_mm: BTreeMap<Family, f64> = BTreeMap::new(), Style, PerFamily(&Scale(0.01, 10.0), |_| true),
+            [Painted, NoPlotter, Widths, NamedFamily];
+        /// What fills the faces that a section cuts. A plotter hatches solid ones.
+        section_fill: SectionFill = SectionFill::Hatched, Style, Choice(SectionFill::WORDS), [Painted, Section];
         /// A family's colour: #RRGGBB, a name, or inverse.
         color: BTreeMap<Family, Paint> = BTreeMap::new(), Style, PerFamily(&Colour(Some(Paint::Inverse)), |_| true),
             [Painted, NamedFamily];
@@ -274,14 +284,24 @@ section! {
         plotter: bool = false, Printing, Switch, [Vectors];
         /// The width of the plotter's pen, in millimetres.
         pen: f64 = 0.5, Printing, Scale(0.05, 10.0), [Vectors, Plotter];
-        /// The paper's size in millimetres. By default, the picture's at 96 pixels an inch, or 297x210 for a plate.
+        /// The paper: a4, a3-landscape, letter, or a size in millimetres. Unless a size is given, the picture takes its
+        /// shape. By default, the picture's at 96 pixels an inch, or a4-landscape for a plate.
         paper: Option<[f64; 2]> = None, Printing, Paper, [Vectors];
+        /// The blank edge of the paper, in millimetres. By default there is none, or 10 on a plate.
+        margin: Option<f64> = None, Printing, Number(0.0, 1000.0), [Vectors];
         /// How far simplification may move a line, in pixels.
         tolerance: f64 = 0.1, Printing, Scale(0.001, 10.0), [Vectors];
-        /// Draw the six orthographic views on one page, at a true scale.
+        /// Draw orthographic views on one page, at a true scale.
         plate: bool = false, Printing, Switch, [Vectors];
-        /// The unit of the mesh file's coordinates, for a plate. By default, the one that a 3MF or glTF file states.
-        units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [Vectors, Plate];
+        /// Draw a plate of these views: front, right, back, left, top, bottom, iso, section and cutaway. By default, the
+        /// six sides and any section.
+        plate_views: Vec<PlateView> = Vec::new(), Printing, Choices(PlateView::WORDS), [Vectors];
+        /// Lay a plate out in first-angle projection, with the top view below, and not in third.
+        first_angle: bool = false, Printing, Switch, [Vectors, Plate];
+        /// Draw the centre lines of a plate's holes and shafts. On in the technical style.
+        center_lines: Option<bool> = None, Printing, Switch, [Vectors, Plate];
+        /// The unit of the file's coordinates, for a plate or a DXF. By default, the one that the file states.
+        units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [Vectors];
         /// A plate's scale, such as 1:2. By default, the largest round one that fits.
         scale: Option<f64> = None, Printing, Ratio, [Vectors, Plate];
         /// The document's title, which a plate shows. By default, the mesh's name.

@@ -117,7 +117,7 @@ fn simplify(surface: &Surface, run: &[[u32; 3]], share: f64) -> (Vec<[u32; 3]>, 
 }
 
 /// Numbers the distinct indices from 0, in order, and returns what each number stood for.
-fn renumber(indices: &mut [u32]) -> Vec<u32> {
+pub(super) fn renumber(indices: &mut [u32]) -> Vec<u32> {
     let mut distinct = indices.to_vec();
     distinct.par_sort_unstable();
     distinct.dedup();
@@ -125,6 +125,6 @@ fn renumber(indices: &mut [u32]) -> Vec<u32> {
     distinct
 }
 
-fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+pub(super) fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().map(|&index| values[index as usize]).collect()
 }

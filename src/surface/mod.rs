@@ -2,6 +2,7 @@
 //!
 //! Lengths are in model space. A sphere seen from outside has positive curvature.
 
+mod align;
 pub(crate) mod bvh;
 mod clusters;
 mod curvature;
@@ -21,6 +22,7 @@ mod pinholes;
 mod refine;
 mod rings;
 mod scales;
+mod section;
 mod see_through;
 mod sheets;
 mod smooth;
@@ -49,6 +51,7 @@ pub(crate) use meshlets::{MESHLET_TRIANGLES, Meshlet};
 pub(crate) use noise::Noise;
 pub(crate) use rings::Rings;
 pub(crate) use scales::Coarse;
+pub(crate) use section::{CuttingPlane, plane_axes};
 use smooth::Neighbourhoods;
 pub use smooth::Smoothing;
 use vertex_sums::VertexSums;

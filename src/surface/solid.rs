@@ -41,7 +41,6 @@ impl Solid {
         let (order, mut places) = (&order[..self.traits.len()], vec![0; self.traits.len()]);
         (0..).zip(order).for_each(|(place, &old)| places[old as usize] = place);
         self.guides.iter_mut().for_each(|guide| guide.triangle = places[guide.triangle as usize]);
-        self.cylinders.iter_mut().for_each(|cylinder| cylinder.triangle = places[cylinder.triangle as usize]);
         Self { traits: order.iter().map(|&old| self.traits[old as usize]).collect(), normals: Vec::new(), ..self }
     }
 
@@ -64,11 +63,8 @@ impl Solid {
                 Role::Tangent => Role::Tangent,
             },
         }));
-        self.cylinders.extend(other.cylinders.iter().map(|own| Cylinder {
-            ends: moved(own.ends),
-            radius: own.radius * scale,
-            triangle: own.triangle + triangle,
-        }));
+        self.cylinders
+            .extend(other.cylinders.iter().map(|own| Cylinder { ends: moved(own.ends), radius: own.radius * scale }));
     }
 
     #[inline]

@@ -56,6 +56,8 @@ pub enum Command {
     Spin,
     Walk,
     Freeze,
+    /// Cut the model through its middle, or make it whole again.
+    Section,
     Magnifier,
     Panel,
     Compare,
@@ -114,6 +116,7 @@ pub const MENUS: &[(&str, &[Action])] = &[
             action("Turntable", "Space", Command::Spin),
             action("Walk", "G", Command::Walk),
             action("Freeze the lines", "L", Command::Freeze),
+            action("Section", "X", Command::Section),
             action("Magnifier", "Z", Command::Magnifier),
             action("Panel", "Tab", Command::Panel),
         ],

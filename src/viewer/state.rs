@@ -168,7 +168,15 @@ impl State {
         let (Some(subject), None) = (&self.subject, &self.loading) else { return };
         if subject.preparation != self.document.scene.settings.preparation {
             let (scene, shape) = (self.document.scene.clone(), Arc::clone(&subject.shape));
-            let work = move |progress: &dyn Fn(&str)| Ok((Subject::new(&scene, Some(shape), progress)?, None));
+            let whole = subject.is_but_for_section(&scene.settings.preparation).then(|| Arc::clone(&subject.model));
+            let work = move |progress: &dyn Fn(&str)| {
+                let subject = match whole.map(|model| model.with_section(scene.settings.preparation.section.as_deref()))
+                {
+                    Some(model) => Subject::ready(&scene, shape, model?, progress),
+                    None => Subject::new(&scene, Some(shape), progress),
+                };
+                Ok((subject?, None))
+            };
             self.loading = Some(Job::start("Preparing".into(), work));
         }
     }
@@ -277,6 +285,15 @@ impl State {
                 self.document.freeze(Some(self.camera(-self.document.scene.settings.framing.roll)?));
                 self.notice = "The lines are frozen for this view. Turn the model to see them from another.".into();
             }
+            Command::Section if document.scene.settings.preparation.section.take().is_some() => {}
+            Command::Section => {
+                let towards_eye =
+                    self.navigate(|navigator| navigator.camera.pose.rotation.inverse() * nalgebra::Vector3::z());
+                self.document.scene.settings.preparation.section = towards_eye.map(|way| {
+                    format!("{}{}", if way[way.iamax()] < 0.0 { "-" } else { "" }, ["x", "y", "z"][way.iamax()])
+                });
+                self.notice = "Drag with Alt, or with Ctrl and Shift, to move the section's plane.".into();
+            }
             Command::Magnifier => self.magnifier ^= true,
             Command::Panel => self.panel ^= true,
             Command::Compare => document.toggle_comparison(),
@@ -303,6 +320,7 @@ impl State {
             Command::Spin => self.spinning,
             Command::Walk => self.walking,
             Command::Freeze => framing.lines_camera.is_some(),
+            Command::Section => document.scene.settings.preparation.section.is_some(),
             Command::Magnifier => self.magnifier,
             Command::Panel => self.panel,
             Command::Compare => document.is_comparing(),
@@ -395,7 +413,15 @@ impl State {
         } else if let Some(old) = self.subject.take() {
             // Repair decides what the components are.
             self.picked.take_if(|_| old.parts.len() != subject.parts.len());
-            self.history.record(old.preparation, &subject.preparation);
+            // A drag of the section's plane is no step of its own.
+            let is_moved = old.is_but_for_section(&subject.preparation)
+                && [&old, &subject].iter().all(|own| own.preparation.section.is_some())
+                && [&self.history.past, &self.history.future]
+                    .iter()
+                    .all(|steps| steps.last() != Some(&subject.preparation));
+            if !is_moved {
+                self.history.record(old.preparation, &subject.preparation);
+            }
         }
         self.subject = Some(subject);
     }

@@ -38,6 +38,17 @@ impl Subject {
         let shape = shape.map_or_else(|| program::load_shape(&scene.mesh, &preparation).map(Arc::new), Ok)?;
         let model = Model::with_progress(Shape::clone(&shape), &preparation, progress)
             .map_err(|error| Error::file(&scene.mesh, error))?;
+        Self::ready(scene, shape, model, progress)
+    }
+
+    /// Whether another preparation differs from its own in the section alone, which is quick to change.
+    pub fn is_but_for_section(&self, other: &Preparation) -> bool {
+        self.preparation == Preparation { section: self.preparation.section.clone(), ..other.clone() }
+    }
+
+    /// Takes a model that was prepared for a scene.
+    pub fn ready(scene: &Scene, shape: Arc<Shape>, model: Model, progress: &dyn Fn(&str)) -> Result<Self> {
+        let preparation = scene.settings.preparation.clone();
         // Fill the surface's lazy caches here, so that they do not stall a frame.
         progress("Finding lines");
         model.surface().complete();

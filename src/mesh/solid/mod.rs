@@ -87,8 +87,6 @@ pub(crate) struct Cylinder {
     /// On its axis.
     pub ends: [Vector3<f32>; 2],
     pub radius: f32,
-    /// One of its triangles.
-    pub triangle: u32,
 }
 
 /// What the faces add to a mesh. It is empty for one that is no solid.
@@ -189,17 +187,15 @@ fn cylinders(shell: &Shell, faces: &Faces) -> Vec<Cylinder> {
     for triangle in 0..shell.triangles.len() as u32 {
         let face = faces.of(shell, triangle);
         if let Some(surface) = face.surface.filter(|s| s.kind == Kind::Cylinder && face.is_exact && face.sweep > 4.0) {
-            let (.., [low, high]) =
-                found.entry(faces.index(shell, triangle)).or_insert((surface, triangle, [f64::MAX, f64::MIN]));
+            let (_, [low, high]) = found.entry(faces.index(shell, triangle)).or_insert((surface, [f64::MAX, f64::MIN]));
             for height in shell.corners(triangle).map(|corner| surface.axis.profile(corner).y) {
                 (*low, *high) = (low.min(height), high.max(height));
             }
         }
     }
-    let cylinder = |(surface, triangle, heights): (revolved::Revolved, u32, [f64; 2])| Cylinder {
+    let cylinder = |(surface, heights): (revolved::Revolved, [f64; 2])| Cylinder {
         ends: heights.map(|height| (surface.axis.origin + surface.axis.direction * height).cast()),
         radius: surface.radius as f32,
-        triangle,
     };
     found.into_values().map(cylinder).collect()
 }

@@ -135,7 +135,7 @@ impl Controls<'_, '_> {
                 }
                 several => self.numbers(setting, "", several.map(Vec::from)),
             },
-            Kind::Text => {
+            Kind::Text | Kind::Planes => {
                 let mut text = value.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned();
                 ui.input_text("##text", &mut text).enter_returns_true(true).build().then(|| text.into())
             }

@@ -16,6 +16,7 @@ const GESTURES: &[(&str, &str)] = &[
     ("Shift+scroll", "Pan"),
     ("Double click", "Centre that point"),
     ("Ctrl+drag", "Move the light"),
+    ("Alt+drag", "Move the section"),
     ("Ctrl+click a slider", "Type its value"),
     ("Drop a file", "Open it"),
     ("Esc", "Close, or stop loading"),

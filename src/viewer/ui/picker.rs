@@ -46,7 +46,7 @@ impl Purpose {
             Self::Open => [input::EXTENSIONS, &input::field_extensions().collect::<Vec<_>>(), &["toml", "xf"]].concat(),
             Self::SaveScene => vec!["toml"],
             Self::SaveCamera => vec!["xf"],
-            Self::Export => vec!["png", "svg", "pdf"],
+            Self::Export => vec!["png", "svg", "pdf", "dxf"],
         }
     }
 

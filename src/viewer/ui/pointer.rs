@@ -1,12 +1,17 @@
 //! What the mouse and the trackpad do over the pictures.
 
+use std::sync::Arc;
+
+use drypoint::Model;
 use drypoint::program::{Layout, Look};
 use imgui::{MouseButton, MouseCursor, Ui};
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector2};
 
 use crate::viewer::input::Batch;
 use crate::viewer::layout::{Rect, Source, Tile};
+use crate::viewer::navigate::Navigator;
 use crate::viewer::state::State;
+use crate::viewer::subject::pixel;
 
 /// Degrees for a drag as long as the font is high.
 const TURN_PER_EM: f64 = 6.0;
@@ -18,13 +23,15 @@ const PAN_PER_NOTCH: f32 = 0.05;
 /// A press that moves no farther than this is a click.
 const CLICK_PIXELS: f32 = 3.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Drag {
     /// Around this point.
     Orbit(Point3<f64>),
     /// Keeping this point under the pointer.
     Pan(Point3<f64>),
     Light,
+    /// The section's plane, from where this model has it, and from this place.
+    Section(Arc<Model>, [f32; 2]),
     Wipe,
 }
 
@@ -50,7 +57,7 @@ impl Pointer {
         if let Some((_, picture)) = self.drag.take_if(|_| !ui.is_any_mouse_down()) {
             self.click.take().into_iter().for_each(|place| state.pick(picture.shares(place)));
         }
-        if let Some((drag, picture)) = self.drag {
+        if let Some((drag, picture)) = self.drag.clone() {
             if io.mouse_delta != [0.0; 2] {
                 let degrees = io.mouse_delta.map(|pixels| TURN_PER_EM * f64::from(pixels / ui.current_font_size()));
                 continue_drag(drag, state, picture.shares(io.mouse_pos), degrees);
@@ -72,8 +79,14 @@ impl Pointer {
             if let (Source::Pane(pane), false) = (tile.source, on_wipe) {
                 state.document.select(pane);
             }
+            let cut = state.subject.as_ref().map(|subject| Arc::clone(&subject.model));
+            let cut = cut.filter(|model| model.section_normal().is_some());
             let drag = if left && on_wipe {
                 Some(Drag::Wipe)
+            } else if let Some(model) = cut.filter(|_| left && (io.key_alt || (io.key_ctrl && io.key_shift))) {
+                // The view is pinned, or it would be framed anew for each cut.
+                Navigator::new(state.document.framing(), &model).store(state.document.framing());
+                Some(Drag::Section(model, place))
             } else if left && (io.key_ctrl || io.key_super) {
                 Some(Drag::Light)
             } else if ui.is_mouse_double_clicked(MouseButton::Left) {
@@ -103,6 +116,17 @@ fn continue_drag(drag: Drag, state: &mut State, place: [f32; 2], degrees: [f64; 
         Drag::Orbit(pivot) => _ = state.navigate(|navigator| navigator.drag(pivot, degrees)),
         Drag::Pan(anchor) => _ = state.navigate(|navigator| navigator.pan(anchor, place)),
         Drag::Wipe => state.document.comparison().wipe = f64::from(place[0] - 0.5).clamp(-0.5, 0.5),
+        Drag::Section(model, start) => {
+            let Navigator { camera, size, .. } = Navigator::new(state.document.framing(), &model);
+            let moved = Vector2::from_fn(|axis, _| f64::from(place[axis] - start[axis]) * f64::from(size[axis]));
+            let normal = camera.pose.rotation * model.section_normal().unwrap_or_default();
+            // The plane follows the pointer. One that faces the eye comes nearer as the pointer goes down.
+            let way =
+                if normal.xy().norm() > 0.3 { Vector2::new(normal.x, -normal.y) } else { Vector2::y() * normal.z };
+            let section = model.section_moved(moved.dot(&way) / way.norm_squared() * pixel(&camera, size));
+            state.notice = format!("Section: {}", section.as_deref().unwrap_or_default());
+            state.document.scene.settings.preparation.section = section;
+        }
         Drag::Light => {
             let settings = &mut state.document.scene.settings;
             let Some(Ok(look)) = state.subject.as_ref().map(|subject| Look::new(settings, &subject.model)) else {
