@@ -238,7 +238,8 @@ fn plate(caption: &str, scale: Option<f64>, options: VectorOptions) -> drypoint:
 
 #[test]
 fn a_plate_is_aligned_and_true_to_scale() {
-    let page = plate("", None, PLAIN).unwrap();
+    assert!(svg(&plate("", None, PLAIN).unwrap()).contains("Scale 1:1.5"));
+    let page = plate("", Some(0.5), PLAIN).unwrap();
     assert!(svg(&page).contains(r#"width="297mm" height="210mm""#) && svg(&page).contains("Scale 1:2"));
     let on_paper = |stroke| bounds([stroke]).map(|corner| corner * page.pixel_mm as f32);
     let views: Vec<_> = page.strokes("contours").iter().map(on_paper).collect();
@@ -250,7 +251,7 @@ fn a_plate_is_aligned_and_true_to_scale() {
     assert!([top, bottom].iter().all(|view| (view.x - front.x).abs() < 0.05) && top.y < front.y);
     assert!(svg(&page).contains(">10 cm<"));
     assert!((page.strokes("scale-bar")[0].length() * page.pixel_mm as f32 - 50.0).abs() < 1e-3);
-    assert!(matches!(plate("", Some(1.0), PLAIN), Err(Error::BadValue { cause, .. }) if cause.contains("give 1:2")));
+    assert!(matches!(plate("", Some(1.0), PLAIN), Err(Error::BadValue { cause, .. }) if cause.contains("give 1:1.")));
 }
 
 #[test]
