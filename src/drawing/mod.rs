@@ -92,7 +92,7 @@ impl<'a> Drawing<'a> {
         if let Some(hand) = hand {
             hand.finish(&mut layers, finish.tolerance);
         }
-        if look.drafting {
+        if look.drafting || hand.is_some() {
             crowding::thin(&mut layers, size, scale);
         }
         if let Some(width) = finish.plotter_pen {

@@ -86,7 +86,15 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     });
     let two_sided = surface.two_sided();
     surface.edges();
-    sweep.triangles(Within::Folding, |triangle, found| {
+    let across = |triangle: usize, k: usize| {
+        adjacency.twin((3 * triangle + k) as u32).map_or(triangle, |other| other as usize / 3)
+    };
+    let may_fold = |triangle: usize, _| {
+        let [own, a, b, c] =
+            [triangle, across(triangle, 0), across(triangle, 1), across(triangle, 2)].map(|t| front[t]);
+        (own != a) | (own != b) | (own != c) | two_sided
+    };
+    sweep.triangles_where(Within::Folding, may_fold, |triangle, found| {
         for half_edge in 3 * triangle.index..3 * triangle.index + 3 {
             let Some(other) = adjacency.twin(half_edge) else { continue };
             let start = |half_edge| names[Edges::ends(triangles, half_edge)[0] as usize];

@@ -7,8 +7,8 @@ use super::indexed::Mesh;
 /// The shading of a mesh with more triangles than this is not read. At that density, the shape tells enough.
 pub(crate) const MOST_SHADED_TRIANGLES: usize = 200_000;
 
-/// Normals more than 10° apart differ. Their code moves each by up to 1°.
-const SAME_COSINE: f32 = 0.985;
+/// Normals more than 6° apart differ. Their code moves each by up to 1°, which leaves any hard edge of 10° hard.
+const SAME_COSINE: f32 = 0.9945;
 
 /// The steps along each side of the octahedral map of normals (Meyer et al. 2010).
 const STEPS: u16 = 253;
