@@ -3,6 +3,7 @@
 use super::family_strokes::FamilyStrokes;
 use super::overlaps::Inked;
 use super::stroke::{Place, Stroke};
+use crate::family::Family;
 use crate::visibility::OcclusionRule;
 
 /// In pixels of an 800-pixel picture: the side of the cells in which ink is measured, three by three.
@@ -48,8 +49,10 @@ impl Cover {
 
 /// `scale` takes pixels of an 800-pixel picture to those of this one. Each stroke keeps one width.
 pub(super) fn thin(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
-    let mut layers: Vec<_> =
-        layers.iter_mut().filter(|layer| !layer.hidden && layer.rule == OcclusionRule::Edges).collect();
+    let mut layers: Vec<_> = layers
+        .iter_mut()
+        .filter(|layer| !layer.hidden && layer.rule == OcclusionRule::Edges && layer.family != Family::Sections)
+        .collect();
     // Wide pens are measured in wide cells, so that no line crowds itself.
     let widest = layers.iter().map(|layer| layer.nib.width).fold(0.0, f32::max);
     let cell = (CELL * scale).max(1.5 * widest).max(size.max() / 1024.0);

@@ -28,6 +28,8 @@ const ROOT: u32 = 3;
 const GROUPS: u32 = 4;
 const PLOT_STYLES: u32 = 5;
 const PLOT_STYLE: u32 = 6;
+/// That of the first view's group. The others follow.
+const FIRST_GROUP: u32 = 0x10;
 
 /// Writes group codes and their values.
 macro_rules! put {
@@ -41,6 +43,8 @@ struct Dxf<'a> {
     handle: u32,
     /// The layer that entities go on.
     layer: String,
+    /// The group that they are in.
+    group: Option<u32>,
 }
 
 impl Page {
@@ -49,17 +53,20 @@ impl Page {
     pub fn write_dxf(&self, out: &mut dyn Write) -> io::Result<()> {
         let on_paper = Measure { pixel: self.pixel_mm, corner: [0.0; 2], unit: Some(Unit::Millimetre) };
         let measure = self.measure.unwrap_or(on_paper);
-        let mut file = Dxf { page: self, measure, text: String::new(), handle: 0x10, layer: String::new() };
+        let handle = FIRST_GROUP + self.views.len() as u32;
+        let mut file = Dxf { page: self, measure, text: String::new(), handle, layer: String::new(), group: None };
         file.section("TABLES", Dxf::tables);
         file.section("BLOCKS", Dxf::blocks);
         let mut groups = Vec::new();
         file.section("ENTITIES", |file| {
             for (view, layers) in self.by_view() {
                 let first = file.handle + 1;
+                file.group = view.map(|_| FIRST_GROUP + groups.len() as u32);
                 layers.iter().for_each(|layer| file.entities(layer));
                 groups.extend(view.map(|name| (name, first..file.handle + 1)));
             }
         });
+        file.group = None;
         file.section("OBJECTS", |file| file.objects(&groups));
         let body = std::mem::take(&mut file.text);
         file.section("HEADER", Dxf::header);
@@ -97,7 +104,11 @@ impl Dxf<'_> {
     fn start(&mut self, kind: &str, handle: Option<u32>, owner: u32) -> u32 {
         self.handle += u32::from(handle.is_none());
         let handle = handle.unwrap_or(self.handle);
-        put!(self, 0 => kind, 5 => format_args!("{handle:X}"), 330 => format_args!("{owner:X}"));
+        put!(self, 0 => kind, 5 => format_args!("{handle:X}"));
+        if let Some(group) = self.group {
+            put!(self, 102 => "{ACAD_REACTORS", 330 => format_args!("{group:X}"), 102 => "}");
+        }
+        self.put(330, format_args!("{owner:X}"));
         handle
     }
 
@@ -227,12 +238,12 @@ impl Dxf<'_> {
         self.start("ACDBPLACEHOLDER", Some(PLOT_STYLE), PLOT_STYLES);
         self.start("DICTIONARY", Some(GROUPS), ROOT);
         put!(self, 100 => "AcDbDictionary", 281 => 1);
-        let groups = || groups.iter().filter(|(_, entities)| !entities.is_empty());
-        for ((name, _), handle) in groups().zip(self.handle + 1..) {
+        let groups = || groups.iter().zip(FIRST_GROUP..).filter(|((_, entities), _)| !entities.is_empty());
+        for ((name, _), handle) in groups() {
             put!(self, 3 => name, 350 => format_args!("{handle:X}"));
         }
-        for (name, entities) in groups() {
-            self.start("GROUP", None, GROUPS);
+        for ((name, entities), handle) in groups() {
+            self.start("GROUP", Some(handle), GROUPS);
             put!(self, 100 => "AcDbGroup", 300 => name, 70 => 0, 71 => 1);
             entities.clone().for_each(|handle| self.put(340, format_args!("{handle:X}")));
         }

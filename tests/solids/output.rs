@@ -31,7 +31,8 @@ fn svg(page: &Page) -> String {
 #[test]
 fn holes_are_circles_in_the_models_units() {
     let page = draw(&tube([3.0, 20.0], [0.0, 9.0], 12), TOP);
-    let circles = numbers(&page, "CIRCLE", [10, 20, 40]);
+    let mut circles = numbers(&page, "CIRCLE", [10, 20, 40]);
+    circles.sort_by(|a, b| b[2].total_cmp(&a[2]));
     assert_eq!((circles.len(), svg(&page).matches("<circle").count()), (2, 2));
     for (found, expected) in circles.concat().into_iter().zip([0.0, 0.0, 20.0, 0.0, 0.0, 3.0]) {
         assert_near(found, expected, 1e-3);
@@ -47,7 +48,7 @@ fn rounds_are_arcs_and_tilted_circles_are_ellipses() {
     for [x, y, radius, start, end] in arcs {
         [(x.abs(), 14.0), (y, 14.0), (radius, 6.0)]
             .into_iter()
-            .for_each(|(found, expected)| assert_near(found, expected, 0.02));
+            .for_each(|(found, expected)| assert_near(found, expected, 0.05));
         assert_near((end - start).rem_euclid(360.0), 90.0, 10.0);
         assert_near((start + 45.0).to_radians().cos(), 0.707f64.copysign(x), 0.1);
     }

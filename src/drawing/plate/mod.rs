@@ -100,7 +100,7 @@ impl Plate {
         let (pixels, unit_pixels) = (scale * true_pixels, scale * unit.millimetres() / PIXEL_MM);
 
         let (mut labels, mut centre_lines, mut trace) = (Vec::new(), Vec::new(), None);
-        let mut to_trace = model.cutting_planes().first().filter(|_| views.contains(&PlateView::Section));
+        let to_trace = model.cutting_planes().first().filter(|_| views.contains(&PlateView::Section));
         let is_traced = |aim: &Aim| std::ptr::eq(aim.surface, model.whole());
         for (index, (&view, aim)) in views.iter().zip(&aims).enumerate() {
             let size = (aim.extent * pixels).map(|side| (side + GUTTER) as u32);
@@ -118,11 +118,9 @@ impl Plate {
             if printing.center_lines.unwrap_or(is_technical) && !matches!(view, PlateView::Iso | PlateView::Cutaway) {
                 centre_lines.extend(notes::centre_lines(&plain).into_iter().map(|line| line.shifted(corner)));
             }
-            if let Some(found) = to_trace.filter(|_| is_traced(aim)).and_then(|plane| notes::trace(&shot, plane, 15.0))
-            {
-                labels.extend(found.letters.map(|letter| Label { place: letter.place + corner, ..letter }));
-                let arrows: Vec<_> = found.arrows.into_iter().map(|arrow| arrow.shifted(corner)).collect();
-                (trace, to_trace) = (Some((found.line.shifted(corner), arrows)), None);
+            // The plane is traced once, and from above if it can be.
+            if is_traced(aim) && (trace.is_none() || view == PlateView::Top) {
+                trace = to_trace.and_then(|plane| notes::trace(&shot, plane, corner)).or(trace);
             }
             let text = if view == PlateView::Section && trace.is_some() { "section A–A" } else { view.name() };
             let place = corner + Place::new((size.x - LETTERS * lettering::width(text)) / 2.0, size.y - 1.0);
@@ -135,7 +133,8 @@ impl Plate {
             [self.caption.clone(), format!("Scale {}{}", scale::ratio(scale), if has_sides { angle } else { "" })];
         let foot = Place::new(margin.x as f32, (paper.y - margin.y) as f32);
         let (bar, footer) = scale::footer(foot, room.x as f32, (&self.units, unit_pixels), notes);
-        let (line, arrows) = trace.map(|(line, arrows)| (vec![line], arrows)).unwrap_or_default();
+        let (line, arrows, letters) =
+            trace.map(|own| (vec![own.line], own.arrows, own.letters.into())).unwrap_or_default();
         let paint = page.label_paint();
         let layer = |name: &str, width: f32, is_chain: bool, mut strokes: Vec<Stroke>| {
             strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.width = width);
@@ -149,7 +148,7 @@ impl Plate {
             layer("cutting-plane", 1.0, true, line),
             layer("arrows", 1.0, false, arrows),
             layer("scale-bar", 1.0, false, bar),
-            Layer::new("labels", Marks::Labels([labels, footer].concat())),
+            Layer::new("labels", Marks::Labels([labels, letters, footer].concat())),
         ]);
         page.measure = Some(Measure { pixel: unit_pixels.recip(), corner: [0.0; 2], unit: Some(unit) });
         page.title = self.caption.clone();

@@ -15,6 +15,8 @@ use crate::visibility::{Hit, Projector};
 const OVERSHOOT: f64 = 7.0;
 const LEAST_RADIUS: f64 = 2.0;
 const ARROW: f32 = 14.0;
+/// How far the trace of a plane stops short of its view's box.
+const INSET: f32 = 15.0;
 
 /// A direction is along the view or across it to within this angle, in radians.
 const SQUARE: f64 = 2e-3;
@@ -77,18 +79,18 @@ pub(super) struct Trace {
     pub letters: [Label; 2],
 }
 
-/// That of a plane in a view that sees it edge-on, up to `inset` pixels from the picture's edges.
-pub(super) fn trace(shot: &Shot, plane: &CuttingPlane, inset: f32) -> Option<Trace> {
+/// That of a plane in a view that sees it edge-on, and whose top left corner is at `corner`.
+pub(super) fn trace(shot: &Shot, plane: &CuttingPlane, corner: Place) -> Option<Trace> {
     let (projector, normal) = (Projector::new(&shot.camera, shot.size), shot.camera.pose.rotation * plane.normal);
     let (point, away): (Place, _) =
         (projector.project(plane.normal * plane.offset).cast(), Vector3::new(normal.x, -normal.y, 0.0));
     let (away, size) = (away.xy().cast::<f32>(), Place::from(shot.size.map(|side| side as f32)));
     let (along, mut span) = (Place::new(away.y, -away.x), [f32::MIN, f32::MAX]);
     for axis in 0..2 {
-        let [a, b] = [inset, size[axis] - inset].map(|edge| (edge - point[axis]) / along[axis]);
+        let [a, b] = [INSET, size[axis] - INSET].map(|edge| (edge - point[axis]) / along[axis]);
         span = [span[0].max(a.min(b)), span[1].min(a.max(b))];
     }
-    let ends = span.map(|distance| point + along * distance);
+    let ends = span.map(|distance| corner + point + along * distance);
     let arrow = |tip: Place| {
         let barb = |side: f32| tip + (away + along * (0.35 * side)) * (0.4 * ARROW);
         [Stroke::through([tip, tip + away * ARROW]), Stroke::through([barb(-1.0), tip, barb(1.0)])]

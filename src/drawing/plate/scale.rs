@@ -7,7 +7,7 @@ use crate::drawing::stroke::{Place, Stroke};
 use crate::{Error, Result};
 
 /// Times a power of ten, the terms of the scales that are chosen: those of ISO 5455, and the usual ones between them.
-const TERMS: [f64; 8] = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.5];
+const TERMS: [f64; 9] = [1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.5];
 
 /// In pixels.
 const LONGEST_BAR: f64 = 220.0;

@@ -177,6 +177,13 @@ impl Faces {
         for &(own, other, bend) in &peers {
             let (face, peer) = (&self.all[own], &self.all[other]);
             let is_alike = 4.0 * face.grain > peer.grain && (face.surface.is_none() || peer.surface.is_some());
+            // A few rings of a spline may lie on a torus, but do not run into the next ring.
+            let is_kinked =
+                face.surface.is_some() && !peer.is_straight() && (3.0 * TANGENT..SLIGHT).contains(&bend.abs());
+            if is_kinked && is_step(own) {
+                (self.all[own].is_exact, self.all[other].is_exact) = (false, false);
+                continue;
+            }
             let is_left_over = face.surface.is_none() && peer.surface.is_some() && face.grain < 2.0 * peer.grain;
             if (is_step(own) && is_step(other) && is_alike)
                 || (bend.abs() < SLIGHT && (face.triangles == 1 || is_left_over))

@@ -1,6 +1,8 @@
 //! The coplanar regions of a mesh: a solid's flat faces, and the facets of its curved ones.
 
 use super::Point;
+use nalgebra::Vector4;
+
 use super::lists::Lists;
 use super::shell::Shell;
 use crate::mesh::indices::NONE;
@@ -24,7 +26,7 @@ pub(in crate::mesh) struct Facet {
     pub area: f64,
     pub triangles: u32,
     pub(super) normal: Point,
-    /// A point of its plane.
+    /// Its centroid.
     pub(super) point: Point,
 }
 
@@ -40,11 +42,13 @@ impl Facets {
                 continue;
             }
             let normal = vectors[seed as usize].try_normalize(0.0).unwrap_or_else(Point::z);
-            let (point, mut sum, mut triangles) = (shell.corners(seed)[0], Point::zeros(), 0);
+            let (mut moment, mut sum, mut triangles) = (Vector4::zeros(), Point::zeros(), 0);
             of_triangle[seed as usize] = all.len() as u32;
             pending.push(seed);
             while let Some(triangle) = pending.pop() {
                 (sum, triangles) = (sum + vectors[triangle as usize], triangles + 1);
+                moment += shell.corners(triangle).iter().sum::<Point>().push(3.0)
+                    * (vectors[triangle as usize].norm() + 1e-30);
                 for entry in (3 * triangle..3 * triangle + 3).filter_map(|own| shell.twin(own)) {
                     let (other, own) = (entry / 3, vectors[entry as usize / 3].try_normalize(0.0).unwrap_or(normal));
                     // Rounding tilts a sliver far more than it lifts its tip.
@@ -56,6 +60,7 @@ impl Facets {
                     }
                 }
             }
+            let point = moment.xyz() / moment.w;
             all.push(Facet { area: sum.norm(), triangles, normal: sum.try_normalize(0.0).unwrap_or(normal), point });
         }
         let of = |half_edge: u32| of_triangle[half_edge as usize / 3];

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use rayon::prelude::*;
 
-use super::facets::Facets;
+use super::facets::{Facet, Facets};
 use super::lists::Lists;
 use super::revolved::{Axis, Kind, Revolved};
 use super::shell::{Seam, Shell};
@@ -99,9 +99,13 @@ impl Tessellation<'_> {
     /// Whether a facet stands for a part of a surface. A boolean that cuts through a facet of a cylinder or cone leaves
     /// corners on the chord, within the surface.
     fn lies_on(&self, facet: u32, surface: &Revolved, tolerance: f64) -> bool {
-        let (normal, mut on_surface) = (self.normal(facet), 0);
+        let Facet { normal, point: centroid, .. } = self.facets.all[facet as usize];
+        // The sag that the corners account for. A disc has its whole rim on the round around it, yet is no part of that.
+        let (mut on_surface, mut sag) = (0, 0f64);
         let fits = |corner: Point| {
             let (distance, gradient) = surface.field(corner);
+            let slope = (gradient * surface.side - normal).norm();
+            sag = sag.max(slope * (corner - centroid).norm() + distance.abs());
             on_surface += u32::from(distance.abs() <= tolerance);
             let is_on_chord = || {
                 let is_within = distance < 0.0 && -distance < 0.1 * surface.axis.offset(corner).norm();
@@ -117,6 +121,7 @@ impl Tessellation<'_> {
         };
         self.corners(facet).all(fits)
             && on_surface >= 2
+            && surface.field(centroid).0.abs() <= sag + tolerance
             && (on_surface as usize == self.facets.borders.of(facet).len()
                 || !self.soft_sides(facet).any(is_false_ruling))
     }

@@ -126,11 +126,13 @@ impl Ring {
     }
 
     fn holds(&self, hole: &Self) -> bool {
-        let point = hole.corners[0].place;
+        // The two may touch at a corner.
+        let point = hole.corners[0].place.lerp(&hole.corners[1 % hole.corners.len()].place, 0.5);
         let crosses = |&[from, to]: &[Place; 2]| {
             (from.y > point.y) != (to.y > point.y) && ((to - from).perp(&(point - from)) > 0.0) == (to.y > from.y)
         };
-        let is_within = self.bounds[0] <= hole.bounds[0] && hole.bounds[1] <= self.bounds[1];
+        let is_within =
+            (self.bounds[0] - hole.bounds[0]).sup(&(hole.bounds[1] - self.bounds[1])).max() < super::IN_PLANE;
         is_within && self.area > -1.0001 * hole.area && self.steps().filter(crosses).count() % 2 == 1
     }
 }
