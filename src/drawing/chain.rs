@@ -17,9 +17,6 @@ const LARGEST_CROWD: usize = 32;
 /// The most links that are weighed for one end, likewise.
 const MOST_LINKS: usize = 6;
 
-/// A line is seldom seen at a steeper slope than this, in depth over length in the picture.
-const STEEPEST: f32 = 4.0;
-
 /// A straight part of a line. Ends that have the same joint, and lie at the same place, continue each other.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece {
@@ -42,22 +39,15 @@ pub(super) struct Gaps {
     touching: f32,
     /// Between two that point at each other. It is the longest.
     aimed: f32,
-    /// The most by which the depths of two ends differ, for each pixel between them and two more.
-    slope: f32,
 }
 
 impl Gaps {
     pub fn within(touching: f32, aimed: f32) -> Self {
-        Self { any: COINCIDENT, touching, aimed: aimed.max(COINCIDENT), slope: f32::INFINITY }
+        Self { any: COINCIDENT, touching, aimed: aimed.max(COINCIDENT) }
     }
 
     pub fn any(length: f32) -> Self {
-        Self { any: length, touching: length, aimed: length, slope: f32::INFINITY }
-    }
-
-    /// Not across a jump in depth, where a pixel has this size in the units of depth.
-    pub fn in_depth(self, pixel: f32) -> Self {
-        Self { slope: STEEPEST * pixel, ..self }
+        Self { any: length, touching: length, aimed: length }
     }
 }
 
@@ -114,7 +104,13 @@ pub(super) fn chain(pieces: &[Piece]) -> Vec<Stroke> {
 }
 
 /// Links strokes across gaps, the shortest and straightest first.
-pub(super) fn bridge(strokes: Vec<Stroke>, Gaps { any, touching, aimed: gap, slope }: Gaps) -> Vec<Stroke> {
+pub(super) fn bridge(strokes: Vec<Stroke>, gaps: Gaps) -> Vec<Stroke> {
+    bridge_where(strokes, gaps, |_| true)
+}
+
+/// The same, between the ends that `may_link`.
+pub(super) fn bridge_where(strokes: Vec<Stroke>, gaps: Gaps, may_link: impl Fn([Point; 2]) -> bool) -> Vec<Stroke> {
+    let Gaps { any, touching, aimed: gap } = gaps;
     let places = end_places(&strokes);
     let (mut earlier, mut links) =
         (CellLists::new(Grid::over(places.iter().copied(), 2 * places.len(), gap)), Vec::new());
@@ -132,7 +128,7 @@ pub(super) fn bridge(strokes: Vec<Stroke>, Gaps { any, touching, aimed: gap, slo
             }
             let (distance, [from, to]) = (across.norm(), [a, b].map(|end| heading(&strokes[end / 2], end % 2, gap)));
             let (bend, aimed) = (1.0 + from.dot(&to), from.dot(&across).min(-to.dot(&across)) >= 0.6 * distance);
-            if (strokes[a / 2].end(a % 2).depth - strokes[b / 2].end(b % 2).depth).abs() > slope * (distance + 2.0) {
+            if !may_link([a, b].map(|end| strokes[end / 2].end(end % 2))) {
                 return;
             }
             if distance <= any || (distance <= touching && bend < 1.5) || (aimed && bend < 0.7) {

@@ -66,7 +66,7 @@ impl FamilyStrokes {
         let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };
         let layer = |nib: Nib, hidden: bool, pieces: &[Piece]| {
             if let Some(hand) = hand.filter(|_| family.is_finished()) {
-                return Self { family, hidden, rule, nib, strokes: hand.linked(chain(pieces)), unfinished: true };
+                return Self { family, hidden, rule, nib, strokes: hand.linked(pieces), unfinished: true };
             }
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
             strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {

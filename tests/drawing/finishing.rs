@@ -132,3 +132,24 @@ fn pinholes_are_not_drawn_and_a_real_hole_is() {
         [rims(holed.collect(), ""), rims(Vec::clone(&pierced), ""), rims(pierced, "untrimmed=boundaries finish=false")];
     assert!(hole > 300.0 && with_pinholes < 1.3 * hole && all > 2.0 * hole, "{hole}, {with_pinholes}, {all}");
 }
+
+#[test]
+fn no_line_is_bridged_across_a_thin_bar_in_front() {
+    let (rock, bar) = (pebble(), shapes::cube());
+    let mut positions: Vec<[f64; 3]> = rock.positions().iter().map(|point| point.cast().into()).collect();
+    let mut triangles = rock.triangles().to_vec();
+    for x in (-8..=8).map(|place| 0.1 * f64::from(place)) {
+        triangles.extend(bar.triangles().iter().map(|triangle| triangle.map(|vertex| vertex + positions.len() as u32)));
+        let corners = bar.positions().iter().map(|corner| corner.cast::<f64>().map(f64::signum));
+        positions.extend(corners.map(|corner| [x + 0.009 * corner.x, corner.y, 1.1 + 0.01 * corner.z]));
+    }
+    let model = model(&Mesh::new(positions, triangles).unwrap(), "");
+    let page = page(&model, "azimuth=0 elevation=0 projection=orthographic detail=2");
+    let lines = || page.strokes("contours").iter().chain(page.strokes("apparent-ridges"));
+    let nearest = lines().flat_map(|stroke| &stroke.points).map(|point| point.depth).fold(f32::MAX, f32::min);
+    let on_rock: Vec<_> = lines().filter(|stroke| stroke.points[0].depth > nearest + 0.05).collect();
+    let across = |stroke: &Stroke| {
+        stroke.points.iter().map(|point| (point.place.x - stroke.points[0].place.x).abs()).fold(0.0, f32::max)
+    };
+    assert!(on_rock.len() > 40 && on_rock.into_iter().all(|stroke| across(stroke) < 36.0));
+}

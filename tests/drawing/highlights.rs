@@ -2,7 +2,6 @@
 
 use drypoint::Mesh;
 use drypoint::mesh::shapes;
-use drypoint::program::load_mesh;
 
 use crate::support::{Point, length, model, pebble, segments, shared_ink, strokes};
 
@@ -86,7 +85,7 @@ fn a_light_at_the_eye_gives_the_views_own_lines() {
 /// Turning faces over moves the seam, where the winding must flip. A false line would move with it.
 #[test]
 fn a_klein_bottle_has_no_line_along_its_seam() {
-    let klein = load_mesh("klein").unwrap();
+    let klein = (shapes::named("klein").unwrap().build)();
     let positions = klein.positions().iter().map(|&point| klein.placement().to_file(point).into()).collect();
     let turn_over = |&[a, b, c]: &[u32; 3]| if klein.positions()[a as usize].y > 0.1 { [a, c, b] } else { [a, b, c] };
     let other = Mesh::new(positions, klein.triangles().iter().map(turn_over).collect()).unwrap();

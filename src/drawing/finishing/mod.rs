@@ -12,7 +12,7 @@ mod taper;
 
 use rayon::prelude::*;
 
-use super::chain::{Gaps, bridge};
+use super::chain::{Gaps, Piece, bridge_where, chain};
 use super::family_strokes::FamilyStrokes;
 use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
@@ -23,6 +23,8 @@ use ink::Ink;
 
 /// A line of a threshold is bridged across this, where its two ends point at each other; and across the first anyway.
 const GAPS: [f32; 2] = [2.5, 10.0];
+/// A line is seldom seen at a steeper slope than this, in depth over length in the picture.
+const STEEPEST: f32 = 4.0;
 /// A chain of less weight is left out before that: it would only lead a bridge astray.
 const SPECK: f32 = 0.2;
 /// The distance between the points of a stroke while it is worked on.
@@ -31,6 +33,8 @@ const STEP: f32 = 2.0;
 const CALM: [f32; 2] = [6.0, 2.2];
 /// Both grow, up to threefold, where a line crosses triangles in longer steps than this.
 const USUAL_STEP: f32 = 2.0;
+/// And they shrink with a stroke that is shorter than this, which would lose its shape.
+const SHORT: f32 = 36.0;
 /// The paper between two lines that run together: with less than the first the weaker ends, and up to the second it thins.
 const CLEARANCE: [f32; 2] = [0.3, 2.0];
 /// The cosine from which two lines run together.
@@ -72,16 +76,28 @@ impl Hand {
         })
     }
 
-    /// Joins the chains of a line of a threshold across its gaps, drops what is clearly too slight, and smooths the
+    /// Joins the pieces of a line of a threshold across its gaps, drops what is clearly too slight, and smooths the
     /// rest. Their points are then a step apart.
-    pub fn linked(&self, mut chains: Vec<Stroke>) -> Vec<Stroke> {
+    pub fn linked(&self, pieces: &[Piece]) -> Vec<Stroke> {
+        let mut chains = chain(pieces);
         chains.retain(|chain| support::weight(chain) > SPECK * self.grain);
-        let gaps = Gaps::within(GAPS[0] * self.grain, GAPS[1] * self.grain).in_depth(self.pixel);
-        let strokes = bridge(chains, gaps).into_par_iter().with_min_len(64);
+        let gaps = Gaps::within(GAPS[0] * self.grain, GAPS[1] * self.grain);
+        let key = |point: Point| [point.place.x, point.place.y].map(f32::to_bits);
+        let ends = pieces.iter().flat_map(|piece| piece.ends.into_iter().zip(piece.joints));
+        let mut cut: Vec<_> = ends.filter(|&(_, joint)| joint == Piece::LOOSE).map(|(end, _)| key(end)).collect();
+        cut.sort_unstable();
+        let may_link = |ends @ [a, b]: [Point; 2]| {
+            let (gap, is_cut) = (a.distance(b), |&end: &Point| cut.binary_search(&key(end)).is_ok());
+            // Between two ends that are cut off, something stands in front of the line.
+            (a.depth - b.depth).abs() <= STEEPEST * self.pixel * (gap + 2.0)
+                && (gap < GAPS[0] * self.grain || !ends.iter().all(is_cut))
+        };
+        let strokes = bridge_where(chains, gaps, may_link).into_par_iter().with_min_len(64);
         let smoothed = |stroke: Stroke| {
             // The jitter is as wide as the mesh's triangles are in the picture.
             let step = stroke.length() / (stroke.points.len() - 1) as f32 / self.grain;
-            self.smoothed(&stroke, CALM.map(|length| length * (step / USUAL_STEP).clamp(1.0, 3.0)), f32::MAX)
+            let share = (step / USUAL_STEP).clamp(1.0, 3.0).min(stroke.length() / (SHORT * self.grain));
+            self.smoothed(&stroke, CALM.map(|length| length * share), f32::MAX)
         };
         strokes.filter(|stroke| self.may_stand(stroke)).map(smoothed).collect()
     }

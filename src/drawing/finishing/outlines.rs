@@ -25,8 +25,8 @@ const RAGGED_WIDTH: f32 = 0.6;
 const THICKENS: f32 = 0.9;
 /// And one that never strays farther than this many times as far is left out whole.
 const WART: f32 = 1.5;
-/// In line widths: the gap between two ends of contours that is bridged, and that between two which point at each other.
-const BRIDGED: [f32; 2] = [1.2, 3.0];
+/// In line widths: the gap between two ends that is bridged. Nothing that is drawn in front could show in it.
+const BRIDGED: f32 = 1.3;
 /// A rim is ragged if it turns to and fro by more radians than this for each grain.
 const RAGGED: f32 = 0.12;
 /// Its bays are cut off where their mouths are narrower than this, and they are shorter than so many steps.
@@ -47,8 +47,8 @@ impl Hand {
         let mut numbers = Vec::new();
         for layer in layers.iter_mut() {
             if matches!(layer.family, Family::Contours | Family::Boundaries) && !self.is_solid {
-                let [touching, aimed] = BRIDGED.map(|gap| gap * self.room(layer.nib.width));
-                layer.strokes = bridge(std::mem::take(&mut layer.strokes), Gaps::within(touching, aimed));
+                let gap = BRIDGED * self.room(layer.nib.width);
+                layer.strokes = bridge(std::mem::take(&mut layer.strokes), Gaps::within(gap, gap));
                 let calmed = |stroke| self.calmed(stroke, layer.family == Family::Boundaries, tolerance);
                 layer.strokes = layer.strokes.par_iter().with_min_len(16).filter_map(calmed).collect();
             }
@@ -175,7 +175,12 @@ impl Hand {
             let touched: Vec<_> = ink.near(end.place, 0.4 * width).map(|near| near.stroke).collect();
             let others = ink.near(end.place + heading * width, 1.6 * width);
             let others = others.filter(|near| near.stroke != number && !touched.contains(&near.stroke));
-            if touched.iter().all(|&other| ink.length(other) <= ink.length(number)) {
+            // A line across its way, or a longer one, is where it is meant to end.
+            let stops = |near: Near| {
+                ink.length(near.stroke) > ink.length(number)
+                    || (near.stroke != number && near.direction.dot(&heading).abs() < PARALLEL)
+            };
+            if !ink.near(end.place, 0.4 * width).any(stops) {
                 let nearest = others.min_by(|a, b| a.distance.total_cmp(&b.distance));
                 contour.points.extend(nearest.map(|near| Point { place: near.place, ..end }));
             }

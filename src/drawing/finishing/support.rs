@@ -15,12 +15,20 @@ const REACH: f32 = 16.0;
 const SUPPORT: [f32; 3] = [3.5, 7.0, 10.0];
 /// A stroke that touches no other is a crumb if its box has a shorter diagonal.
 const LEAST_SPAN: f32 = 12.0;
+/// The strongest mark counts this much more than its length. One of more opacity than the second may be half as long.
+const EMPHASIS: f32 = 1.2;
+const SHARP: f32 = 0.85;
 /// Strength varies the width over about this length.
 const SWELL: f32 = 6.0;
 
-/// The integral of the opacity along a stroke.
+/// The integral of the emphasised opacity along a stroke.
 pub(super) fn weight(stroke: &Stroke) -> f32 {
-    stroke.mean_opacity() * stroke.length()
+    stroke.steps().map(|[from, to]| from.distance(to) * emphasised(0.5 * (from.opacity + to.opacity))).sum()
+}
+
+/// Opacity levels off far above the threshold. This does less so, since the sharpest marks are often eyes and nostrils.
+fn emphasised(opacity: f32) -> f32 {
+    opacity * (1.0 + EMPHASIS * opacity.powi(4))
 }
 
 impl Hand {
@@ -48,7 +56,8 @@ impl Hand {
             sums
         };
         let opacity = |index: usize| stroke.points[index].opacity;
-        let (support, near, total) = (sums(REACH, &opacity), sums(SWELL, &opacity), sums(SWELL, &|_| 1.0));
+        let (support, near, total) =
+            (sums(REACH, &|index| emphasised(opacity(index))), sums(SWELL, &opacity), sums(SWELL, &|_| 1.0));
         for (index, point) in stroke.points.iter_mut().enumerate() {
             let share = ((support[index] * step - start) / (full - start)).clamp(0.0, 1.0);
             (point.width, point.opacity) = (point.width * share.sqrt(), near[index] / total[index]);
@@ -59,7 +68,8 @@ impl Hand {
             let [low, high] = part.bounds();
             let touches = |end| ink.widest_near(part.end(end).place, 0.5 * ink.reach, u32::MAX).is_some();
             let least = LEAST_SPAN * self.grain / self.finishing.detail.sqrt();
-            let least = if touches(0) || touches(1) { 0.5 * least } else { least };
+            let is_sharp = part.points.iter().any(|point| point.opacity > SHARP);
+            let least = if is_sharp || touches(0) || touches(1) { 0.5 * least } else { least };
             (high - low).norm() >= least && part.points.iter().any(|point| point.width >= needed)
         });
         parts
