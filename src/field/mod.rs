@@ -26,6 +26,8 @@ pub(crate) struct Surfaces {
     pub patches: Vec<Patch>,
     /// Each lies within the one before.
     pub are_nested: bool,
+    /// The one scale that suits them, if any, as the setting `denoise` has it.
+    pub denoise: Option<f64>,
     pub report: FieldReport,
     /// The view that suits them.
     pub framing: Framing,

@@ -50,7 +50,7 @@ pub struct Grid {
     settings: Table,
     subjects: Vec<Subject>,
     panels: Vec<Variant>,
-    /// In place of `panels`: one for each method that draws apparent ridges, with the hybrid fitted to Judd's.
+    /// In place of `panels`: one for each method that finds apparent ridges from curvature, with the hybrid fitted to Judd's.
     pub(super) methods: bool,
 }
 
@@ -134,7 +134,9 @@ impl Grid {
             title: method_title(method).into(),
             settings: Table::from_iter([("method".into(), method.name().into()), ("lines".into(), "ar".into())]),
         };
-        let variants = if self.methods { ridge_methods().map(by_method).collect() } else { self.panels.clone() };
+        // The screen method belongs to the paper's future work, and has a sheet of its own.
+        let methods = ridge_methods().filter(|&method| method != Method::Screen);
+        let variants = if self.methods { methods.map(by_method).collect() } else { self.panels.clone() };
         let row = |Subject { model, settings }: &Subject| {
             let entry = Entry::named(model)?;
             let start = entry.as_in_papers()?.with("method", Method::Object.name())?;

@@ -5,6 +5,7 @@
 mod claims;
 mod context;
 mod declaration;
+mod fields;
 mod files;
 mod filters;
 mod profile;
@@ -27,6 +28,8 @@ pub enum Part {
     Figure(&'static Figure),
     /// `claims.md`: measurements on pictures.
     Claims,
+    /// `fields.png`: volumes and implicit surfaces, by each method.
+    Fields,
     /// `table-1.md`: frame rates.
     Table,
 }
@@ -34,7 +37,7 @@ pub enum Part {
 impl Part {
     /// Every part, with the slowest last.
     pub fn all() -> Vec<Self> {
-        Figure::all().iter().map(Self::Figure).chain([Self::Claims, Self::Table]).collect()
+        Figure::all().iter().map(Self::Figure).chain([Self::Claims, Self::Fields, Self::Table]).collect()
     }
 
     /// The parts that a name stands for: one part's own, a paper's, or `figures` for both papers'.
@@ -57,6 +60,7 @@ impl Part {
         match self {
             Self::Figure(figure) => figure.name(),
             Self::Claims => "claims".into(),
+            Self::Fields => "fields".into(),
             Self::Table => "table-1".into(),
         }
     }
@@ -66,6 +70,7 @@ impl Part {
         match self {
             Self::Figure(figure) => figure.caption.split_inclusive(". ").next().unwrap_or_default().trim_end(),
             Self::Claims => "Measurements on pictures, for the papers' claims.",
+            Self::Fields => "Volumes and implicit surfaces, by each method.",
             Self::Table => "Frames a second by each method, beside the hybrid paper's.",
         }
     }
@@ -76,6 +81,7 @@ impl Part {
         match self {
             Self::Figure(figure) => sheets::write_figure(context, figure, &stem),
             Self::Claims => claims::write(context, &stem).map(Some),
+            Self::Fields => fields::write(context, &stem).map(Some),
             Self::Table => table::write(context, timing, &stem).map(Some),
         }
     }

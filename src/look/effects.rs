@@ -77,7 +77,7 @@ impl Situation<'_> {
                 (is_among(&[Method::Object, Method::Refined]), "it is for the object and refined methods")
             }
             Need::Widths => (
-                is_among(&[Method::Object, Method::Refined]) || output == Output::Comparison,
+                is_among(&[Method::Object, Method::Refined, Method::Screen]) || output == Output::Comparison,
                 "this method's lines have a width of their own",
             ),
             Need::Lines => (!self.families.is_empty(), "no lines are drawn"),

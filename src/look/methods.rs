@@ -10,6 +10,7 @@ impl Method {
         match self {
             Self::Object => true,
             Self::Hybrid => family == ApparentRidges,
+            Self::Screen => matches!(family, ApparentRidges | Contours),
             Self::Refined => {
                 matches!(family, ApparentRidges | Contours | SuggestiveContours | Creases | Boundaries)
                     || family.is_highlight()
@@ -60,6 +61,8 @@ impl Drawing {
         let own = self.preset().families;
         match self.method {
             Some(Method::Hybrid) => vec![ApparentRidges],
+            Some(Method::Screen) if as_is => vec![ApparentRidges],
+            Some(Method::Screen) => vec![ApparentRidges, Contours],
             Some(Method::Image | Method::Abstracted) if self.style == Style::Ink => vec![Contours, SuggestiveContours],
             Some(Method::Image | Method::Abstracted) => own.to_vec(),
             _ if as_is || own.is_empty() => own.to_vec(),

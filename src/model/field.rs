@@ -16,12 +16,12 @@ use crate::settings::Preparation;
 
 impl Model {
     pub(super) fn of_field(
-        Surfaces { patches, are_nested, report, framing }: Surfaces,
+        Surfaces { patches, are_nested, denoise, report, framing }: Surfaces,
         asked: &Preparation,
         progress: &dyn Fn(&'static str),
     ) -> Result<Self> {
-        // The field has refined its own lattice, and a function's derivatives are exact.
-        let denoise = asked.denoise.or(matches!(report, FieldReport::Implicit { .. }).then_some(0.0));
+        let denoise = asked.denoise.or(denoise.filter(|_| !asked.as_is));
+        // The field has refined its own lattice.
         let mut preparation = Preparation { subdivide: Some(0), denoise, ..asked.clone() };
         let mut boxes = boxes(&patches)?;
         let before = corners(&boxes);

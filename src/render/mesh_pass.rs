@@ -42,6 +42,8 @@ pub(super) enum Fragments {
     Tones,
     /// The colour that its program captures from the vertex shader.
     Colours,
+    /// The normal, as `glsl/screen_normals.frag` packs it.
+    Normals,
     /// A ramp of the n·l that its program captures.
     Intensities(Ramp),
 }
@@ -65,6 +67,7 @@ fn rasterise(context: &DrawContext, pass: Pass, Coat { reads, fragments, backdro
     let texels = match fragments {
         Fragments::Unseen => Texels::None,
         Fragments::Tones => Texels::Tones(backdrop.map(|share| byte(share) as u8)),
+        Fragments::Normals => Texels::Normals,
         Fragments::Colours => {
             colours = captured(context, pass, reads)?;
             Texels::Colours(&colours)

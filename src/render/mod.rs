@@ -14,6 +14,7 @@ mod ink;
 mod mesh_pass;
 mod object;
 mod refined;
+mod screen;
 mod shaders;
 mod software;
 mod strokes;
@@ -224,6 +225,7 @@ impl Renderer {
         match method(shot) {
             Method::Object => object::draw(&context, self.lines.get_or_insert_with(|| shot.visible_lines())),
             Method::Refined => refined::draw(&context),
+            Method::Screen => screen::draw(&context),
             Method::Hybrid => hybrid::draw(&context),
             Method::Image => image::draw(&context),
             Method::Abstracted => abstracted::draw(&context),
@@ -252,6 +254,7 @@ fn sized<'a>(slot: &'a mut Option<Canvas>, gpu: &Gpu, size: Size) -> Result<&'a 
 fn margin(shot: &Shot) -> f32 {
     match shot.look.method {
         Method::Object | Method::Refined => strokes::margin(shot),
+        Method::Screen => screen::margin(shot),
         Method::Hybrid => hybrid::tap_spacing(shot),
         Method::Image => image::margin(shot),
         Method::Abstracted => abstracted::margin(shot),

@@ -38,6 +38,7 @@ const INCLUDES: Files = files![
     "pens.glsl",
     "resolved.glsl",
     "screen.glsl",
+    "screen_differences.glsl",
     "view.glsl",
     "view_curvature.glsl",
     "visibility.glsl"
@@ -71,6 +72,10 @@ shaders! {
         "APPARENT" "SUGGESTIVE" "PRINCIPAL" "CONTOURS" "FROM_LIGHT" "FINE_MESH" "ON_WHITE";
     ExactContours: ["edges.vert", "exact_contours.geom", "stroke.frag"] "LONG_EDGES" "ON_WHITE";
     Edges: ["edges.vert", "edges.geom", "stroke.frag"] "SILHOUETTE" "LONG_EDGES" "ON_WHITE";
+    ScreenNormals: ["screen_normals.vert", "screen_normals.frag"];
+    ScreenCurvature: ["screen.vert", "screen_curvature.frag"];
+    ScreenMarks: ["screen.vert", "screen_marks.frag"];
+    ScreenStrokes: ["screen.vert", "screen_strokes.frag"];
     ImageExtrema: ["screen.vert", "image_extrema.frag"];
     Blur: ["screen.vert", "blur.frag"];
     Abstracted: ["screen.vert", "abstracted.frag"];

@@ -32,6 +32,7 @@ choices! {
         Refined "refined" "On the GPU, from curvature at each pixel",
         Image "image" "Ridges and valleys of the shaded picture",
         Abstracted "abstracted" "Lee et al.'s lines: quadrics fitted to the blurred shading",
+        Screen "screen" "Apparent ridges from a picture of normals and depths alone",
     }
     /// A set of defaults for lines, tones and light.
     Style {

@@ -50,7 +50,7 @@ impl Implicit {
     pub(crate) fn surfaces(&self, preparation: &Preparation) -> Result<Surfaces> {
         let patch = zeros::patch(&self.0, preparation.bounds, preparation.subdivide.unwrap_or(0))?;
         let report = FieldReport::Implicit { bounds: preparation.bounds };
-        Ok(Surfaces { patches: vec![patch], are_nested: false, report, framing: Framing::default() })
+        Ok(Surfaces { patches: vec![patch], are_nested: false, denoise: None, report, framing: Framing::default() })
     }
 }
 

@@ -145,7 +145,8 @@ fn settle(function: &Function, lattice: &Lattice, node: &Node, crossings: &[&Cro
     pieces.sort();
     pieces.dedup();
     let mut point = start;
-    for _ in 0..8 {
+    // Two or three steps are enough, but where the gradient vanishes on the surface.
+    for _ in 0..24 {
         let (mut matrix, mut pull) = (Matrix3::identity() * 1e-3, Vector3::zeros());
         for piece in &pieces {
             let expansion = function.expand::<4>(point, piece, cell);
@@ -158,7 +159,7 @@ fn settle(function: &Function, lattice: &Lattice, node: &Node, crossings: &[&Cro
             break;
         };
         point = start + (point + step - start).cap_magnitude(REACH * cell);
-        if step.norm() < cell * if pieces.len() == 1 { 0.03 } else { 1e-4 } {
+        if step.norm() < cell * 1e-3 {
             break;
         }
     }

@@ -23,8 +23,11 @@ use pixels::Pixels;
 use sheet::Sheet;
 use tiling::Rims;
 
-/// The most samples that are taken of a map. Filling an 800-pixel picture, they are closer than a line is wide.
-const MOST_SAMPLES: usize = 130_000;
+/// Normals with less noise than this were rendered, and smoothed then. Eight bits alone give 0.0023.
+const RENDERED_NOISE: f32 = 0.005;
+
+/// Such normals are only blurred past the pixels, by this much of the setting `denoise`.
+const RENDERED_DENOISE: f64 = 2.0;
 
 /// The focal length of depths with no intrinsics, in longer sides of the picture: that of most depth cameras.
 const USUAL_FOCAL_LENGTH: f64 = 0.9;
@@ -139,7 +142,7 @@ impl SurfaceMap {
         let mut pixels = Pixels { size, lens, depths: None, normals: None, noise: 0.0, has_jumps: !is_height };
         if let Some(values) = &self.values {
             let (mut depths, quantum) = self.depths(values, relief.map(|relief| (relief * longer) as f32));
-            pixels.noise = sensor::noise(&pixels, &depths, quantum);
+            pixels.noise = sensor::noise(lens, &depths, quantum);
             if pixels.has_jumps {
                 sensor::ground_flying_pixels(&pixels, &mut depths);
             }
@@ -158,13 +161,15 @@ impl SurfaceMap {
             pixels.normals = Some(normals);
         }
 
-        let present = (0..size[0] * size[1]).filter(|&pixel| pixels.has(pixel)).count();
-        let step = (present as f64 / (MOST_SAMPLES << (2 * preparation.subdivide.unwrap_or(0).min(5))) as f64).sqrt();
+        let step = pixels.step(f64::from(1 << preparation.subdivide.unwrap_or(0)));
         // Noise of this deviation, once it is blurred, bends the surface by a five-hundredth of a radian in a pixel.
         let calming = if self.normals.is_none() { libm::cbrt(250.0 * f64::from(pixels.noise)) } else { 0.0 };
-        let blur = preparation.blur.unwrap_or(if preparation.as_is { 0.0 } else { calming.min(longer / 80.0) });
-        let roughness = if pixels.noise > sensor::NOISY { blur as f32 } else { 0.0 };
-        let step = (step.ceil() as usize).clamp(1, size[0].min(size[1]) / 2);
+        // Sampling, and the denoising that every surface gets, blur it by some two steps anyway.
+        let needed = (calming * calming - 4.0 * (step * step) as f64).max(0.0).sqrt().min(longer / 80.0);
+        let blur = preparation.blur.unwrap_or(if preparation.as_is { 0.0 } else { needed });
+        let denoise =
+            pixels.normals.as_ref().filter(|own| normals::noise(own) < RENDERED_NOISE).map(|_| RENDERED_DENOISE);
+        let roughness = if pixels.noise > sensor::NOISY { calming.min(longer / 80.0) as f32 } else { 0.0 };
         let sheet = Sheet::new(&pixels, step, 4.0 + 2.0 * roughness, blur as f32);
         drop(pixels);
         // The picture's edge is no line of the scene, so the surface runs on out of sight.
@@ -185,7 +190,7 @@ impl SurfaceMap {
         (conventions.up, conventions.origin) =
             if is_height { (Axis::Z, Origin::Field) } else { (Axis::Y, Origin::View) };
         let report = FieldReport::Map { size, blur, normal_y, assumed_focal_length, relief };
-        Ok(Surfaces { patches: vec![patch], are_nested: false, report, framing })
+        Ok(Surfaces { patches: vec![patch], are_nested: false, denoise, report, framing })
     }
 
     /// Puts the bottom row first, and `missing` wherever the mask is false.

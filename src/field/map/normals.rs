@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
+use super::sensor::deviation;
 use crate::field::samples::Samples;
 use crate::settings::NormalY;
 use crate::{Error, FieldError, Result};
@@ -37,6 +38,12 @@ fn unit(stored: Vector3<f32>, white: Option<f32>) -> Vector3<f32> {
     let vector = white.map_or(stored, |white| (stored * (2.0 / white)).add_scalar(-1.0));
     let length = vector.norm();
     if (0.7..1.3).contains(&length) { vector / length } else { Vector3::zeros() }
+}
+
+/// The standard deviation of the noise in their x.
+pub(super) fn noise(normals: &[Vector3<f32>]) -> f32 {
+    let third = |run: &[Vector3<f32>]| run[3].x - run[0].x - 3.0 * (run[2].x - run[1].x);
+    deviation(normals, |normal| normal != Vector3::zeros(), third)
 }
 
 /// The way that y points in normals whose rows run from the bottom. The slopes of a true surface have no curl, so

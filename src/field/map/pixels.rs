@@ -15,6 +15,11 @@ const STEEPEST: f32 = 20.0;
 const GRAZING: f32 = 0.4;
 const TURNED: f32 = 0.7;
 
+/// The most samples that are taken of a map, and about the most across its subject. Filling an 800-pixel picture, they
+/// are closer than a line is wide.
+const MOST_SAMPLES: f64 = 130_000.0;
+const ACROSS: f64 = 400.0;
+
 /// Rows run from the bottom. A missing pixel has a depth that is not a number, and a normal of 0.
 pub(super) struct Pixels {
     pub size: [usize; 2],
@@ -28,6 +33,21 @@ pub(super) struct Pixels {
 }
 
 impl Pixels {
+    /// The pixels from one sample to the next, for samples that are `fineness` times as close as usual.
+    pub fn step(&self, fineness: f64) -> usize {
+        let (mut count, mut low, mut high) = (0, [usize::MAX; 2], [0; 2]);
+        for pixel in (0..self.size[1]).step_by(2).flat_map(|y| (0..self.size[0]).step_by(2).map(move |x| [x, y])) {
+            if self.has(pixel[1] * self.size[0] + pixel[0]) {
+                (count, low, high) =
+                    (count + 4, [0, 1].map(|k| low[k].min(pixel[k])), [0, 1].map(|k| high[k].max(pixel[k])));
+            }
+        }
+        let width = high[0].saturating_sub(low[0]).max(high[1].saturating_sub(low[1])) as f64;
+        let step =
+            ((f64::from(count) / MOST_SAMPLES).sqrt() / fineness).ceil().max((width / ACROSS / fineness).round());
+        (step as usize).clamp(1, self.size[0].min(self.size[1]) / 2)
+    }
+
     /// From one pixel's index to the next along an axis.
     pub fn stride(&self, axis: usize) -> usize {
         [1, self.size[0]][axis]

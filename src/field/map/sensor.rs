@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::lens::Lens;
 use super::pixels::Pixels;
 use crate::field::grid::transpose;
 
@@ -14,20 +15,24 @@ const WIDEST_HOLE: f32 = 0.07;
 /// A jump is smeared over at most this many pixels.
 const SMEAR: usize = 3;
 
-/// The standard deviation of the heights' noise in pixels, from their third differences, which a smooth surface hardly
-/// has. Depths that come in steps of `quantum` have at least the noise of rounding.
-pub(super) fn noise(pixels: &Pixels, depths: &[f32], quantum: f32) -> f32 {
-    let (lens, step) = (pixels.lens, (depths.len() / 20_000) | 1);
-    let runs = || depths.windows(4).step_by(step).filter(|run| run.iter().all(|depth| !depth.is_nan()));
-    let quantile = |share: f32, measure: &dyn Fn(&[f32]) -> f32| {
-        let mut values: Vec<_> = runs().map(measure).collect();
-        let place = (share * values.len() as f32) as usize;
-        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f32::total_cmp).1 }
-    };
-    let third = |run: &[f32]| (lens.rise(run[0], run[3]) - 3.0 * lens.rise(run[1], run[2])).abs();
-    // The third difference of noise is √20 times as large, and seven in ten are within one deviation.
-    let (measured, rounding) = (quantile(0.7, &third), quantile(0.5, &|run| lens.rise(run[0] + quantum, run[0])));
-    (measured / 20f32.sqrt()).max(rounding / 12f32.sqrt())
+/// A quantile of a measure of four known pixels in a row, from some thousands of such runs.
+fn quantile<T: Copy>(pixels: &[T], is_known: impl Fn(T) -> bool, share: f32, measure: impl Fn(&[T]) -> f32) -> f32 {
+    let runs = pixels.windows(4).step_by((pixels.len() / 20_000) | 1);
+    let mut values: Vec<_> = runs.filter(|run| run.iter().all(|&pixel| is_known(pixel))).map(measure).collect();
+    let place = (share * values.len() as f32) as usize;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f32::total_cmp).1 }
+}
+
+/// The standard deviation of noise, from its third differences, which a smooth surface hardly has. Those of noise are
+/// √20 times as large, and seven in ten are within one deviation.
+pub(super) fn deviation<T: Copy>(pixels: &[T], is_known: impl Fn(T) -> bool, third: impl Fn(&[T]) -> f32) -> f32 {
+    quantile(pixels, is_known, 0.7, |run| third(run).abs()) / 20f32.sqrt()
+}
+
+/// That of the heights, in pixels. Depths that come in steps of `quantum` have at least the noise of rounding.
+pub(super) fn noise(lens: Lens, depths: &[f32], quantum: f32) -> f32 {
+    let measured = deviation(depths, f32::is_finite, |run| lens.rise(run[0], run[3]) - 3.0 * lens.rise(run[1], run[2]));
+    measured.max(quantile(depths, f32::is_finite, 0.5, |run| lens.rise(run[0] + quantum, run[0])) / 12f32.sqrt())
 }
 
 /// Runs `change` on each row, and then on each column, of a picture.

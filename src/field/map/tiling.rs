@@ -15,6 +15,9 @@ use crate::mesh::NONE;
 /// The rim behind a jump runs on for this many pixels beneath the one in front, so that one line is seen.
 const TUCK: f32 = 1.0;
 
+/// Rounds of smoothing of a rim's heights.
+const RIM_ROUNDS: usize = 8;
+
 /// A corner's samples, anticlockwise from the lower left. The way with each one's number leads to the next.
 const AROUND: [[usize; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
@@ -35,6 +38,7 @@ struct Vertex {
     /// The pixel where it is measured, and where it is drawn.
     start: Vector2<f32>,
     place: Vector2<f32>,
+    height: f32,
     /// 0 along an axis where it lies on the frame, and 1 otherwise.
     freedom: Vector2<f32>,
     /// Another vertex of its corner is nearer the camera.
@@ -46,7 +50,9 @@ pub(super) fn quads(sheet: &Sheet, rims: &Rims) -> Quads {
     for corner in (0..=sheet.size[1]).flat_map(|y| (0..=sheet.size[0]).map(move |x| [x, y])) {
         add_vertices(sheet, corner, rims, &mut vertices, &mut corners);
     }
-    smooth_rims(sheet, rims, &mut vertices, &corners);
+    let beside = rim_neighbours(sheet, &corners, vertices.len());
+    smooth_rims(sheet, rims, &mut vertices, &corners, &beside);
+    set_heights(sheet, &mut vertices, &beside);
     let bends = sheet.map(|index, _| [0, 1].map(|axis| sheet.derivative(index, axis, |sample| sample.normal)));
     let (points, shapes) = vertices.par_iter().map(|vertex| lift(sheet, &bends, vertex)).unzip();
     corners.retain(|corners| corners[0] != NONE);
@@ -75,7 +81,7 @@ fn add_vertices(sheet: &Sheet, corner: [usize; 2], rims: &Rims, vertices: &mut V
             (start[axis], freedom[axis]) = (rims.frame[corner[axis].min(1)][axis], 0.0);
         }
         let samples = samples.map(|index| index as u32);
-        vertices.push(Vertex { samples, count, start, place: start, freedom, is_behind: false });
+        vertices.push(Vertex { samples, count, start, place: start, height: 0.0, freedom, is_behind: false });
     }
     let own = &mut vertices[first_vertex..];
     let height = |vertex: &Vertex| sheet.samples[vertex.samples[0] as usize].height;
@@ -83,16 +89,38 @@ fn add_vertices(sheet: &Sheet, corner: [usize; 2], rims: &Rims, vertices: &mut V
     own.iter_mut().for_each(|vertex| vertex.is_behind = height(vertex) < nearest);
 }
 
-/// Takes the staircase of the pixels out of the rims, and moves the vertices near them along, so that no quad folds.
-fn smooth_rims(sheet: &Sheet, rims: &Rims, vertices: &mut [Vertex], corners: &[[u32; 4]]) {
-    // The vertices before and after each one, with the surface on the left.
-    let mut beside = vec![[NONE; 2]; vertices.len()];
+/// The vertices before and after each one on its rim, with the surface on the left.
+fn rim_neighbours(sheet: &Sheet, corners: &[[u32; 4]], count: usize) -> Vec<[u32; 2]> {
+    let mut beside = vec![[NONE; 2]; count];
     for (sample, corners) in sheet.samples.iter().zip(corners).filter(|(sample, _)| sample.is_there) {
         for way in (0..4).filter(|&way| !sample.links[way]) {
             let (from, to) = (corners[(way + 1) % 4], corners[(way + 2) % 4]);
             (beside[from as usize][1], beside[to as usize][0]) = (to, from);
         }
     }
+    beside
+}
+
+/// Carries the samples' heights along their slopes. Where the surface turns away, its slope magnifies the pixels'
+/// staircase, so heights are smoothed along the rims too.
+fn set_heights(sheet: &Sheet, vertices: &mut [Vertex], beside: &[[u32; 2]]) {
+    vertices.par_iter_mut().for_each(|vertex| {
+        let carried = |&index: &u32| {
+            let index = index as usize;
+            sheet.samples[index].height + sheet.slope(index).dot(&(vertex.place - sheet.place(index)))
+        };
+        vertex.height = vertex.samples[..vertex.count].iter().map(carried).sum::<f32>() / vertex.count as f32;
+    });
+    let is_free = |&vertex: &usize| beside[vertex][0] != NONE && vertices[vertex].freedom == Vector2::repeat(1.0);
+    let on_rim: Vec<_> = (0..vertices.len()).filter(is_free).collect();
+    for &vertex in (0..RIM_ROUNDS).flat_map(|_| &on_rim) {
+        let [before, after] = beside[vertex].map(|other| vertices[other as usize].height);
+        vertices[vertex].height = (before + after) / 4.0 + vertices[vertex].height / 2.0;
+    }
+}
+
+/// Takes the staircase of the pixels out of the rims, and moves the vertices near them along, so that no quad folds.
+fn smooth_rims(sheet: &Sheet, rims: &Rims, vertices: &mut [Vertex], corners: &[[u32; 4]], beside: &[[u32; 2]]) {
     let on_rim: Vec<_> = (0..vertices.len()).filter(|&vertex| beside[vertex][0] != NONE).collect();
     let shift = |vertices: &mut [Vertex], which: &[usize], by: &dyn Fn(&[Vertex], usize) -> Vector2<f32>| {
         let moves: Vec<_> = which.iter().map(|&vertex| by(vertices, vertex)).collect();
@@ -145,13 +173,12 @@ fn smooth_rims(sheet: &Sheet, rims: &Rims, vertices: &mut [Vertex], corners: &[[
 
 /// A vertex's point in space, and the shape there.
 fn lift(sheet: &Sheet, bends: &[[Vector3<f32>; 2]], vertex: &Vertex) -> ([f64; 3], LocalShape) {
-    let (mut height, mut normal, mut along) = (0.0, Vector3::zeros(), [Vector3::zeros(); 2]);
+    let (mut normal, mut along) = (Vector3::zeros(), [Vector3::zeros(); 2]);
     for index in vertex.samples[..vertex.count].iter().map(|&index| index as usize) {
-        height += sheet.samples[index].height + sheet.slope(index).dot(&(vertex.place - sheet.place(index)));
         normal += sheet.samples[index].normal;
         along = [along[0] + bends[index][0], along[1] + bends[index][1]];
     }
-    let (point, pixel) = sheet.lens.point(vertex.place, height / vertex.count as f32, sheet.datum);
+    let (point, pixel) = sheet.lens.point(vertex.place, vertex.height, sheet.datum);
     let (ray, scale) = (sheet.lens.ray(vertex.place), vertex.count as f32 * pixel as f32);
     let bend = |tangent: Vector3<f32>| {
         let across = (tangent + ray * tangent.z) / scale;

@@ -39,7 +39,7 @@ pub(super) enum Region {
 }
 
 impl Region {
-    /// Turns values into those of a field that is negative inside.
+    /// Turns values into those of a field that is negative inside. That of labels is 0 outside, until it is lifted.
     #[inline(always)]
     pub fn field(self, value: f32) -> f32 {
         match self {
@@ -47,7 +47,7 @@ impl Region {
                 let value = if value.is_nan() { surroundings } else { value.max(least).min(most) };
                 (value - level) * (1f32.copysign(surroundings - level) / (most - least))
             }
-            Self::Labels([first, last]) => 0.5 - f32::from(first <= value && value <= last),
+            Self::Labels([first, last]) => -f32::from(first <= value && value <= last),
         }
     }
 }
@@ -72,7 +72,7 @@ impl Volume {
         scale: Scale,
         drops_specks: bool,
     ) -> Result<Option<Patch>> {
-        let (lattices, taps) = self.lattices(extent, scale);
+        let (lattices, taps) = self.lattices(extent, scale, matches!(region, Region::Labels(_)));
         let samples = [taps.each_ref().map(|taps| taps.0.len()), lattices.corners];
         let bytes = samples.iter().map(|size| size.iter().map(|&side| side as f64).product::<f64>()).sum::<f64>() * 5.0;
         memory::require(bytes as u64, "finding the volume's surface")?;
@@ -82,8 +82,8 @@ impl Volume {
         }));
         let (mut grid, mut lift) = (spline.sampled(lattices.corners, lattices.steps), 0.0);
         if let Region::Labels(_) = region {
-            let peak = 0.5 - grid.values.par_iter().copied().reduce(|| 0.5, f32::min);
-            lift = 0.5 * (peak / SOLID_PEAK).min(1.0) - 0.5;
+            let peak = -grid.values.par_iter().copied().reduce(|| 0.0, f32::min);
+            lift = 0.5 * (peak / SOLID_PEAK).min(1.0);
             grid.values.par_iter_mut().for_each(|value| *value += lift);
         }
         let mut net = Net::of(&grid)?;
@@ -99,7 +99,7 @@ impl Volume {
         let to_spline = to_space.try_inverse().expect("the axes were checked").cast::<f32>();
         let origin = self.origin + self.axes * lattices.first;
         let settled = |node: &Node| {
-            let (place, shape) = vectorised!(settle(&spline, lift, node, lattices.steps, &to_spline));
+            let (place, shape) = vectorised!(settle(&spline, lift, node, &lattices, &to_spline));
             (<[f64; 3]>::from(origin + to_space * place.cast()), shape)
         };
         let (points, shapes): (Vec<_>, Vec<_>) = net.nodes.par_iter().map(settled).unzip();
@@ -126,7 +126,8 @@ impl Volume {
     }
 
     /// The lattices that cover an extent and all that the blur spreads it to, and the filter that makes the spline's.
-    fn lattices(&self, extent: Extent, scale: Scale) -> (Lattices, [Taps; 3]) {
+    /// Measured values end at the volume's faces. A label `is_padded` with nothing beyond them, and closes by itself.
+    fn lattices(&self, extent: Extent, scale: Scale, is_padded: bool) -> (Lattices, [Taps; 3]) {
         let mut lattices =
             Lattices { first: Vector3::zeros(), strides: Vector3::zeros(), steps: Vector3::zeros(), corners: [0; 3] };
         let taps = [0, 1, 2].map(|k| {
@@ -134,15 +135,16 @@ impl Volume {
             // A blur wider than the volume would only spend time on its mirror images.
             let blur = (scale.blur / spacing).min(count as f64);
             let (reach, stride) = ((3.0 * blur).ceil() as usize + 1, (blur as usize).max(1));
-            let (first, last) = (extent.0[k][0].saturating_sub(reach), (extent.0[k][1] + reach).min(count - 1));
+            let ends = [extent.0[k][0] as isize - reach as isize, (extent.0[k][1] + reach) as isize];
+            let [first, last] = if is_padded { ends } else { ends.map(|end| end.clamp(0, count as isize - 1)) };
             let cells = ((last - first) as f64 * spacing / scale.step).ceil().max(1.0);
             (lattices.first[k], lattices.strides[k]) = (first as f64, stride as f64);
             lattices.steps[k] = ((last - first) as f64 / stride as f64 / cells) as f32;
             lattices.corners[k] = cells as usize + 1;
-            let samples = (last - first).div_ceil(stride) + 1 + 2 * spline::MARGIN;
-            let place = |sample: usize| (first + sample * stride) as isize - (spline::MARGIN * stride) as isize;
+            let samples = last.abs_diff(first).div_ceil(stride) + 1 + 2 * spline::MARGIN;
+            let place = |sample: usize| first + (sample as isize - spline::MARGIN as isize) * stride as isize;
             let variance = blur * blur - spline::VARIANCE * (stride * stride) as f64;
-            Taps::gaussian((0..samples).map(place), variance.max(0.0), count)
+            Taps::gaussian((0..samples).map(place), variance.max(0.0), count, is_padded)
         });
         (lattices, taps)
     }
@@ -154,15 +156,20 @@ fn settle(
     spline: &Spline,
     lift: f32,
     node: &Node,
-    steps: Vector3<f32>,
+    &Lattices { steps, corners, .. }: &Lattices,
     to_spline: &Matrix3<f32>,
 ) -> (Vector3<f32>, LocalShape) {
     let place = node.place.component_mul(&steps);
     let jet = spline.jet(place);
     // In cells, which are nearly cubes.
     let slope = jet.gradient.component_mul(&steps).component_mul(&node.freedom());
-    let step =
-        (slope * (-(jet.value + lift) / (slope.norm_squared() + 1e-30))).cap_magnitude(0.5).component_mul(&steps);
+    let moved = node.place + (slope * (-(jet.value + lift) / (slope.norm_squared() + 1e-30))).cap_magnitude(0.5);
+    // A free node keeps clear of the caps, or its quads would fold over them.
+    let within = |k: usize, _| {
+        let clearance = if node.pinned[k] { 0.0 } else { 0.1 };
+        moved[k].clamp(clearance, (corners[k] - 1) as f32 - clearance)
+    };
+    let step = Vector3::from_fn(within).component_mul(&steps) - place;
     (place + step, jet.moved(step).shape(to_spline).unwrap_or(LocalShape::flat(Vector3::z())))
 }
 

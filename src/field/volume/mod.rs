@@ -21,8 +21,14 @@ use survey::{Extent, Survey};
 /// The blur of measured values, in voxels. Less lets the lattice show in the curvature of a sharp edge.
 const BLUR: f64 = 1.0;
 
-/// The blur of labels, which say only on which side of the surface each voxel lies.
-const LABEL_BLUR: f64 = 1.5;
+/// The blur of a thick label, which says only on which side of the surface each voxel lies. Less leaves terraces.
+const LABEL_BLUR: f64 = 2.5;
+
+/// A thinner label is blurred by its mean chord over this, so that its shape survives.
+const CHORD: f64 = 6.0;
+
+/// A voxel counts as at least this share of the thickest slice. Less leaves terraces, and more opens holes in thin bone.
+const ACROSS_SLICES: f64 = 0.5;
 
 /// The blur is at least the subject's size over this: some two pixels of an 800-pixel picture.
 const FINEST_DETAIL: f64 = 384.0;
@@ -137,37 +143,48 @@ impl Volume {
         };
         let regions = levels.iter().map(region).collect::<Result<Vec<_>>>()?;
         let whole = regions.iter().map(|(_, (_, extent))| *extent).reduce(Extent::with).expect("there is a level");
-        let scale = self.scale(whole, preparation, labelled);
-        let surface =
-            |((name, region), &level)| self.surface(name, region, scale, !preparation.as_is)?.ok_or(missing(level));
+        let scale = |&(region, extent): &(Region, Extent)| {
+            let voxels = match region {
+                Region::Beyond { .. } => BLUR,
+                Region::Labels(_) => {
+                    (self.mean_chord(extent, |value| region.field(value) < 0.0) / CHORD).clamp(BLUR, LABEL_BLUR)
+                }
+            };
+            self.scale(whole, voxels, preparation)
+        };
+        let scales: Vec<_> = regions.par_iter().map(|(_, region)| scale(region)).collect();
+        let blur = scales.iter().map(|scale| scale.blur).fold(0.0, f64::max) / self.spacing().min();
+        let surface = |(((name, region), scale), &level)| {
+            self.surface(name, region, scale, !preparation.as_is)?.ok_or(missing(level))
+        };
         // Labels are many and small. A level may take most of the memory.
         let patches = match labelled {
-            true => regions.into_par_iter().zip(&levels).map(surface).collect::<Vec<_>>().into_iter().collect(),
-            false => regions.into_iter().zip(&levels).map(surface).collect::<Result<_>>(),
+            true => {
+                regions.into_par_iter().zip(scales).zip(&levels).map(surface).collect::<Vec<_>>().into_iter().collect()
+            }
+            false => regions.into_iter().zip(scales).zip(&levels).map(surface).collect::<Result<_>>(),
         }?;
         let mut size = self.size;
         if self.is_row_major {
             size.reverse();
         }
-        let blur = scale.blur / self.spacing().min();
         Ok(Surfaces {
             patches,
             are_nested: !labelled,
+            denoise: None,
             report: FieldReport::Volume { size, range: survey.range, level: levels, labels: labelled, blur },
             framing: Framing { azimuth: if self.faces_back { -150.0 } else { 30.0 }, ..Framing::default() },
         })
     }
 
-    /// The blur is alike in every direction and spans the thickest slices, which would otherwise show as terraces.
-    fn scale(&self, subject: Extent, preparation: &Preparation, labelled: bool) -> Scale {
+    /// The blur is alike in every direction. It is `voxels` wide, unless thick slices or a large subject call for more.
+    fn scale(&self, subject: Extent, voxels: f64, preparation: &Preparation) -> Scale {
         let spacing = self.spacing();
         let size = Vector3::from_fn(|k, _| (subject.0[k][1] - subject.0[k][0] + 2) as f64 * spacing[k]).max();
-        let (fineness, least) = (f64::from(1 << preparation.subdivide.unwrap_or(0)), spline::VARIANCE.sqrt());
+        let fineness = f64::from(1 << preparation.subdivide.unwrap_or(0));
         let blur = match preparation.blur {
-            Some(voxels) => voxels.max(least) * spacing.min(),
-            None => ((if labelled { LABEL_BLUR } else { BLUR }) * spacing.min())
-                .max(least * spacing.max())
-                .max(size / FINEST_DETAIL / fineness),
+            Some(voxels) => voxels.max(spline::VARIANCE.sqrt()) * spacing.min(),
+            None => (voxels * spacing.min().max(ACROSS_SLICES * spacing.max())).max(size / FINEST_DETAIL / fineness),
         };
         // The cells must resolve the blur of a subject that is no larger than that.
         let step = (CELL * blur).min(size.max(4.0 * blur) / FEWEST_CELLS) / fineness;

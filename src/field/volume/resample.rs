@@ -14,9 +14,10 @@ const JOB_LAYERS: usize = 40;
 pub(super) struct Taps(pub Vec<Vec<(usize, f32)>>);
 
 impl Taps {
-    /// A Gaussian of this variance at each of some places among `count` samples. Beyond an end, the samples are
-    /// mirrored through it, so a slope runs straight on and a surface does not bend to meet the border.
-    pub fn gaussian(places: impl Iterator<Item = isize>, variance: f64, count: usize) -> Self {
+    /// A Gaussian of this variance at each of some places among `count` samples. Beyond an end they are 0 if
+    /// `is_padded`. Otherwise they are mirrored through it, so a slope runs straight on and a surface does not bend to
+    /// meet the border.
+    pub fn gaussian(places: impl Iterator<Item = isize>, variance: f64, count: usize, is_padded: bool) -> Self {
         let (reach, last) = ((3.5 * variance.sqrt()).ceil() as isize, count as isize - 1);
         let bell = |offset: isize| libm::exp(-((offset * offset) as f64) / (2.0 * variance).max(1e-9));
         let total: f64 = (-reach..=reach).map(bell).sum();
@@ -26,6 +27,7 @@ impl Taps {
                 let (index, weight) = (place + offset, (bell(offset) / total) as f32);
                 match index.clamp(0, last) {
                     end if end == index => taps.push((index as usize, weight)),
+                    _ if is_padded => {}
                     end => taps
                         .extend([(end as usize, 2.0 * weight), ((2 * end - index).clamp(0, last) as usize, -weight)]),
                 }

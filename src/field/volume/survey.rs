@@ -57,6 +57,18 @@ impl Volume {
         layers.into_iter().flatten().reduce(Extent::with)
     }
 
+    /// The mean length, in voxels, of the runs of samples that pass a test: about twice the thickness of what they fill.
+    pub(super) fn mean_chord(&self, Extent([x, y, z]): Extent, passes: impl Fn(f32) -> bool) -> f64 {
+        let (mut row, mut inside, mut runs) = (vec![0.0; x[1] - x[0] + 1], 0, 0);
+        for first in (z[0]..=z[1]).step_by(3).flat_map(|z| (y[0]..=y[1]).step_by(3).map(move |y| [x[0], y, z])) {
+            self.read(first, &mut row);
+            for run in row.chunk_by(|&a, &b| passes(a) == passes(b)).filter(|run| passes(run[0])) {
+                (inside, runs) = (inside + run.len(), runs + 1);
+            }
+        }
+        inside as f64 / f64::from(runs.max(1))
+    }
+
     /// Each whole value but the background's, with the box around it.
     pub(super) fn labels(&self, background: f32) -> Result<BTreeMap<i64, Extent>> {
         let add = |labels: &mut BTreeMap<i64, Extent>, label: i64, own: Extent| {

@@ -88,8 +88,6 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
         * Matrix3::from_diagonal(&vector(&["ElementSpacing", "ElementSize"], 1.0)?);
     let mut volume = super::placed(&layout, samples, axes, vector(&["Offset", "Position", "Origin"], 0.0)?)?;
     // ITK's space runs to the left, the back and the head.
-    if turn.is_some() {
-        volume.conventions.up = Axis::Z;
-    }
+    volume.conventions.up = Axis::Z;
     Ok(volume)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
+use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::coarse_depth::CoarseDepth;
@@ -25,6 +26,8 @@ pub(in crate::render) enum Texels<'a> {
     Tones(Pixel),
     /// Colours that are given at the vertices, over transparent black.
     Colours(&'a [[f32; 3]]),
+    /// The normals, as `glsl/screen_normals.frag` packs them.
+    Normals,
     /// A float: a ramp of n·l, which is given at the vertices. The last value is that off the mesh.
     Intensities(&'a [f32], Ramp, f32),
 }
@@ -67,6 +70,13 @@ impl Raster {
                 let rasteriser = rasteriser();
                 fill(&|rows, [band, ..], texels| {
                     rasteriser.draw(rows, &VertexColours(colours), band);
+                    vectorised!(copy_values(band, |value| value, 0, texels));
+                })
+            }
+            Texels::Normals => {
+                let rasteriser = rasteriser();
+                fill(&|rows, [band, ..], texels| {
+                    rasteriser.draw(rows, &FoldedNormals(shot.surface.normals()), band);
                     vectorised!(copy_values(band, |value| value, 0, texels));
                 })
             }
@@ -175,6 +185,25 @@ impl Fragment for VertexColours<'_> {
         for k in 0..3 {
             let share = weights[0] * a[k] + weights[1] * b[k] + weights[2] * c[k];
             packed |= (share * 255.0 + 0.5).to_int::<i32x16<S>>().cast_unsigned() << (8 * k as u32);
+        }
+        packed
+    }
+}
+
+/// Keeps the normal on the side that is seen, folded onto an octahedron, in sixteen bits a coordinate.
+struct FoldedNormals<'a>(&'a [Vector3<f32>]);
+
+impl Fragment for FoldedNormals<'_> {
+    #[inline(always)]
+    fn at<S: Simd>(&self, triangle: Triangle, [u, v, w]: [f32x16<S>; 3]) -> u32x16<S> {
+        let ([a, b, c], one) = (at_corners(self.0, triangle.vertices), f32x16::splat(u.simd, 1.0));
+        let (x, y, z) = (u * a.x + v * b.x + w * c.x, u * a.y + v * b.y + w * c.y, u * a.z + v * b.z + w * c.z);
+        let scale = one * triangle.side / (x.abs() + y.abs() + z.abs() + 1e-20);
+        let (x, y, is_below) = (x * scale, y * scale, (z * scale).simd_lt(0.0));
+        let mut packed = u32x16::splat(u.simd, 0);
+        for (own, other, shift) in [(x, y, 0_u32), (y, x, 16)] {
+            let folded = is_below.select((one - other.abs()).copysign(own), own);
+            packed |= (folded * 32767.0 + 32768.5).to_int::<i32x16<S>>().cast_unsigned() << shift;
         }
         packed
     }
