@@ -12,7 +12,7 @@ uniform vec2 pixel_depth_line;
 uniform float reach;
 
 // A surface steeper than this between two samples is taken for two surfaces.
-const float STEEPEST = 8.0;
+const float STEEPEST = 6.0;
 
 float depth_at(vec2 offset) {
     return textureLod(depths, here + offset * pixel, 0.0).r;
@@ -25,12 +25,17 @@ vec3 normal_at(vec2 offset) {
     return normalize(vec3(folded + min(z, 0.0) * (2.0 * step(0.0, folded) - 1.0), z));
 }
 
-// The change of the normal for each `run`. It is one-sided beside a jump in depth, which is a contour and no curvature.
-vec3 difference(vec2 run, float depth, vec3 own) {
+// Ahead by `run`, and back: 1 where the surface runs on that far, and 0 across a jump in depth.
+vec2 joined(vec2 run, float depth) {
     vec2 beside = vec2(depth_at(run), depth_at(-run));
     float most = STEEPEST * length(run) * (pixel_depth_line.x + pixel_depth_line.y * depth);
-    vec2 joined = vec2(lessThan(abs(beside - depth), vec2(most))) * vec2(lessThan(beside, vec2(1.0)));
-    return (joined.x * (normal_at(run) - own) + joined.y * (own - normal_at(-run))) / max(joined.x + joined.y, 1.0);
+    return vec2(lessThan(abs(beside - depth), vec2(most))) * vec2(lessThan(beside, vec2(1.0)));
+}
+
+// The change of the normal for each `run`. It is one-sided beside a jump, which is a contour and no curvature.
+vec3 difference(vec2 run, float depth, vec3 own) {
+    vec2 sides = joined(run, depth);
+    return (sides.x * (normal_at(run) - own) + sides.y * (own - normal_at(-run))) / max(sides.x + sides.y, 1.0);
 }
 
 // The change of the normal for each pixel along x and y. The diagonals even out the facets.

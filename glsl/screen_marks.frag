@@ -67,8 +67,9 @@ void main() {
     greatest_change(change, t1);
 
     // The vertex of the parabola through three samples along t1.
-    bool on_mesh = true;
     vec2 run = 1.5 * reach * t1, along = vec2(-run.y, run.x);
+    // q1 rises towards a contour, and what lies beyond that is another surface.
+    bool on_mesh = joined(run, depth) == vec2(1.0);
     float before = smoothed(-run, along, on_mesh), own = smoothed(vec2(0.0), along, on_mesh);
     float after = smoothed(run, along, on_mesh), prominence = 2.0 * own - before - after;
     vec2 to_ridge = run * 0.5 * (after - before) / max(prominence, 1e-12) / spacing;

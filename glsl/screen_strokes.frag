@@ -16,12 +16,16 @@ out vec4 coverage;
 
 void main() {
     vec2 ink = vec2(0.0);
+    float ridge_marks = 0.0;
     for (int y = -radius; y <= radius; y++) {
         for (int x = -radius; x <= radius; x++) {
             vec4 mark = textureLod(marks, here + vec2(x, y) * spacing * pixel, 0.0);
             float away = spacing * length(vec2(x, y) + 2.0 * mark.xy - 1.0);
             ink = max(ink, mark.zw * vec2(covered(half_widths.x, away), covered(half_widths.y, away)));
+            ridge_marks += sign(mark.z);
         }
     }
+    // A mark with few others near it is a crumb.
+    ink.x *= clamp((ridge_marks - 1.0) / float(2 * radius - 1), 0.0, 1.0);
     coverage = max(ink.x * ridge_channel, ink.y * contour_channel);
 }

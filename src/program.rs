@@ -8,7 +8,7 @@ pub use crate::figures::{Figure, FigureContext, Part, Timing, marks};
 pub use crate::gl::GlWindow;
 pub use crate::gl::device_names;
 pub use crate::look::Look;
-pub use crate::model::load_shape;
+pub use crate::model::{IMPLICIT, load_shape};
 pub use crate::render::shader_sources;
 pub use crate::scene::{Layout, Panes};
 pub use crate::sheet::{Panel, compose};

@@ -19,7 +19,7 @@ use super::maps::Maps;
 use super::plan::{DRAWING, Extra, Plan, writers};
 use super::source::Source;
 use super::survey::{Goal, Wanted};
-use super::views::View;
+use super::views::{SINGLE, View};
 use crate::model::Model;
 use crate::output::Pending;
 use crate::picture::Picture;
@@ -236,7 +236,11 @@ impl<'r> Run<'r> {
     }
 
     fn shot<'a>(&self, job: &'a Job, view: &View) -> Result<Shot<'a>> {
-        let shot = Shot::new(&job.model, &self.plan.settings_of(view)?)?;
+        let mut settings = self.plan.settings_of(view)?;
+        if view.name == SINGLE {
+            settings = settings.for_model(&job.model, &[])?;
+        }
+        let shot = Shot::new(&job.model, &settings)?;
         // A view that is framed here may rightly be blank, as a sheet is from its edge.
         if view.framing.places_eye() {
             shot.require_model_in_view()?;

@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// The most views in one set.
 const MOST_VIEWS: u32 = 100_000;
 
+/// The name of the one view that the settings give.
+pub(super) const SINGLE: &str = "view";
+
 /// A set of views.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -105,7 +108,7 @@ impl Views {
             (0..count).map(|index| towards(name(index), angles(index))).collect()
         };
         match self {
-            Self::Single => vec![View::new("view".into(), framing.clone())],
+            Self::Single => vec![View::new(SINGLE.into(), framing.clone())],
             &Self::Ring(count) => {
                 let kind = if first_ring == Some(count) { "ring".into() } else { format!("ring{count}") };
                 let turn = |index: u32| 360.0 * f64::from(index) / f64::from(count);

@@ -14,7 +14,7 @@ use super::flags::{Flags, PLACING, no_effect};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Mesh files, folders to search for them, or names of models
-    #[arg(value_name = "MESH", required_unless_present = "list")]
+    #[arg(value_name = "MESH", required_unless_present_any = ["list", "implicit", "depth", "normals", "height"])]
     meshes: Vec<PathBuf>,
     /// Take more from this file, one on each line; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -88,8 +88,12 @@ impl Arguments {
         Ok(())
     }
 
-    pub fn run(self) -> Result<()> {
-        let settings = self.flags.settings()?;
+    pub fn run(mut self) -> Result<()> {
+        let mut settings = self.flags.settings()?;
+        if let Some(source) = self.flags.source(self.meshes.first().or(self.list.as_ref()).map(PathBuf::as_path))? {
+            self.meshes = vec![source.path.clone()];
+            source.apply(&mut settings.preparation);
+        }
         let (format, extras) = (Format::of(&self.format, &settings), self.with.iter().copied().collect());
         let mut plan = Plan { seed: self.seed.unwrap_or(0), format, extras, ..Plan::new(settings) };
         plan.vary = self.vary.concat();

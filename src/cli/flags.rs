@@ -9,7 +9,7 @@ use drypoint::settings::{Group, Kind, Output, Setting, Value};
 use drypoint::{Error, Family, Model, Result, Scene, Settings};
 
 use super::common::say;
-use super::sources::Maps;
+use super::sources::{Maps, Source};
 
 /// The flags that place the eye.
 pub const PLACING: [&str; 7] = ["azimuth", "elevation", "frame", "eye", "target", "camera", "file-camera"];
@@ -59,8 +59,7 @@ impl Models {
 impl Flags {
     /// The mesh and the settings. `mesh` may be a scene file too, or a catalogue name, which brings its own view.
     pub fn scene(&self, mesh: Option<&Path>) -> Result<Scene> {
-        let source =
-            self.maps.source(mesh, &self.given.over(Settings::default())?.preparation, self.scene.is_some())?;
+        let source = self.source(mesh)?;
         let mesh = source.as_ref().map(|source| &*source.path).or(mesh);
         let mut scene = match (&self.scene, mesh) {
             (Some(path), _) => Scene::read(path)?,
@@ -81,6 +80,11 @@ impl Flags {
     pub fn settings(&self) -> Result<Settings> {
         let scene = self.scene.as_ref().map(Scene::read).transpose()?;
         self.given.over(scene.map(|scene| scene.settings).unwrap_or_default())
+    }
+
+    /// What the flags name in place of a mesh, if anything. It is an error to name `mesh` too.
+    pub fn source(&self, mesh: Option<&Path>) -> Result<Option<Source>> {
+        self.maps.source(mesh, &self.given.over(Settings::default())?.preparation, self.scene.is_some())
     }
 
     /// Whether a flag names what is drawn, in place of a mesh.

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use drypoint::program::IMPLICIT;
 use drypoint::settings::{Group, Preparation, Reading};
 use drypoint::{Error, Result};
-
-/// Stands for the mesh of an implicit surface, in messages and scenes.
-const IMPLICIT: &str = "implicit";
 
 #[derive(Args, Clone)]
 #[group(multiple = false)]

@@ -211,7 +211,26 @@ impl Net {
             }
             quads
         });
-        Ok(Self { quads: quads.collect::<Vec<_>>().concat(), nodes: nodes.concat() })
+        let mut net = Self { quads: quads.collect::<Vec<_>>().concat(), nodes: nodes.concat() };
+        net.space_rims();
+        Ok(net)
+    }
+
+    /// Where a rim grazes the lattice its nodes come in close pairs, which could pass each other as they settle.
+    fn space_rims(&mut self) {
+        let pins = |node: u32| self.nodes[node as usize].pinned.iter().filter(|&&pinned| pinned).count();
+        let walls = self.quads.iter().filter(|quad| !quad.is_cap);
+        let edges = walls.flat_map(|quad| (0..4).map(|k| [quad.nodes[k], quad.nodes[(k + 1) % 4]]));
+        let rims = edges.filter(|&[a, b]| pins(a) > 0 && pins(b) > 0).flat_map(|[a, b]| [[a, b], [b, a]]);
+        let pulls: Vec<_> =
+            rims.filter(|&[own, _]| pins(own) == 1).map(|ends| ends.map(|node| node as usize)).collect();
+        for _ in 0..2 {
+            let pull = |&[own, other]: &[usize; 2]| (self.nodes[other].place - self.nodes[own].place) / 4.0;
+            for (step, &[own, _]) in pulls.iter().map(pull).collect::<Vec<_>>().into_iter().zip(&pulls) {
+                let node = &mut self.nodes[own];
+                node.place += step.component_mul(&node.freedom());
+            }
+        }
     }
 
     /// Keeps the quads whose numbers pass a test, and the nodes that they use.

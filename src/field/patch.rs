@@ -1,13 +1,16 @@
 //! From quads with the field's geometry at their corners to a mesh of triangles that carries it.
 
-use nalgebra::Vector3;
+use nalgebra::{Vector3, Vector4};
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::mesh::{Adjacency, LocalShape, Mesh, Origin, Supplied};
+use crate::{Error, MeshError, Result};
 
 /// Where two smooth pieces meet at less than about 5°, their seam is no crease. This is the cosine.
 const SMOOTH_SEAM: f32 = 0.996;
+
+/// So many rounds even out a mesh over some two cells each way.
+const EVENING_ROUNDS: usize = 10;
 
 /// One surface of a field.
 pub(crate) struct Patch {
@@ -39,10 +42,50 @@ pub(super) struct SeamCorner {
 }
 
 impl Quads {
+    /// Two for each quad.
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        self.corners.par_iter().map(|&corners| self.split(corners)).collect::<Vec<_>>().into_flattened()
+    }
+
+    /// Slides each point that `is_free` along the surface, towards the middle of its neighbours. Denoising takes plain
+    /// means of those, and would otherwise print the lattice's terraces on the normals. `settle` puts a point back on
+    /// the surface, and gives the shape there.
+    pub fn even_out(
+        &mut self,
+        triangles: &[[u32; 3]],
+        cell: f64,
+        is_free: impl Fn(usize) -> bool + Sync,
+        settle: impl Fn(usize, Vector3<f64>) -> ([f64; 3], LocalShape) + Sync,
+    ) {
+        // In cells from the first point, which single precision holds well enough.
+        let origin = Vector3::from(self.points[0]);
+        let starts: Vec<Vector3<f32>> =
+            self.points.par_iter().map(|&point| ((Vector3::from(point) - origin) / cell).cast()).collect();
+        let mut places: Vec<Vector4<f32>> = starts.par_iter().map(|start| start.push(1.0)).collect();
+        let mut sums = vec![Vector4::zeros(); places.len()];
+        for _ in 0..EVENING_ROUNDS {
+            for &[a, b, c] in triangles {
+                [(a, b), (b, c), (c, a)]
+                    .into_iter()
+                    .for_each(|(own, next)| sums[own as usize] += places[next as usize]);
+            }
+            let points = (&mut places, &mut sums, &starts, &self.shapes).into_par_iter().enumerate();
+            points.filter(|(point, _)| is_free(*point)).for_each(|(_, (place, sum, start, shape))| {
+                let (slide, bend) = (sum.xyz() / sum.w - start, shape.k[0].abs() * cell as f32);
+                // The tangent plane stands for the surface only as far as that has turned little.
+                let slide = (slide - shape.normal * slide.dot(&shape.normal)).cap_magnitude((0.3 / bend).min(1.5));
+                (*place, *sum) = ((start + slide).push(1.0), Vector4::zeros());
+            });
+        }
+        let points = (&mut self.points, &mut self.shapes, places).into_par_iter().enumerate();
+        points.filter(|(point, _)| is_free(*point)).for_each(|(index, (point, shape, place))| {
+            (*point, *shape) = settle(index, origin + place.xyz().cast() * cell);
+        });
+    }
+
     /// `seams` are in the order of their quads.
-    pub fn into_patch(self, name: String, seams: &[SeamCorner]) -> Result<Patch> {
-        let halves: Vec<_> = self.corners.par_iter().map(|&corners| self.split(corners)).collect();
-        let (triangles, creases) = (halves.into_flattened(), self.creases(seams));
+    pub fn into_patch(self, name: String, triangles: Vec<[u32; 3]>, seams: &[SeamCorner]) -> Result<Patch> {
+        let creases = self.creases(seams);
         let mut on_crease = vec![false; self.points.len()];
         creases.as_flattened().iter().for_each(|&point| on_crease[point as usize] = true);
         let mut at_corners = Vec::new();
@@ -52,6 +95,9 @@ impl Quads {
             at_corners.extend(own.map(|corner| (corner, seam.shape)));
         }
         let mut mesh = Mesh::new(self.points, triangles)?;
+        if mesh.source.non_finite_triangles > 0 {
+            return Err(Error::Mesh(MeshError::Overflow));
+        }
         (mesh.creases, mesh.conventions.origin) = (creases, Origin::Field);
         let supplied = Supplied { at_vertices: self.shapes, at_corners, has_derivative: true };
         Ok(Patch { name, mesh, supplied })

@@ -103,11 +103,14 @@ pub struct Choices {
     pub drawn_triangles: usize,
 }
 
-/// Reads a file or, if there is none at that path, builds the built-in model of that name. With the setting `implicit`,
-/// the source is only a name.
+/// The name of an implicit surface, wherever a mesh is named.
+pub const IMPLICIT: &str = "implicit";
+
+/// Reads a file or, if there is none at that path, builds the built-in model of that name. [`IMPLICIT`] stands for the
+/// surface that the setting `implicit` gives.
 pub fn load_shape(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Shape> {
     let source = source.as_ref();
-    if let Some(expression) = &preparation.implicit {
+    if let Some(expression) = preparation.implicit.as_ref().filter(|_| source == Path::new(IMPLICIT)) {
         return Implicit::parse(expression).map(Shape::from);
     }
     match source.to_str().and_then(shapes::named) {

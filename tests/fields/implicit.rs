@@ -30,7 +30,8 @@ fn every_function_has_the_derivatives_that_differences_give() {
         let second = (x / 2.0).asin() - (z / 2.0).acos() + (x * z).atan() + x.sinh() - z.cosh() + (x + z).tanh();
         y - (first + second + z.atan2(2.0 + x) + x.exp2() + (2.0 + z).powf(-1.5) + x + 3.5 + x.powi(3) - 5.0) / 12.0
     };
-    let [exact, differenced] = [Implicit::parse(text).unwrap(), Implicit::new(function)].map(|own| model(own, "as-is bounds=1"));
+    let [exact, differenced] =
+        [Implicit::parse(text).unwrap(), Implicit::new(function)].map(|own| model(own, "as-is bounds=1"));
     // Sums that do not depend on the vertices' order, or on the sign of e1.
     let sums = |model: &Model| {
         let (k, c) = (model.surface().curvatures().iter(), model.surface().derivatives().iter());
@@ -44,7 +45,8 @@ fn every_function_has_the_derivatives_that_differences_give() {
 
 #[test]
 fn the_seams_of_a_box_are_its_twelve_edges() {
-    let distance = "hypot(max(abs(x) - 1, 0), max(abs(y) - 1, 0), max(abs(z) - 1, 0)) + min(max(abs(x), abs(y), abs(z)) - 1, 0)";
+    let distance =
+        "hypot(max(abs(x) - 1, 0), max(abs(y) - 1, 0), max(abs(z) - 1, 0)) + min(max(abs(x), abs(y), abs(z)) - 1, 0)";
     for expression in ["max(abs(x), abs(y), abs(z)) = 1", distance] {
         let cube = parsed(expression, "");
         let creases = segments(&cube, "lines=creases hidden=1");
@@ -64,7 +66,16 @@ fn a_surface_ends_cleanly_at_the_bounds_and_a_pole_is_no_surface() {
 #[test]
 fn a_mistake_is_pointed_at() {
     let deep = "(".repeat(500);
-    let mistakes = [("x^2 + 2y", 7), ("sin(x + y", 3), ("x + foo(y)", 4), ("x * ", 4), ("min(x)", 0), ("x²", 1), ("x)", 1), ("xy", 0)];
+    let mistakes = [
+        ("x^2 + 2y", 7),
+        ("sin(x + y", 3),
+        ("x + foo(y)", 4),
+        ("x * ", 4),
+        ("min(x)", 0),
+        ("x²", 1),
+        ("x)", 1),
+        ("xy", 0),
+    ];
     for (text, expected) in mistakes.into_iter().chain([(&*deep, 100)]) {
         let Err(Error::Field(FieldError::Expression { column, .. })) = Implicit::parse(text) else { panic!("{text}") };
         assert_eq!(column, expected, "{text}");

@@ -58,7 +58,12 @@ fn a_sensor_s_noise_shadows_and_flying_pixels_leave_one_contour() {
 
 #[test]
 fn normals_give_the_same_ball_however_they_are_coded() {
-    let bytes = |sign: f32| ball().iter().flat_map(|&[x, y, z]| [x, sign * y, sign * z].map(|own| (127.5 * own + 128.0) as u8)).collect::<Vec<_>>();
+    let bytes = |sign: f32| {
+        ball()
+            .iter()
+            .flat_map(|&[x, y, z]| [x, sign * y, sign * z].map(|own| (127.5 * own + 128.0) as u8))
+            .collect::<Vec<_>>()
+    };
     let maps = [
         (SurfaceMap::normals(SIZE, ball().as_flattened()), NormalY::Up),
         (SurfaceMap::normals(SIZE, &bytes(1.0)), NormalY::Up),

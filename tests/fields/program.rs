@@ -24,7 +24,9 @@ fn the_maps_of_a_batch_give_its_drawing_again() {
     let folder = TempDir::new().unwrap();
     let folder = folder.path();
     assert_eq!(run(folder, "batch torus -o set --size 400x300 --elevation 40 --with depth,normals,camera").0, 0);
-    let ink = |model: &Model, words| Ink::of(&Shot::new(model, &settings(words).for_model(model, &[]).unwrap()).unwrap().picture().unwrap());
+    let ink = |model: &Model, words| {
+        Ink::of(&Shot::new(model, &settings(words).for_model(model, &[]).unwrap()).unwrap().picture().unwrap())
+    };
     let drawn = ink(&Model::open("torus", &Default::default()).unwrap(), "size=400x300 elevation=40");
     for name in ["depth.npy", "normals.png"] {
         let map = Model::open(folder.join(format!("set/torus/view.{name}")), &Default::default()).unwrap();
@@ -43,7 +45,8 @@ fn it_says_what_it_chose_and_what_is_wrong() {
     let folder = TempDir::new().unwrap();
     let distances = sampled([20; 3], |index| index.add_scalar(-9.5).norm() as f32 - 6.0);
     let kind = if cfg!(target_endian = "big") { ">f4" } else { "<f4" };
-    std::fs::write(folder.path().join("ball.npy"), npy(kind, &[20; 3], false, bytemuck::cast_slice(&distances))).unwrap();
+    std::fs::write(folder.path().join("ball.npy"), npy(kind, &[20; 3], false, bytemuck::cast_slice(&distances)))
+        .unwrap();
     for (line, status, said) in [
         ("render ball.npy -o a.svg", 0, "at level 0\n"),
         ("lines ball.npy --level -1 --relief 1 -o a.ply", 0, "--relief has no effect: it is for a height map\n"),

@@ -25,11 +25,20 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A header with four-byte and two-byte fields at some offsets.
-fn header(size: usize, big_endian: bool, floats: &[(usize, &[f32])], words: &[(usize, &[i32])], shorts: &[(usize, &[i16])]) -> Vec<u8> {
+fn header(
+    size: usize,
+    big_endian: bool,
+    floats: &[(usize, &[f32])],
+    words: &[(usize, &[i32])],
+    shorts: &[(usize, &[i16])],
+) -> Vec<u8> {
     let mut header = vec![0; size];
     let mut put = |offset: usize, field: &[u8], width: usize| {
         header[offset..][..field.len()].copy_from_slice(field);
-        header[offset..][..field.len()].chunks_mut(width).filter(|_| big_endian != cfg!(target_endian = "big")).for_each(<[u8]>::reverse);
+        header[offset..][..field.len()]
+            .chunks_mut(width)
+            .filter(|_| big_endian != cfg!(target_endian = "big"))
+            .for_each(<[u8]>::reverse);
     };
     floats.iter().for_each(|&(offset, field)| put(offset, bytemuck::cast_slice(field), 4));
     words.iter().for_each(|&(offset, field)| put(offset, bytemuck::cast_slice(field), 4));
@@ -54,7 +63,11 @@ fn open(files: &[(&str, &[u8])], words: &str) -> Result<Model> {
 
 fn assert_alike(model: &Model, expected: &Model, name: &str) {
     let corners = |model: &Model| [model.report().min, model.report().max].concat();
-    assert!(corners(model).iter().zip(corners(expected)).all(|(a, b)| (a - b).abs() < 0.01), "{name}: {:?}", corners(model));
+    assert!(
+        corners(model).iter().zip(corners(expected)).all(|(a, b)| (a - b).abs() < 0.01),
+        "{name}: {:?}",
+        corners(model)
+    );
     assert!((model.report().area / expected.report().area - 1.0).abs() < 1e-3, "{name}");
 }
 
@@ -85,7 +98,10 @@ fn every_format_places_a_mirrored_volume_alike() {
         &[("b.NII", &qform)],
         &[("c.nrrd", &with(NRRD, "encoding: gzip\r\n\r\n", &gzip(&big)))],
         &[("d.nrrd", &with(NRRD, "encoding: ascii\n\n", text.as_bytes()))],
-        &[("e.nhdr", &with(NRRD, "encoding: raw\nbyte skip: -1\ndata file: ./e 1.raw", &[])), ("e 1.raw", &with("junk", "", &big))],
+        &[
+            ("e.nhdr", &with(NRRD, "encoding: raw\nbyte skip: -1\ndata file: ./e 1.raw", &[])),
+            ("e 1.raw", &with("junk", "", &big)),
+        ],
         &[("f.mha", &with(META, "CompressedData = True\nElementDataFile = LOCAL\n", &zlib.finish().unwrap()))],
         &[("g.mhd", &with(META, "BinaryDataByteOrderMSB = True\nElementDataFile = g.raw\n", &[])), ("g.raw", &big)],
         &[("h.mrc", &[mrc, big.clone()].concat())],
@@ -99,9 +115,11 @@ fn every_format_places_a_mirrored_volume_alike() {
 
 #[test]
 fn an_array_is_indexed_alike_in_either_order() {
-    let by_columns = open(&[("a.npy", &npy(">i2", &[12, 14, 16], true, &bytes(&egg(), true)))], "as-is level=300").unwrap();
+    let by_columns =
+        open(&[("a.npy", &npy(">i2", &[12, 14, 16], true, &bytes(&egg(), true)))], "as-is level=300").unwrap();
     let rows = sampled([12, 14, 16], |index| egg()[index.dot(&Point::new(1.0, 12.0, 168.0)) as usize]);
-    let by_rows = open(&[("a.npy", &npy("<i2", &[1, 12, 14, 16], false, &bytes(&rows, false)))], "as-is level=300").unwrap();
+    let by_rows =
+        open(&[("a.npy", &npy("<i2", &[1, 12, 14, 16], false, &bytes(&rows, false)))], "as-is level=300").unwrap();
     assert_alike(&by_columns, &by_rows, "npy");
     assert!((by_rows.report().min[0] + by_rows.report().max[0] - 9.0).abs() < 0.05);
 }
@@ -118,7 +136,9 @@ fn a_lie_a_bomb_and_a_path_that_leaves_are_refused_by_name() {
         cause(&[("lie.nii", &claiming(sides))], &is_lie);
         cause(&[("lie.nii.gz", &gzip(&claiming(sides)))], &is_lie);
     }
-    cause(&[("vast.nii", &claiming([30_000; 3]))], &|error| matches!(error, Error::Field(FieldError::PastLimit { .. })));
+    cause(&[("vast.nii", &claiming([30_000; 3]))], &|error| {
+        matches!(error, Error::Field(FieldError::PastLimit { .. }))
+    });
     // The size that its header gives is enough to refuse it.
     let bomb = [gzip(&claiming([1200, 1200, 1200])), vec![0; 4 << 20]].concat();
     cause(&[("bomb.nii.gz", &bomb)], &|error| matches!(error, Error::Read { cause: ReadError::SampleBomb(_), .. }));
@@ -136,7 +156,11 @@ fn a_lie_a_bomb_and_a_path_that_leaves_are_refused_by_name() {
 fn a_damaged_header_gives_a_model_or_an_error() {
     let data = bytes(&egg(), true);
     let nrrd = [NRRD.as_bytes(), b"encoding: raw\n\n", &data].concat();
-    let files = [("a.nrrd", nrrd), ("a.nii", nifti([12, 14, 16], false, [1, 0], &[], &egg())), ("a.npy", npy(">i2", &[16, 14, 12], false, &data))];
+    let files = [
+        ("a.nrrd", nrrd),
+        ("a.nii", nifti([12, 14, 16], false, [1, 0], &[], &egg())),
+        ("a.npy", npy(">i2", &[16, 14, 12], false, &data)),
+    ];
     let (mut random, folder) = (fastrand::Rng::with_seed(5), TempDir::new().unwrap());
     for (name, whole) in files {
         let mut refused = 0;
@@ -164,7 +188,10 @@ fn a_depth_map_is_the_same_in_every_format_and_finds_its_companions() {
     let mask: Vec<_> = (0..40 * 30).map(|pixel| pixel % 40 > 5).collect();
     let matrix = [[50.0, 0.0, 18.0], [0.0, 50.0, 16.0], [0.0, 0.0, 1.0]];
     let intrinsics = drypoint::Intrinsics { matrix, projection: drypoint::settings::Projection::Perspective };
-    let expected = model(SurfaceMap::depth([40, 30], &depths).unwrap().with_mask(&mask).unwrap().with_intrinsics(intrinsics).unwrap(), "");
+    let expected = model(
+        SurfaceMap::depth([40, 30], &depths).unwrap().with_mask(&mask).unwrap().with_intrinsics(intrinsics).unwrap(),
+        "",
+    );
     let mut exr = std::io::Cursor::new(Vec::new());
     let channels = exr::prelude::SpecificChannels::build().with_channel::<f32>("Z");
     let channels = channels.with_pixel_fn(|at: exr::math::Vec2<usize>| (f32::from(depths[at.1 * 40 + at.0]),));
@@ -182,7 +209,11 @@ fn a_depth_map_is_the_same_in_every_format_and_finds_its_companions() {
     ];
     let mask = png([40, 30], png::BitDepth::Eight, &mask.into_iter().map(u8::from).collect::<Vec<_>>());
     for ((name, map), (camera, text)) in maps.iter().zip(cameras) {
-        assert_alike(&open(&[(name, map), ("a.mask.png", &mask), (camera, text.as_bytes())], "").unwrap(), &expected, name);
+        assert_alike(
+            &open(&[(name, map), ("a.mask.png", &mask), (camera, text.as_bytes())], "").unwrap(),
+            &expected,
+            name,
+        );
     }
     let small = png([2, 2], png::BitDepth::Eight, &[255; 4]);
     let error = open(&[(maps[0].0, &maps[0].1), ("a.mask.png", &small)], "").err().unwrap();

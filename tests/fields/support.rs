@@ -63,7 +63,8 @@ pub fn length(segments: &[[Point; 2]]) -> f64 {
 /// The centres of the dark pixels of its own view, counted from the centre of the top left one.
 pub fn ink(model: &Model, words: &str) -> Vec<[f64; 2]> {
     let picture = Shot::new(model, &settings(words).for_model(model, &[]).unwrap()).unwrap().picture().unwrap();
-    let (width, dark) = (picture.size()[0] as usize, picture.pixels().iter().enumerate().filter(|(_, own)| own[0] < 128));
+    let (width, dark) =
+        (picture.size()[0] as usize, picture.pixels().iter().enumerate().filter(|(_, own)| own[0] < 128));
     dark.map(|(index, _)| [(index % width) as f64, (index / width) as f64]).collect()
 }
 

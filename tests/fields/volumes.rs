@@ -41,7 +41,10 @@ fn an_ellipsoid_has_its_own_curvature_under_any_matrix() {
 
 #[test]
 fn thick_slices_leave_no_terraces() {
-    let edge = |index: Point| (1000.0 * ((25.0 - (index.component_mul(&Point::new(1.0, 1.0, 3.0))).add_scalar(-33.0).norm()) / 3.0).tanh()) as i16;
+    let edge = |index: Point| {
+        (1000.0 * ((25.0 - (index.component_mul(&Point::new(1.0, 1.0, 3.0))).add_scalar(-33.0).norm()) / 3.0).tanh())
+            as i16
+    };
     let ball = Volume::new([67, 67, 23], &sampled([67, 67, 23], edge)).unwrap().with_spacing([1.0, 1.0, 3.0]).unwrap();
     let ball = model(ball, "level=0");
     assert!(segments(&ball, "lines=ridges,valleys").is_empty());
@@ -105,11 +108,11 @@ fn an_outer_level_lets_the_inner_show() {
 
 #[test]
 fn what_cannot_be_drawn_is_named() {
-    let cause = |volume: drypoint::Result<Volume>, words| {
-        match volume.and_then(|volume| Model::new(volume, &settings(words).preparation)) {
-            Err(Error::Field(cause)) => cause,
-            _ => panic!("it was not refused"),
-        }
+    let cause = |volume: drypoint::Result<Volume>, words| match volume
+        .and_then(|volume| Model::new(volume, &settings(words).preparation))
+    {
+        Err(Error::Field(cause)) => cause,
+        _ => panic!("it was not refused"),
     };
     assert_eq!(cause(Ok(volume(|_| f32::NAN)), ""), FieldError::Uniform);
     assert!(matches!(cause(Ok(volume(radius)), "level=99"), FieldError::NoSurface { level: 99.0, .. }));

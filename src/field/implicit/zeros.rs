@@ -117,30 +117,39 @@ pub(super) fn patch(function: &Function, bounds: f64, steps: u32) -> Result<Patc
     };
     let settled = net.nodes.par_iter().zip(&around).map(|(node, around)| {
         let own: Vec<_> = around.iter().map(|&[_, quad]| &crossings[quad as usize]).collect();
-        let point = settle(function, &lattice, node, &own);
+        let start = match node.pinned {
+            [false, false, false] => own.iter().map(|own| own.point).sum::<Vector3<f64>>() / own.len() as f64,
+            _ => lattice.point(node.place),
+        };
+        let point = settle(function, cell, node, start, &own);
         let is_seam = own.iter().any(|crossing| crossing.piece != own[0].piece);
         let seams = around.iter().filter(|_| is_seam);
         let seams = seams.map(|&[node, quad]| SeamCorner { quad, point: node, shape: shape(point, quad) });
         (<[f64; 3]>::from(point), (shape(point, around[0][1]), seams.collect::<Vec<_>>()))
     });
-    let (points, (shapes, seams)): (_, (_, Vec<_>)) = settled.unzip();
+    let (points, (shapes, seams)): (_, (_, Vec<Vec<_>>)) = settled.unzip();
+    let is_free: Vec<_> =
+        net.nodes.iter().zip(&seams).map(|(node, own)| node.pinned == [false; 3] && own.is_empty()).collect();
     let mut seams: Vec<_> = seams.into_iter().flatten().collect();
     seams.sort_by_key(|seam| seam.quad);
-    let quads = Quads { points, shapes, corners: net.quads.iter().map(|quad| quad.nodes).collect() };
-    quads.into_patch("implicit".into(), &seams)
+    let mut quads = Quads { points, shapes, corners: net.quads.iter().map(|quad| quad.nodes).collect() };
+    let triangles = quads.triangles();
+    let resettled = |node: usize, start| {
+        let quad = around[node][0][1];
+        let point = settle(function, cell, &net.nodes[node], start, &[&crossings[quad as usize]]);
+        (point.into(), shape(point, quad))
+    };
+    quads.even_out(&triangles, cell, |node| is_free[node], resettled);
+    quads.into_patch("implicit".into(), triangles, &seams)
 }
 
 fn gradient<const N: usize>(expansion: &Taylor<N>) -> Vector3<f64> {
     Vector3::from_column_slice(&expansion.0[1..4])
 }
 
-/// The point near a node that lies on all the pieces around it, by damped steps of the Gauss–Newton method.
-fn settle(function: &Function, lattice: &Lattice, node: &Node, crossings: &[&Crossing]) -> Vector3<f64> {
-    let (freedom, cell) = (node.freedom().cast::<f64>(), lattice.steps.max());
-    let start = match node.pinned {
-        [false, false, false] => crossings.iter().map(|own| own.point).sum::<Vector3<f64>>() / crossings.len() as f64,
-        _ => lattice.point(node.place),
-    };
+/// The point near `start` that lies on all the pieces around a node, by damped steps of the Gauss–Newton method.
+fn settle(function: &Function, cell: f64, node: &Node, start: Vector3<f64>, crossings: &[&Crossing]) -> Vector3<f64> {
+    let freedom = node.freedom().cast::<f64>();
     let mut pieces: Vec<_> = crossings.iter().map(|crossing| &crossing.piece).collect();
     pieces.sort();
     pieces.dedup();

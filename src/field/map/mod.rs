@@ -24,10 +24,10 @@ use sheet::Sheet;
 use tiling::Rims;
 
 /// Normals with less noise than this were rendered, and smoothed then. Eight bits alone give 0.0023.
-const RENDERED_NOISE: f32 = 0.005;
+const RENDERED_NOISE: f32 = 0.004;
 
 /// Such normals are only blurred past the pixels, by this much of the setting `denoise`.
-const RENDERED_DENOISE: f64 = 2.0;
+const RENDERED_DENOISE: f64 = 2.5;
 
 /// The focal length of depths with no intrinsics, in longer sides of the picture: that of most depth cameras.
 const USUAL_FOCAL_LENGTH: f64 = 0.9;
@@ -162,14 +162,11 @@ impl SurfaceMap {
         }
 
         let step = pixels.step(f64::from(1 << preparation.subdivide.unwrap_or(0)));
-        // Noise of this deviation, once it is blurred, bends the surface by a five-hundredth of a radian in a pixel.
-        let calming = if self.normals.is_none() { libm::cbrt(250.0 * f64::from(pixels.noise)) } else { 0.0 };
-        // Sampling, and the denoising that every surface gets, blur it by some two steps anyway.
-        let needed = (calming * calming - 4.0 * (step * step) as f64).max(0.0).sqrt().min(longer / 80.0);
+        let is_rendered = pixels.normals.as_ref().is_some_and(|own| normals::noise(own) < RENDERED_NOISE);
+        let denoise = is_rendered.then_some(RENDERED_DENOISE);
+        let needed = needed_blur(&pixels, is_rendered, step as f64).min(longer / 80.0);
         let blur = preparation.blur.unwrap_or(if preparation.as_is { 0.0 } else { needed });
-        let denoise =
-            pixels.normals.as_ref().filter(|own| normals::noise(own) < RENDERED_NOISE).map(|_| RENDERED_DENOISE);
-        let roughness = if pixels.noise > sensor::NOISY { calming.min(longer / 80.0) as f32 } else { 0.0 };
+        let roughness = if pixels.noise > sensor::NOISY { needed as f32 } else { 0.0 };
         let sheet = Sheet::new(&pixels, step, 4.0 + 2.0 * roughness, blur as f32);
         drop(pixels);
         // The picture's edge is no line of the scene, so the surface runs on out of sight.
@@ -180,7 +177,8 @@ impl SurfaceMap {
         if quads.corners.is_empty() {
             return Err(Error::Field(FieldError::EmptyMap));
         }
-        let mut patch = quads.into_patch("map".into(), &[])?;
+        let triangles = quads.triangles();
+        let mut patch = quads.into_patch("map".into(), triangles, &[])?;
         patch.supplied.has_derivative = false;
         let framing = match is_height {
             true => Framing { elevation: 35.0, ..Framing::default() },
@@ -236,4 +234,17 @@ impl SurfaceMap {
         // Two or three whole values are flat steps, and no rounded slope.
         (values, if is_whole && range > 8.0 { (depth(middle + 1.0) - depth(middle)).abs() } else { 0.0 })
     }
+}
+
+/// In pixels, for samples that are `step` apart.
+fn needed_blur(pixels: &Pixels, has_rendered_normals: bool, step: f64) -> f64 {
+    let beyond = |wanted: f64, anyway: f64| (wanted * wanted - anyway * anyway).max(0.0).sqrt();
+    if pixels.normals.is_some() {
+        // Measured normals are left to denoising. Rendered ones get less of that, and have the steps of eight bits.
+        return if has_rendered_normals { beyond(1.8, step) } else { 0.0 };
+    }
+    // Noise of this deviation, once it is blurred, bends the surface by a five-hundredth of a radian in a pixel.
+    let calming = libm::cbrt(250.0 * f64::from(pixels.noise));
+    // Sampling and denoising see to the slight noise of a rendering.
+    beyond(calming, if pixels.noise > sensor::NOISY { 0.0 } else { 2.0 * step })
 }

@@ -10,14 +10,14 @@ const LEAST_JUMP: f32 = 3.0;
 /// A slope of more than this, some 87°, is a jump that was smeared over several pixels.
 const STEEPEST: f32 = 20.0;
 
-/// A normal map has a contour where n · v is under this on one side, and the next pixel is turned from it by an angle
-/// whose cosine is under [`TURNED`].
+/// A normal map has a contour where n · v is under this on one side, and the next pixel's normal, which should lean
+/// further that way, leans back by this much.
 const GRAZING: f32 = 0.4;
-const TURNED: f32 = 0.7;
+const LEANS_BACK: f32 = 0.25;
 
 /// The most samples that are taken of a map, and about the most across its subject. Filling an 800-pixel picture, they
 /// are closer than a line is wide.
-const MOST_SAMPLES: f64 = 130_000.0;
+const MOST_SAMPLES: f64 = 100_000.0;
 const ACROSS: f64 = 400.0;
 
 /// Rows run from the bottom. A missing pixel has a depth that is not a number, and a normal of 0.
@@ -82,8 +82,8 @@ impl Pixels {
             }
             (_, Some(normals)) => {
                 let (a, b) = (normals[index], normals[index + stride]);
-                a.dot(&b) > TURNED
-                    || (self.has(index) && self.has(index + stride) && !self.occludes(pixel, axis, [a, b]))
+                let may_break = a[axis] - b[axis] > LEANS_BACK;
+                self.has(index) && self.has(index + stride) && !(may_break && self.occludes(pixel, axis, [a, b]))
             }
             _ => false,
         }

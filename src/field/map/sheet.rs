@@ -49,7 +49,7 @@ impl Sheet {
         sheet.close_breaks((shortest_break / step as f32) as usize);
         let steps = blur * blur / (step * step) as f32;
         if pixels.normals.is_some() {
-            let normals = sheet.diffused(sheet.map(|_, sample| sample.normal), steps, |_, _, other| other);
+            let normals = sheet.diffused(sheet.map(|_, sample| sample.normal), steps, true, |_, _, other| other);
             sheet.set(normals, |sample, normal| sample.normal = normal.try_normalize(0.0).unwrap_or(Vector3::z()));
         } else {
             sheet.take_normals_from_heights(steps);
@@ -159,7 +159,7 @@ impl Sheet {
         let step = self.step as f32;
         let slope = |index: usize, axis: usize| self.derivative(index, axis, |sample| sample.height);
         let fields = self.map(|index, sample| Vector3::new(slope(index, 0), slope(index, 1), sample.height));
-        let fields = self.diffused(fields, variance, |way, own, mut other| {
+        let fields = self.diffused(fields, variance, false, |way, own, mut other| {
             let (axis, sign) = WAYS[way];
             other.z -= sign * step * 0.5 * (own[axis] + other[axis]);
             other
@@ -172,10 +172,12 @@ impl Sheet {
     }
 
     /// Blurs values along the links, by a variance in squared steps. `seen` gives what a neighbour counts as.
+    /// `in_pairs`, an axis takes part only with both its links, so a steady change runs on to a rim and leaves no ridge.
     fn diffused(
         &self,
         mut values: Vec<Vector3<f32>>,
         variance: f32,
+        in_pairs: bool,
         seen: impl Fn(usize, Vector3<f32>, Vector3<f32>) -> Vector3<f32> + Sync,
     ) -> Vec<Vector3<f32>> {
         // A round at a rate adds twice that to the variance. Past a fifth, the finest ripples would not die down.
@@ -183,7 +185,8 @@ impl Sheet {
         let rate = variance / (2.0 * rounds);
         for _ in 0..rounds as usize {
             values = self.map(|index, sample| {
-                let (own, ways) = (values[index], (0..4).filter(|&way| sample.links[way]));
+                let counts = |way: usize| sample.links[way] && (!in_pairs || sample.links[(way + 2) % 4]);
+                let (own, ways) = (values[index], (0..4).filter(|&way| counts(way)));
                 ways.fold(own, |sum, way| sum + (seen(way, own, values[self.next(index, way)]) - own) * rate)
             });
         }

@@ -103,7 +103,6 @@ impl Volume {
             (<[f64; 3]>::from(origin + to_space * place.cast()), shape)
         };
         let (points, shapes): (Vec<_>, Vec<_>) = net.nodes.par_iter().map(settled).unzip();
-        drop(spline);
         let mut seams = Vec::new();
         for (number, quad) in (0..).zip(&net.quads) {
             for &point in quad.nodes.iter().filter(|&&node| net.nodes[node as usize].pinned != [false; 3]) {
@@ -120,7 +119,15 @@ impl Volume {
         if to_space.determinant() < 0.0 {
             quads.corners.iter_mut().for_each(|corners| corners.reverse());
         }
-        let mut patch = quads.into_patch(name, &seams)?;
+        let triangles = quads.triangles();
+        let resettled = |_, point: Vector3<f64>| {
+            let place = (to_spline * (point - origin).cast()).component_div(&lattices.steps);
+            let last = Vector3::from(lattices.corners.map(|corners| (corners - 1) as f32));
+            settled(&Node { place: place.sup(&Vector3::zeros()).inf(&last), pinned: [false; 3] })
+        };
+        quads.even_out(&triangles, scale.step, |node| net.nodes[node].pinned == [false; 3], resettled);
+        drop(spline);
+        let mut patch = quads.into_patch(name, triangles, &seams)?;
         (patch.mesh.conventions.up, patch.mesh.conventions.unit) = (self.conventions.up, self.conventions.unit);
         Ok(Some(patch))
     }
