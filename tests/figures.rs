@@ -66,7 +66,7 @@ fn absent_models_are_reported_and_the_rest_is_drawn() {
 
     assert!(make("apparent-ridges/11", "", folder.path()).unwrap().contains("lucy."));
     let scenes = folder.path().join("apparent-ridges/figure-11");
-    assert_eq!(scenes.read_dir().unwrap().count(), 2 * ridge_methods());
+    assert_eq!(scenes.read_dir().unwrap().count(), 2 * 3);
     assert!(Scene::read(scenes.join("tablecloth-hybrid.toml")).unwrap().settings.drawing.tau.is_some());
 }
 

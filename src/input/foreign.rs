@@ -49,6 +49,7 @@ const KINDS: &[Kind] = &[
     ),
     (&["dcm", "dicom"], &[], "a DICOM slice", "convert its series to NIfTI with dcm2niix, which is free"),
     (&["tif", "tiff", "jpg", "jpeg"], &[], "a picture in a format that is not read", "save a map as PNG, EXR or .npy"),
+    (&["img", "raw", "zraw"], &[], "the samples of a volume", "name its header, which ends in .hdr, .mhd or .nhdr"),
     (&["zip"], &[three_mf::SIGNATURE], "a compressed zip archive", UNPACK),
     (&["7z"], &[b"7z\xbc\xaf\x27\x1c"], "a compressed 7-Zip archive", UNPACK),
     (&["rar"], &[b"Rar!\x1a\x07"], "a compressed RAR archive", UNPACK),
