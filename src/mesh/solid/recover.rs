@@ -105,7 +105,7 @@ impl Tessellation<'_> {
         let fits = |corner: Point| {
             let (distance, gradient) = surface.field(corner);
             let slope = (gradient * surface.side - normal).norm();
-            sag = sag.max(slope * (corner - centroid).norm() + distance.abs());
+            sag = sag.max(0.75 * slope * (corner - centroid).norm() + distance.abs());
             on_surface += u32::from(distance.abs() <= tolerance);
             let is_on_chord = || {
                 let is_within = distance < 0.0 && -distance < 0.1 * surface.axis.offset(corner).norm();
@@ -386,7 +386,10 @@ impl Search<'_> {
         let error = |point: Point| surface.field(point).0.abs();
         let misses =
             frontier.iter().take(256).map(|&facet| mesh.corners(facet).take(16).map(error).fold(0.0, f64::max));
-        if median(misses).is_some_and(|miss| Some(miss / 30.0) < median(points.iter().map(|&point| error(point)))) {
+        // A facet that has all its corners on the surface was left out for its shape, and tells nothing.
+        if median(misses.filter(|&miss| miss > self.tolerance))
+            .is_some_and(|miss| Some(miss / 30.0) < median(points.iter().map(|&point| error(point))))
+        {
             return None;
         }
         // A flat that is milled on a shaft has its corners on the shaft too.

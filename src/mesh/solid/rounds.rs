@@ -327,13 +327,13 @@ impl<'a> Strip<'a> {
             let parting = if is_bounded || 2.0 * bevel > length { width as f32 } else { 0.0 };
             is_round.then_some(Band { width: width as f32, parting, is_bevel: 2.0 * bevel > length })
         };
-        // A patch of facets that is no longer than it is wide is a corner or a wrinkle.
+        // A patch of facets that is not much longer than it is wide is a corner or a wrinkle.
         let extent: f64 = courses
             .iter()
             .filter(|(sides, _)| band(**sides).is_some())
             .map(|(_, c)| c.length * c.length / c.width)
             .sum();
-        if extent < 2.0 && self.triangles.iter().all(|&t| !self.faces.of(self.shell, t).is_exact) {
+        if extent < 4.0 && self.triangles.iter().all(|&t| !self.faces.of(self.shell, t).is_exact) {
             return;
         }
         let mut pending = Vec::new();
