@@ -24,8 +24,10 @@ const OPACITY_SLACK: f32 = 0.05;
 
 /// `layers` are in the order of their pens. `scale` takes pixels of an 800-pixel picture to those of this one.
 pub(super) fn remove(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
-    // Two dashed lines side by side would fill each other's gaps.
-    let reach = |layer: &FamilyStrokes| fineness(layer.nib.width, scale) * if layer.hidden { 1.0 } else { OVERLAP };
+    // Two dashed lines side by side would fill each other's gaps, and a thin tangent is lost in the outline that it runs along.
+    let reach = |layer: &FamilyStrokes| {
+        fineness(layer.nib.width, scale) * if layer.hidden || layer.family == Family::Tangents { 1.0 } else { OVERLAP }
+    };
     let most = layers.iter().map(reach).fold(0.0, f32::max);
     // Of two lines in one place there stays the one that is seen, then the paint on top, the wider, and the exact one.
     let paints: Vec<_> = layers.iter().rev().map(|layer| layer.nib.paint).collect();

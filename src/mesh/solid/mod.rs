@@ -46,6 +46,8 @@ pub(crate) enum Relief {
     /// It samples a surface whose lines only its curvature can tell.
     #[default]
     Free,
+    /// Its face is known, and so broad that it has such lines too.
+    Broad,
     /// Its face has no ridge, or it is too long and thin to place one.
     Even,
     /// It is a part of a round or bevel, whose middle is its one line.
@@ -166,8 +168,8 @@ fn describe(shell: &Shell, faces: &Faces, triangle: u32, band: Option<Band>) -> 
     let is_thin = longest > 0.03 && longest > 5.0 * height;
     let (relief, weight) = match face.surface {
         _ if face.is_flat() => (Relief::Flat, 1e9),
-        // A whole torus, with nothing to border on, has ridges that carry on its contours.
-        Some(surface) if surface.kind == Kind::Torus && surface.radius > 0.125 => (Relief::Free, 1e6),
+        // A thick torus has ridges that carry on its contours.
+        Some(surface) if surface.kind == Kind::Torus && surface.radius > 0.125 => (Relief::Broad, 1e6),
         Some(_) => (Relief::Even, if face.is_exact { 1e6 } else { 1e3 }),
         None if is_thin => (Relief::Even, height),
         None => (Relief::Free, if longest > 0.06 || band.is_some() { height } else { 0.0 }),
