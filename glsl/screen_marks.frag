@@ -21,8 +21,10 @@ out vec4 mark;
 
 // A step in depth of fewer pixels than this is no jump.
 const float LEAST_JUMP = 4.0;
-// A peak that stands out from its two sides by the first share of q1 is taken at once. At the widest, it needs the second.
-const float SHARP = 0.25, BROAD = 0.04;
+// A maximum must stand out from its two sides by this share of q1, or rounding would make ridges on a cylinder.
+const float PROMINENCE = 0.004;
+// One that stands out by less than the first share is sampled again, that much wider, and must be that well centred.
+const float SHARP = 0.15, WIDER = 3.0, CENTRED = 0.8;
 
 // How many of the eight neighbours lie far behind the plane of the surface here, and the sum of the ways to them.
 float behind(float depth, out vec2 way) {
@@ -66,19 +68,22 @@ void main() {
     vec2 t1;
     greatest_change(change, t1);
 
-    // The vertex of the parabola through three samples along t1. They spread until the facets cannot explain the peak.
-    vec2 run = 1.5 * reach * t1, to_ridge;
-    for (int scale = 0; scale < 3; scale++, run *= 2.2) {
-        // q1 rises towards a contour, and what lies beyond that is another surface.
-        bool on_mesh = joined(run, depth) == vec2(1.0);
-        vec2 along = vec2(-run.y, run.x);
-        float before = smoothed(-run, along, on_mesh), own = smoothed(vec2(0.0), along, on_mesh);
-        float after = smoothed(run, along, on_mesh), prominence = 2.0 * own - before - after;
-        to_ridge = run * 0.5 * (after - before) / max(prominence, 1e-12) / spacing;
-        if (!on_mesh || (scale == 2 && prominence <= BROAD * own)) discard;
-        if (prominence > SHARP * own) break;
+    // The vertex of the parabola through three samples along t1.
+    vec2 run = 1.5 * reach * t1, along = vec2(-run.y, run.x);
+    // q1 rises towards a contour, and what lies beyond that is another surface.
+    bool on_mesh = joined(run, depth) == vec2(1.0);
+    float before = smoothed(-run, along, on_mesh), own = smoothed(vec2(0.0), along, on_mesh);
+    float after = smoothed(run, along, on_mesh), prominence = 2.0 * own - before - after;
+    vec2 to_ridge = run * 0.5 * (after - before) / max(prominence, 1e-12) / spacing;
+    if (!on_mesh || prominence <= PROMINENCE * own || dot(to_ridge, to_ridge) > 0.6) discard;
+
+    // Facets ripple the flanks of a broad ridge, so a slight peak must also be the crest of samples that are farther apart.
+    if (prominence < SHARP * own) {
+        before = smoothed(-WIDER * run, WIDER * along, on_mesh);
+        after = smoothed(WIDER * run, WIDER * along, on_mesh);
+        own = smoothed(vec2(0.0), WIDER * along, on_mesh);
+        if (!on_mesh || abs(after - before) > CENTRED * (2.0 * own - before - after)) discard;
     }
-    if (dot(to_ridge, to_ridge) > 0.6) discard;
 
     // Undoing the foreshortening along the normal's own direction leaves k1² + k2².
     vec3 place = point.xyz / point.w;

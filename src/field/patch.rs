@@ -48,7 +48,7 @@ impl Quads {
     }
 
     /// Slides each point that `is_free` along the surface, towards the middle of its neighbours. Denoising takes plain
-    /// means of those, and would otherwise print the lattice's terraces on the normals. `settle` puts a point back on
+    /// means of those, and would otherwise print the lattice's terraces on the curvature. `settle` puts a point back on
     /// the surface, and gives the shape there.
     pub fn even_out(
         &mut self,

@@ -36,7 +36,7 @@ fn radius(shot: &Shot) -> f32 {
 
 /// How far a pixel's result depends on others.
 pub(super) fn margin(shot: &Shot) -> f32 {
-    12.0 * reach(shot) + (radius(shot) + 1.0) * spacing(shot) + 2.0
+    8.0 * reach(shot) + (radius(shot) + 1.0) * spacing(shot) + 2.0
 }
 
 pub(super) fn draw(context: &DrawContext) -> Result<()> {

@@ -12,6 +12,7 @@ use super::diffusion::Diffusion;
 use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, PIXEL, Surface};
+use crate::mesh::Origin;
 use crate::simd::vectorised;
 
 /// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
@@ -52,6 +53,13 @@ impl Surface {
         };
         if let Some(diffusion) = Diffusion::new(self.rings(), &self.positions, adds) {
             fields = diffusion.run(self.rings(), fields);
+        }
+        // A field's own normals are smooth already, and means over its uneven mesh would only ripple them.
+        if self.conventions.origin == Origin::Field {
+            fields
+                .par_iter_mut()
+                .zip(&self.normals)
+                .for_each(|(own, normal)| own[6..].copy_from_slice(normal.as_slice()));
         }
         let blocks = (
             fields.par_chunks(BLOCK_VERTICES),

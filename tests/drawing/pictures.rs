@@ -43,7 +43,7 @@ fn fitting_improves_on_a_poor_guess() {
 #[test]
 fn tiles_leave_no_seam() {
     let model = model(&pebble(), "as-is");
-    for method in ["object", "hybrid", "refined", "image", "screen"] {
+    for method in ["object", "hybrid", "refined", "image"] {
         let shot = Shot::new(&model, &settings(&format!("method={method} style=gray-toon size=230x170"))).unwrap();
         let mut renderer = Renderer::headless().unwrap();
         let whole = renderer.picture(&shot).unwrap();

@@ -8,7 +8,7 @@ use crate::support::*;
 #[test]
 fn it_finds_the_object_method_s_lines_with_or_without_help_or_tiles() {
     let lump = Implicit::parse("hypot(x, y, z) - 1 - 0.1 * sin(7 * x + 1) * sin(6 * y) * cos(7 * z)").unwrap();
-    let (model, mut renderer) = (model(lump, ""), Renderer::headless().unwrap());
+    let (model, mut renderer) = (model(lump, "denoise=0"), Renderer::headless().unwrap());
     let draw = |renderer: &mut Renderer, words: &str| {
         let shot = Shot::new(&model, &settings(&format!("lines=ar,c size=500 {words}"))).unwrap();
         Ink::of(&renderer.picture(&shot).unwrap())
