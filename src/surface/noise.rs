@@ -9,7 +9,7 @@ use super::{PIXEL, Surface, at_corners, curvature, normals};
 /// White noise of deviation 1 gives a median residual of 1 / this. Measured on nine scans with noise added.
 const PER_MEDIAN: f32 = 1.05;
 /// A smooth shape that is sampled coarsely leaves a residual of up to about this share of an edge's length times its bend.
-const SHAPE: f32 = 0.17;
+const SHAPE: f32 = 0.175;
 /// The tilt, in radians, that noise is smoothed down to. More folds the surface into crumbs of contour.
 const TILT: f32 = 0.022;
 /// The widest smoothing of positions, and the farthest that it moves one: in deviations, and at all.

@@ -8,7 +8,7 @@ use crate::mesh::Sets;
 /// A pinhole's box has a shorter diagonal than this, and its rim no more edges.
 const WIDEST: f32 = 40.0 * PIXEL;
 const MOST_EDGES: usize = 48;
-/// A hole that was made on purpose has edges whose lengths differ by less than this factor, or lies in a plane.
+/// A hole that was made on purpose has over four edges, whose lengths differ by less than this factor, or lies in a plane.
 const UNEVEN: f32 = 1.25;
 
 /// The rims, by their half-edges, that do not go round a pinhole.
@@ -30,13 +30,13 @@ pub(super) fn without(surface: &Surface, rims: &[u32]) -> Vec<u32> {
             let (own, length) = (facing(corners(half_edge)), (to - from).norm());
             (low, high, area, normal) = (low.inf(&to), high.sup(&to), area + from.cross(&to), normal + own);
             (shortest, longest, is_flat) =
-                (shortest.min(length), longest.max(length), is_flat && own.dot(&first) > 0.99999);
+                (shortest.min(length), longest.max(length), is_flat && (own - first).norm() < 1e-3);
         }
         // A hole's rim runs clockwise, and an island's the other way.
         (high - low).norm() < WIDEST
             && area.dot(&normal) < -0.5 * area.norm() * normal.norm()
             && !is_flat
-            && longest > UNEVEN * shortest
+            && (rim.len() <= 4 || longest > UNEVEN * shortest)
     };
     let kept = rims.chunk_by(|a, b| a.0 == b.0).filter(|rim| rim.len() > MOST_EDGES || !is_pinhole(rim));
     kept.flatten().map(|rim| rim.1).collect()

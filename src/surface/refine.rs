@@ -19,6 +19,8 @@ const VERY_COARSE: [f32; 2] = [7.0 * PIXEL, 0.25 * PIXEL];
 const MOST_BULGE: [f32; 2] = [8.0 * PIXEL, 1.5 * PIXEL];
 /// The curvature jumps at each coarse edge, which a blur of this many of their lengths hides.
 const FACET_BLUR: f32 = 0.5;
+/// A sliver is this many times as long as it is high.
+const SLIVER: f32 = 25.0;
 const MOST_PASSES: i32 = 6;
 
 /// The drawn triangles, joined across their cuts, with a normal at each corner.
@@ -35,9 +37,7 @@ impl Surface {
     /// The same shape in at most `most_triangles`, if it needs more than it has. With it comes the variance of the blur
     /// that hides the coarse facets, at each vertex and in its own edges squared, which is empty if nothing changed.
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
-        let is_coarse = |&&t: &&[u32; 3]| {
-            (0..3).any(|k| needs_split(self.corners(t), at_corners(&self.normals, t), k, VERY_COARSE))
-        };
+        let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), VERY_COARSE);
         if self.drawn > most_triangles
             || self.triangles().par_iter().filter(is_coarse).count() as f32 <= FEW * self.drawn as f32
         {
@@ -62,16 +62,16 @@ impl Surface {
     }
 }
 
-/// Whether the edge from corner `k` to the next is too long for its bend.
+/// Whether a triangle has an edge that is too long for its bend. A sliver would only fold.
 #[inline(always)]
-fn needs_split(
-    corners: [Vector3<f32>; 3],
-    normals: [Vector3<f32>; 3],
-    k: usize,
-    [shortest, sagitta]: [f32; 2],
-) -> bool {
-    let (length, bend) = ((corners[(k + 1) % 3] - corners[k]).norm(), (normals[(k + 1) % 3] - normals[k]).norm());
-    length > shortest && length * bend > 8.0 * sagitta
+fn needs_split(corners: [Vector3<f32>; 3], normals: [Vector3<f32>; 3], [shortest, sagitta]: [f32; 2]) -> bool {
+    let edges = [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[b] - corners[a], normals[b] - normals[a]));
+    let is_coarse = |(edge, bend): &(Vector3<f32>, Vector3<f32>)| {
+        edge.norm_squared() > shortest * shortest
+            && edge.norm_squared() * bend.norm_squared() > 64.0 * sagitta * sagitta
+    };
+    let longest = || edges.iter().map(|edge| edge.0.norm_squared()).fold(0.0, f32::max);
+    edges.iter().any(is_coarse) && SLIVER * edges[0].0.cross(&edges[1].0).norm() > longest()
 }
 
 /// The normal at the middle of an edge, and how far along it the curve lies. Of the circles that the two ends suggest,
@@ -125,7 +125,7 @@ impl Refinement {
         let wanted = |(&triangle, &normals): (&[u32; 3], &[Vector3<f32>; 3])| {
             let corners = at_corners(positions, triangle);
             // All three edges are split, which keeps the triangles' shapes where the lines are.
-            let count = if (0..3).any(|k| needs_split(corners, normals, k, COARSE)) { 3 } else { 0 };
+            let count = if needs_split(corners, normals, COARSE) { 3 } else { 0 };
             (0..count).map(move |k| key(triangle[k], triangle[(k + 1) % 3]))
         };
         let mut edges: Vec<u64> = triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect();

@@ -23,6 +23,9 @@ const CLUSTER_BLUR: f32 = 4.0 * PIXEL;
 const RIPPLE: f32 = 0.5;
 /// The coarse scale is half dropped where it has lost this much of the normal.
 const CURL: f32 = 0.15;
+/// Detail this many times as strong as the faint, as an eye's is, gets half of the most narrowing of the fine scale.
+const SHARP: f32 = 6.0;
+const MOST_NARROWED: f32 = 0.7;
 /// The strength of the detail is averaged over this share of the coarse width.
 const POOLING: f32 = 0.6;
 
@@ -36,6 +39,13 @@ pub(crate) struct Coarse {
     pub half_kept: f32,
 }
 
+/// At a vertex: the share of its detail that was dropped, and that by which the variance of its fine scale is lowered.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    dropped: f32,
+    narrowed: f32,
+}
+
 impl Surface {
     /// Blurs normals and curvature to the width `fine`, and to the coarse scale where they have no strong detail.
     /// `least` is empty, or a variance to add at each vertex in any case, in its own edges squared.
@@ -46,10 +56,13 @@ impl Surface {
             [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), x, y, z]
         };
         let mut fields: Vec<Fields> = self.curvatures.par_iter().zip(&self.normals).map(in_space).collect();
-        let dropped = coarse.map_or(Vec::new(), |coarse| self.drop_faint_detail(&mut fields, coarse));
+        let chosen = coarse.map_or(Vec::new(), |coarse| self.drop_faint_detail(&mut fields, coarse));
         let adds = |vertex: usize, edge_squared: f32| {
-            let [least, dropped] = [least, &dropped].map(|values| values.get(vertex).copied().unwrap_or(0.0));
-            (fine * fine - OWN_BLUR * edge_squared).max(least * edge_squared).max(dropped * CLUSTER_BLUR * CLUSTER_BLUR)
+            let Choice { dropped, narrowed } = chosen.get(vertex).copied().unwrap_or_default();
+            let (least, share) = (least.get(vertex).unwrap_or(&0.0) * edge_squared, 1.0 - narrowed);
+            (share * fine * fine - OWN_BLUR * edge_squared)
+                .max(share * least)
+                .max(dropped * CLUSTER_BLUR * CLUSTER_BLUR)
         };
         if let Some(diffusion) = Diffusion::new(self.rings(), &self.positions, adds) {
             fields = diffusion.run(self.rings(), fields);
@@ -73,8 +86,8 @@ impl Surface {
         self.changed()
     }
 
-    /// Moves each vertex's fields towards those of the coarse scale. Returns by what share.
-    fn drop_faint_detail(&self, fields: &mut [Fields], Coarse { width, half_kept }: Coarse) -> Vec<f32> {
+    /// Moves each vertex's fields towards those of the coarse scale.
+    fn drop_faint_detail(&self, fields: &mut [Fields], Coarse { width, half_kept }: Coarse) -> Vec<Choice> {
         let Clusters { of_vertex, positions, areas, means, rings } = Clusters::new(self, fields);
         let blur = |share: f32| {
             let adds = |_, edge_squared| {
@@ -94,14 +107,15 @@ impl Surface {
             let faint = half_kept * half_kept + RIPPLE * RIPPLE * distance_squared(broad, &[0.0; 9]);
             // Where the surface curls up within the coarse width its normals cancel, and a blur that wide means nothing.
             let curl = (1.0 - fine[6..].iter().zip(&broad[6..]).map(|(a, b)| a * b).sum::<f32>()) / CURL;
-            [distance_squared(fine, broad) / faint + curl * curl]
+            let detail = distance_squared(fine, broad);
+            [detail / faint + curl * curl, detail / (SHARP * half_kept).powi(2)]
         };
         let energies = pooling.run(&rings, means.par_iter().zip(&broad).map(energy).collect());
         let moved = |(fields, cluster): (&mut Fields, u32)| {
-            let (broad, [energy]) = (&broad[cluster as usize], energies[cluster as usize]);
+            let (broad, [energy, sharp]) = (&broad[cluster as usize], energies[cluster as usize]);
             let dropped = (1.0 + energy * energy).recip();
             fields.iter_mut().zip(broad).for_each(|(fine, broad)| *fine += dropped * (broad - *fine));
-            dropped
+            Choice { dropped, narrowed: MOST_NARROWED * sharp / (1.0 + sharp) }
         };
         fields.par_iter_mut().zip(of_vertex).map(moved).collect()
     }

@@ -12,7 +12,7 @@ use crate::support::{Point, agreement, draw, lathed, model, moved, pebble, segme
 fn a_cube_shows_exactly_its_nine_visible_edges() {
     let cube = model(&shapes::cube(), "");
     for method in ["object", "refined"] {
-        let words = format!("method={method} size=400 projection=orthographic");
+        let words = format!("method={method} size=400 projection=orthographic width=2.5");
         let (picture, shot) =
             (draw(&cube, &words), drypoint::Shot::new(&cube, &crate::support::settings(&words)).unwrap());
         let (to_clip, far_corner) =
@@ -80,7 +80,7 @@ fn noise_is_smoothed_away_and_not_taken_for_creases() {
 fn subdividing_first_hardly_changes_the_drawing() {
     let picture = |mesh: &Mesh| draw(&model(mesh, ""), "size=300 method=object frame=sphere");
     let coarse =
-        moved(&shapes::sphere(3), |point| point * (1.0 + 0.15 * (6.0 * point.x).sin() * (5.0 * point.y).cos()));
+        moved(&shapes::sphere(4), |point| point * (1.0 + 0.15 * (6.0 * point.x).sin() * (5.0 * point.y).cos()));
     assert!(agreement(&picture(&coarse), &picture(&coarse.subdivided(1).unwrap())) > 0.97);
 }
 

@@ -84,7 +84,7 @@ fn a_turned_stack_of_sheets_shows_only_its_near_edges() {
     let triangles = (0..count).flat_map(|sheet| [[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|k| 4 * sheet + k)));
     let stack = model(&Mesh::new((0..count).flat_map(corners).collect(), triangles.collect()).unwrap(), "");
     // The edges fill two sides of a cube, and the nearest sheet leaves the third blank.
-    let (drawn, solid) = (picture(&stack, "size=200"), picture(&stack, "size=200 surface=black"));
+    let (drawn, solid) = (picture(&stack, "size=200 finish=false"), picture(&stack, "size=200 surface=black"));
     let [ink, whole] =
         [drawn, solid].map(|picture| picture.pixels().iter().filter(|pixel| pixel[0] < 128).count() as f32);
     assert!((0.2..0.7).contains(&(ink / whole)), "{ink} of {whole}");
@@ -99,7 +99,8 @@ fn strokes_carry_depth_strength_and_width() {
     assert!(points.iter().all(|point| (point.depth - 4.8).abs() < 0.02 && point.width == 4.0));
     assert_eq!(outline.layers[1].family, Some(drypoint::Family::Contours));
 
-    let ridges = page(&Model::open("golfball", &settings("").preparation).unwrap(), "lines=ar threshold=0.2");
+    let ridges =
+        page(&Model::open("golfball", &settings("").preparation).unwrap(), "lines=ar threshold=0.2 finish=false");
     let mut errors: Vec<_> = (ridges.strokes("apparent-ridges").iter().flat_map(|stroke| &stroke.points))
         .map(|point| (point.opacity - (1.0 - 0.2 / point.strength).max(0.0)).abs())
         .collect();
@@ -110,7 +111,7 @@ fn strokes_carry_depth_strength_and_width() {
 #[test]
 fn hidden_lines_are_dashed_in_pixels() {
     let cube = model(&cube(1.0), "");
-    let [plain, hidden] = ["", "hidden=1"].map(|words| picture(&cube, words));
+    let [plain, hidden] = ["width=2.5", "width=2.5 hidden=1"].map(|words| picture(&cube, words));
     let ink = |picture: &Picture| picture.pixels().iter().map(|pixel| f32::from(255 - pixel[0]) / 255.0).sum::<f32>();
     let page = page(&cube, "hidden=1");
     let dashed: f32 = page

@@ -15,9 +15,10 @@ const REACH: f32 = 16.0;
 const SUPPORT: [f32; 3] = [3.5, 7.0, 10.0];
 /// A stroke that touches no other is a crumb if its box has a shorter diagonal.
 const LEAST_SPAN: f32 = 12.0;
-/// The strongest mark counts this much more than its length. One of more opacity than the second may be half as long.
+/// The strongest mark counts this much more than its length.
 const EMPHASIS: f32 = 1.2;
-const SHARP: f32 = 0.85;
+/// A mark of more opacity may be half as long: on its own, and where it touches another.
+const SHARP: [f32; 2] = [0.88, 0.6];
 /// Strength varies the width over about this length.
 const SWELL: f32 = 6.0;
 
@@ -68,8 +69,8 @@ impl Hand {
             let [low, high] = part.bounds();
             let touches = |end| ink.widest_near(part.end(end).place, 0.5 * ink.reach, u32::MAX).is_some();
             let least = LEAST_SPAN * self.grain / self.finishing.detail.sqrt();
-            let is_sharp = part.points.iter().any(|point| point.opacity > SHARP);
-            let least = if is_sharp || touches(0) || touches(1) { 0.5 * least } else { least };
+            let strongest = part.points.iter().map(|point| point.opacity).fold(0.0, f32::max);
+            let least = if strongest > SHARP[usize::from(touches(0) || touches(1))] { 0.5 * least } else { least };
             (high - low).norm() >= least && part.points.iter().any(|point| point.width >= needed)
         });
         parts

@@ -103,7 +103,7 @@ impl<'a> Bends<'a> {
                 let [own_face, next] =
                     [own, other].map(|half_edge| self.mesh.area_vector(self.mesh.triangles[half_edge as usize / 3]));
                 let inward = own_face.cross(&next).dot(&self.edge(own).cast()) < 0.0;
-                inward && (chord(2.0)..chord(65.0)).contains(&self.at(own))
+                inward && (chord(5.0)..chord(65.0)).contains(&self.at(own))
             };
             let mut pairs = self.pairs_of(t);
             self.pairs_of(t).all(|[own, _]| self.edge(own).norm() < SMALL_EDGE) && pairs.any(is_dent)
