@@ -173,30 +173,7 @@ impl Given {
 fn arguments(setting: &'static Setting) -> Vec<Arg> {
     let help = setting.help.trim_end_matches('.');
     // `-h` keeps to the settings that most drawings need.
-    let common = [
-        "method",
-        "lines",
-        "detail",
-        "style",
-        "weight",
-        "size",
-        "azimuth",
-        "elevation",
-        "up",
-        "eye",
-        "target",
-        "camera",
-        "as-is",
-        "subdivide",
-        "level",
-        "implicit",
-        "bounds",
-        "normals",
-        "plotter",
-        "paper",
-        "plate",
-        "units",
-    ];
+    let common = ["lines", "detail", "style", "weight", "size", "azimuth", "elevation", "up", "as-is", "plotter", "paper"];
     let flag = |name: String| {
         Arg::new(&name)
             .long(name)
