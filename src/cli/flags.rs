@@ -173,7 +173,8 @@ impl Given {
 fn arguments(setting: &'static Setting) -> Vec<Arg> {
     let help = setting.help.trim_end_matches('.');
     // `-h` keeps to the settings that most drawings need.
-    let common = ["lines", "detail", "style", "weight", "size", "azimuth", "elevation", "up", "as-is", "plotter", "paper"];
+    let common =
+        ["lines", "detail", "style", "weight", "size", "azimuth", "elevation", "up", "as-is", "plotter", "paper"];
     let flag = |name: String| {
         Arg::new(&name)
             .long(name)

@@ -99,7 +99,9 @@ pub fn arrange(scene: &Scene, area: Rect, size: Option<Size>, caption: i32) -> V
     let caption = if scene.comparison.is_some() { caption } else { 0 };
     let tile = |source, cell: Rect| {
         let room = cell.place([cell.size[0], (cell.size[1] - caption).max(1)], [0.0, 1.0]);
-        let whole = room.holding(size.unwrap_or(room.pixels()));
+        // The lens is set by the diagonal, so only a picture of the area's own shape shows all that the area does.
+        let shape = if cell.size[1] < area.size[1] { area } else { room };
+        let whole = room.holding(size.unwrap_or(shape.pixels()));
         let caption = Rect { corner: [cell.corner[0], whole.corner[1] - caption], size: [cell.size[0], caption] };
         Tile { source, whole, shown: whole, caption }
     };

@@ -14,6 +14,9 @@ use crate::viewer::state::State;
 const ONLY_FIRST: [f32; 4] = theme::BRIGHT;
 const ONLY_RIVAL: [f32; 4] = [1.0, 0.6, 0.3, 1.0];
 
+/// Those of `hybrid_stage.frag`, for 0°, 45°, 90° and 135°.
+const DIRECTION_COLOURS: [[f32; 3]; 4] = [[0.84, 0.37, 0.0], [0.94, 0.89, 0.26], [0.0, 0.45, 0.7], [0.0, 0.62, 0.45]];
+
 /// Lines of text from the top left of `within`, cut off at its edges.
 fn write(ui: &Ui, list: &DrawListMut, within: Rect, lines: &[(&str, [f32; 4])]) {
     let (em, [left, top]) = (ui.current_font_size(), within.min());
@@ -64,7 +67,11 @@ pub fn tiles(ui: &Ui, state: &State, tiles: &[Tile]) {
                 caption(right, "Only in ", layout::rival(&document.scene), ONLY_RIVAL);
             }
             (Source::Pane(pane), Some(_)) if document.shows_pipeline() => {
-                let (name, about) = Stage::WORDS[document.scene.drawings()[pane].stage as usize];
+                let stage = document.scene.drawings()[pane].stage;
+                let (name, about) = Stage::WORDS[stage as usize];
+                if stage == Stage::Directions {
+                    legend(&list, tile.shown, em);
+                }
                 write(
                     ui,
                     &list,
@@ -83,6 +90,17 @@ pub fn tiles(ui: &Ui, state: &State, tiles: &[Tile]) {
             }
             (Source::Pane(_), None) => {}
         }
+    }
+}
+
+/// A stroke along each of the four directions, in its colour, at the bottom left of a pane.
+fn legend(list: &DrawListMut, pane: Rect, em: f32) {
+    let [left, bottom] = pane.at([0.0, 1.0]);
+    for (index, colour) in DIRECTION_COLOURS.into_iter().enumerate() {
+        let ((sin, cos), x, y) =
+            ((45.0 * index as f32).to_radians().sin_cos(), left + (1.2 + 1.8 * index as f32) * em, bottom - 1.2 * em);
+        let [from, to] = [-0.7 * em, 0.7 * em].map(|reach| [x + reach * cos, y - reach * sin]);
+        list.add_line(from, to, colour).thickness(em / 3.0).build();
     }
 }
 
