@@ -26,9 +26,9 @@ const SCENE: (&str, &str) = ("scene.toml", "version = 1\nmesh = 'cube'\n[setting
 /// Places in the window as it opens.
 const PICTURE: [i32; 2] = [800, 400];
 const GRAY_PRESET: [i32; 2] = [171, 124];
-const MESH_TAB: [i32; 2] = [230, 184];
-const PARTS_TAB: [i32; 2] = [290, 184];
-const AS_IS_SWITCH: [i32; 2] = [154, 212];
+const MESH_TAB: [i32; 2] = [243, 240];
+const PARTS_TAB: [i32; 2] = [305, 240];
+const AS_IS_SWITCH: [i32; 2] = [154, 268];
 
 #[test]
 fn a_saved_scene_renders_as_the_viewer_exports_it() {

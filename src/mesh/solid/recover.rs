@@ -407,7 +407,17 @@ impl Search<'_> {
         vertices.sort_unstable();
         vertices.dedup();
         if surface.kind == Kind::Sphere {
-            return (vertices.len() > 6 && facets.len() > 3).then_some(Region { surface, facets, sweep: TAU });
+            // The two ends of a bevelled bar lie on one sphere too, with only long strips between them.
+            let is_strip = |&facet: &u32| {
+                let mut sides = mesh.facets.borders.of(facet).iter().map(|&side| mesh.shell.run(side));
+                sides.any(|run| run.norm_squared() > 10.0 * mesh.facets.all[facet as usize].area)
+            };
+            let is_bar = facets.len() <= SAMPLE && facets.iter().all(is_strip);
+            return (vertices.len() > 6 && facets.len() > 3 && !is_bar).then_some(Region {
+                surface,
+                facets,
+                sweep: TAU,
+            });
         }
         let around = mesh.rows(&facets, &surface, self.tolerance, 0);
         let rows = if surface.is_ruled() { &around } else { &mesh.rows(&facets, &surface, self.tolerance, 1) };
