@@ -149,6 +149,6 @@ fn the_manifest_records_repairs_even_of_a_mesh_that_was_already_done() {
     for _ in 0..2 {
         folder.run("batch twice.obj -o out --format svg", 0);
         assert_eq!(folder.json("out/manifest.json")["meshes"][0]["repairs"]["duplicate_triangles"], 1);
-        assert!(fs::read_to_string(folder.path("out/manifest.csv")).unwrap().ends_with(",duplicate_triangles=1\n"));
+        assert!(fs::read_to_string(folder.path("out/manifest.csv")).unwrap().ends_with(",duplicate_triangles=1,\n"));
     }
 }
