@@ -1,5 +1,6 @@
 //! Parts, materials, instances, shading and cameras: from the file to the drawing.
 
+use std::f64::consts::FRAC_1_SQRT_2;
 use std::fmt::Write;
 
 use drypoint::batch::Maps;
@@ -341,7 +342,7 @@ fn shading_tells_hard_edges_from_soft() {
 fn a_files_own_cameras_give_the_view() {
     let nodes = json!([
         {"mesh": 0},
-        {"children": [2], "rotation": [0, 0.70710678, 0, 0.70710678], "scale": [2, 2, 2]},
+        {"children": [2], "rotation": [0, FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2], "scale": [2, 2, 2]},
         {"camera": 0, "name": "Side", "translation": [0, 0, 4]},
         {"camera": 1, "translation": [0, 0, 9]},
     ]);
