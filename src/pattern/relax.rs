@@ -142,27 +142,30 @@ fn find_beside(Streamlines { samples, places, .. }: &Streamlines, spacing: f32) 
     samples.par_iter().map(|sample| [nearest(sample, -1.0), nearest(sample, 1.0)]).collect()
 }
 
-/// Raises each stretch of curve to the next level unless one that is near has been raised already.
+/// Raises each stretch of curve to the next level unless one that is near has been raised already. That may be an
+/// earlier turn of the same curve, if it winds round a limb.
 fn levels(found: &Streamlines, beside: &[[Beside; 2]]) -> Vec<u8> {
+    let hop = |&(index, side): &(usize, usize)| {
+        let Beside { index, sense, .. } = beside[index][side];
+        (index != NONE).then_some((index as usize, if sense > 0.0 { side } else { 1 - side }))
+    };
     let mut levels = vec![0; beside.len()];
     for level in 1..=LEVELS {
         // Where curves have merged or parted, the count between two of this level may be a quarter short.
         let hops = [1, 2, 5][usize::from(level) - 1];
-        for line in &found.lines {
-            let is_clear = |index: usize, side: usize| {
-                let hop = |&(index, side): &(usize, usize)| {
-                    let Beside { index, sense, .. } = beside[index][side];
-                    (index != NONE).then_some((index as usize, if sense > 0.0 { side } else { 1 - side }))
+        for Streamline { span, .. } in &found.lines {
+            let mut start = span.start;
+            for index in span.start..=span.end {
+                let is_clear = |side: usize| {
+                    std::iter::successors(Some((index, side)), hop).take(hops + 1).all(|(at, _)| levels[at] < level)
                 };
-                std::iter::successors(Some((index, side)), hop).take(hops + 1).all(|(other, _)| levels[other] < level)
-            };
-            let may_rise = |index: usize| levels[index] + 1 == level && is_clear(index, 0) && is_clear(index, 1);
-            let (rising, mut start) = (line.span.clone().map(may_rise).collect::<Vec<_>>(), line.span.start);
-            for run in rising.chunk_by(|a, b| a == b) {
-                if run[0] && run.len() >= line.span.len().min(4 << level) {
-                    levels[start..start + run.len()].fill(level);
+                if index < span.end && levels[index] + 1 == level && is_clear(0) && is_clear(1) {
+                    levels[index] = level;
+                    continue;
+                } else if index - start < span.len().min(4 << level) {
+                    levels[start..index].fill(level - 1);
                 }
-                start += run.len();
+                start = index + 1;
             }
         }
     }

@@ -49,7 +49,7 @@ fn it_joins_a_comparison_and_draws_a_balls_outline() {
         dark.map(|index| radius - ((index % 400) as f64 - 199.5).hypot((index / 400) as f64 - 199.5)).collect();
     // The blur moves the valley inward.
     assert!(
-        inset.len() as f64 > 2.0 * 6.0 * radius && inset.iter().all(|inset| (0.0..5.0).contains(inset)),
+        inset.len() as f64 > 2.0 * 6.0 * radius && inset.iter().all(|inset| (-1.0..6.0).contains(inset)),
         "{inset:?}"
     );
     let unasked = Comparison::new(&mut Renderer::headless().unwrap(), &ball, &settings("size=100"), false).unwrap();

@@ -104,12 +104,23 @@ fn a_torus_gets_its_parallels() {
     assert!(degrees_from(&strokes, |point| Some(Point::y().cross(&point))) < 1.0);
 }
 
+/// The middle line of a bent tube, and its direction.
+fn middle(x: f64) -> Point {
+    Point::new(x, 0.5 * x.sin(), 0.0)
+}
+
+fn along(x: f64) -> Point {
+    Point::new(1.0, 0.5 * x.cos(), 0.0).normalize()
+}
+
+fn bent_tube() -> Mesh {
+    let bent = |point: Point| middle(point.y) + along(point.y).cross(&Point::z()) * point.x + Point::z() * point.z;
+    moved(&shapes::cylinder(0.4, 8.0, 48, 160), bent)
+}
+
 #[test]
 fn a_bent_tube_that_no_turn_makes_gets_strokes_around_it() {
-    let middle = |x: f64| Point::new(x, 0.5 * x.sin(), 0.0);
-    let along = |x: f64| Point::new(1.0, 0.5 * x.cos(), 0.0).normalize();
-    let bent = |point: Point| middle(point.y) + along(point.y).cross(&Point::z()) * point.x + Point::z() * point.z;
-    let tube = model(&moved(&shapes::cylinder(0.4, 8.0, 48, 160), bent), "");
+    let tube = model(&bent_tube(), "");
     let foot = |point: Point| (0..9).fold(point.x, |x, _| x + 0.8 * (point - middle(x)).dot(&along(x)));
     assert!(degrees_from(&in_space(&shot(&tube, DARK), "hatching"), |point| Some(along(foot(point)))) > 80.0);
 }
@@ -308,6 +319,26 @@ fn a_draft_keeps_the_marks_that_are_at_hand() {
     assert_evenly_spaced(&zoomed(1.0, false), 4.0);
     assert_evenly_spaced(&zoomed(2.0, true), 8.0);
     assert_evenly_spaced(&zoomed(2.0, false), 4.0);
+}
+
+#[test]
+fn a_cut_face_takes_no_marks() {
+    let view = "section=z projection=orthographic azimuth=0 elevation=0 lines=none light-azimuth=120";
+    let ball = model(&shapes::sphere(4), view);
+    for style in ["engraving", "stipple"] {
+        let marks = |words: &str| ink(&ball, &format!("{view} style={style} {words}"))[25 * 50 + 25];
+        assert!(marks("") == 0.0 && marks("azimuth=180") > 0.2, "{style}");
+    }
+}
+
+#[test]
+fn a_plotters_light_tone_has_no_bands_where_a_curve_winds_round_a_limb() {
+    let tube = model(&bent_tube(), "");
+    let words =
+        format!("{DARK} light-azimuth=180 light-elevation=0 azimuth=0 elevation=0 roll=90 hollows=0 darkness=0.12");
+    let page = Page::of(&shot(&tube, &words), &VectorOptions { pen: Some(0.2), ..PLOTTER }).unwrap();
+    let (heights, spacing) = (crossings(page.strokes("hatching"), 400.0), 2.2 * (0.2 / page.pixel_mm) as f32);
+    assert!(heights.len() > 20 && heights.windows(3).all(|three| three[2] - three[0] > 3.0 * spacing), "{heights:?}");
 }
 
 #[test]

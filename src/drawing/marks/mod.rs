@@ -127,12 +127,13 @@ impl View<'_> {
         projector.pixel_at(depth) as f32
     }
 
-    /// The normal on the side that is seen, if a point of the surface is seen. Glass takes no marks.
+    /// The normal on the side that is seen, if a point of the surface is seen. Glass and a section's caps take no marks.
     #[inline]
     fn seen_side(&self, &Site { position, triangle, .. }: &Site, normal: Vector3<f32>) -> Option<Vector3<f32>> {
         let faces = self.projector.eye.from(position).dot(&normal) > 0.0;
-        let is_opaque = (triangle as usize) < self.shot.surface.occluders().len();
-        (is_opaque && (faces || self.shot.surface.two_sided()) && self.depths.shows(position)).then_some(if faces {
+        let (surface, triangle) = (self.shot.surface, triangle as usize);
+        let takes_marks = triangle < surface.occluders().len() && !surface.labels().of(triangle).is_cut();
+        (takes_marks && (faces || surface.two_sided()) && self.depths.shows(position)).then_some(if faces {
             normal
         } else {
             -normal
