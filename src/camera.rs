@@ -48,6 +48,8 @@ pub struct Camera {
     pub orthographic: bool,
     /// The lens's shift: where the middle of the picture lies off the view axis, at unit distance. 0 if orthographic.
     pub shift: Vector2<f64>,
+    /// A pixel's width over its height. It widens the view, whose height stays.
+    pub pixel_aspect: f64,
     /// In perspective, the least depth that OpenGL's near plane may have. The CPU has no near plane.
     pub near: f64,
 }
@@ -55,7 +57,7 @@ pub struct Camera {
 impl Camera {
     /// A camera whose lens is not shifted.
     pub(crate) fn new(pose: Isometry3<f64>, diagonal: f64, orthographic: bool) -> Self {
-        Self { pose, diagonal, orthographic, shift: Vector2::zeros(), near: DEFAULT_NEAR }
+        Self { pose, diagonal, orthographic, shift: Vector2::zeros(), pixel_aspect: 1.0, near: DEFAULT_NEAR }
     }
 
     /// Leans the camera to the right about its view axis, before any shift of the lens.
@@ -105,12 +107,12 @@ impl Camera {
             true => 1.0 / half,
             false => libm::hypot(half + shift.abs(), 1.0) / half,
         };
-        (half_extent(self.diagonal, size) * fill).zip_map(&self.shift, depth).max()
+        (self.unit_half_extent(size) * fill).zip_map(&self.shift, depth).max()
     }
 
     /// The same for `target`, with `points` around it.
     pub(crate) fn depth_for_points(&self, points: &[Vector3<f32>], target: Vector3<f64>, size: Size, fill: f64) -> f64 {
-        let (half, rotation) = (half_extent(self.diagonal, size) * fill, self.sheared_rotation());
+        let (half, rotation) = (self.unit_half_extent(size) * fill, self.sheared_rotation());
         let depth = |point: &Vector3<f32>| {
             let point = rotation * (point.cast() - target);
             point.xy().abs().component_div(&half).max() + if self.orthographic { 0.0 } else { point.z }
@@ -120,7 +122,7 @@ impl Camera {
 
     /// Moves the eye, without turning it, until `points` are centred and span `fill` of the picture.
     pub(crate) fn fitted_to(mut self, points: &[Vector3<f32>], size: Size, fill: f64) -> Self {
-        let half = (half_extent(self.diagonal, size) * fill).cast::<f32>();
+        let half = (self.unit_half_extent(size) * fill).cast::<f32>();
         let rotation = self.sheared_rotation().cast::<f32>();
         // The centre and half width of the points, as they spread from planes that lean in by `lean`.
         let spread = |lean: Vector2<f32>| {
@@ -199,7 +201,12 @@ impl Camera {
     /// Half the picture's width and height at unit distance, or in model space if orthographic.
     #[doc(hidden)]
     pub fn half_extent(&self, size: Size) -> Vector2<f64> {
-        half_extent(self.diagonal, size) * if self.orthographic { self.distance().max(1e-6) } else { 1.0 }
+        self.unit_half_extent(size) * if self.orthographic { self.distance().max(1e-6) } else { 1.0 }
+    }
+
+    fn unit_half_extent(&self, size: Size) -> Vector2<f64> {
+        let half = Vector2::from(size).cast::<f64>().normalize() * self.diagonal / 2.0;
+        Vector2::new(half.x * self.pixel_aspect, half.y)
     }
 
     /// The depths of the near and far planes.
@@ -236,8 +243,4 @@ pub fn orbit(azimuth: f64, elevation: f64) -> UnitQuaternion<f64> {
 pub(crate) fn rotation(axis: Vector3<f64>, degrees: f64) -> UnitQuaternion<f64> {
     let (sin, cos) = libm::sincos(degrees.to_radians() / 2.0);
     UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, axis * sin))
-}
-
-fn half_extent(diagonal: f64, [width, height]: Size) -> Vector2<f64> {
-    Vector2::new(f64::from(width), f64::from(height)).normalize() * diagonal / 2.0
 }

@@ -145,6 +145,7 @@ impl Framing {
         };
         let orthographic = self.projection == Projection::Orthographic || own.is_some_and(|own| own.orthographic);
         let mut camera = Camera::new(pose, self.diagonal(own), orthographic).rolled(self.roll);
+        camera.pixel_aspect = self.pixel_aspect;
         if let Some(own) = own_pose.filter(|own| own.orthographic) {
             // An orthographic view takes its scale from the depth.
             camera.pose.translation.z = -1.0;

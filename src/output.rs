@@ -11,12 +11,13 @@ pub(crate) const TEMPORARY_PREFIX: &str = ".drypoint-";
 /// A file that is known to be writable, but is not yet written. Dropping it leaves the path as it was.
 pub struct Pending {
     path: PathBuf,
+    is_standard_output: bool,
 }
 
 impl Pending {
     /// Fails now, before any long work, if the file could not be written.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let pending = Self { path: path.as_ref().to_owned() };
+        let pending = Self { path: path.as_ref().to_owned(), is_standard_output: false };
         match std::fs::metadata(&pending.path) {
             Ok(existing) if !existing.is_file() => Err(pending.blame("it is not a plain file")),
             Ok(existing) if existing.permissions().readonly() => Err(pending.blame("it is read-only")),
@@ -25,8 +26,22 @@ impl Pending {
         Ok(pending)
     }
 
+    /// Standard output, which gets nothing until the contents are whole.
+    #[doc(hidden)]
+    pub fn standard_output() -> Self {
+        Self { path: "standard output".into(), is_standard_output: true }
+    }
+
     /// Writes the contents beside the file, then puts them in its place.
     pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if self.is_standard_output {
+            let (mut bytes, mut out) = (Vec::new(), io::stdout());
+            return match write(&mut bytes).and_then(|()| out.write_all(&bytes)).and_then(|()| out.flush()) {
+                // A reader that has stopped listening is no failure.
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::file(self.path, error)),
+                _ => Ok(()),
+            };
+        }
         let replace = || {
             let mut out = BufWriter::new(self.temporary()?);
             write(&mut out)?;

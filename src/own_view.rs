@@ -15,6 +15,9 @@ impl Settings {
     ///
     /// `named` are settings that were given, and so stay even where they have their default value.
     pub fn for_model(&self, model: &Model, named: &[&str]) -> Result<Self> {
+        if model.own_framing == Default::default() {
+            return Ok(self.clone());
+        }
         let changed: Vec<_> = self.changed().map(|(setting, _)| &*setting.name).collect();
         let is_given = |name: &&str| named.contains(name) || changed.contains(name);
         let (own, mut settings) = (Self { framing: model.own_framing.clone(), ..Self::default() }, self.clone());

@@ -52,7 +52,8 @@ impl Picture {
     }
 
     /// Fails if so many pictures of this size, or maps of four bytes a pixel, could not be held at once.
-    pub(crate) fn require_memory([width, height]: Size, count: usize) -> Result<()> {
+    #[doc(hidden)]
+    pub fn require_memory([width, height]: Size, count: usize) -> Result<()> {
         // Bands of working memory, and the allocator's own, take up to an eighth more.
         let bytes = u64::from(width) * u64::from(height) * count as u64 * 9 / 2;
         memory::require(bytes, &format!("a picture of {width} × {height} pixels"))
@@ -75,6 +76,11 @@ impl Picture {
     /// Its pixels.
     pub fn pixels(&self) -> &[Pixel] {
         &self.pixels
+    }
+
+    /// Its pixels, to keep.
+    pub fn into_pixels(self) -> Vec<Pixel> {
+        self.pixels
     }
 
     /// Its pixels, to change.

@@ -37,6 +37,9 @@ pub enum Artwork {
 }
 
 impl Format {
+    /// The extension of each format.
+    pub const EXTENSIONS: &[&str] = &["png", "svg", "pdf", "dxf"];
+
     /// The format of files with this extension, as some settings ask for it. All but `svg`, `pdf` and `dxf` are pixels.
     pub fn of(extension: &str, settings: &Settings) -> Self {
         let vectors = [Self::Svg, Self::Pdf, Self::Dxf].map(|format| format((&settings.printing).into()));

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 use rayon::prelude::*;
 
+use crate::Result;
 use crate::camera::Size;
 use crate::drawing::pieces;
 use crate::drawing::stroke::Point;
@@ -48,6 +49,31 @@ pub(super) fn write_npy(out: &mut dyn Write, kind: &str, [width, height]: Size, 
     out.write_all(values)
 }
 
+/// A shot's maps as numbers, row by row from the top. All are 0 where there is no surface.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MapArrays {
+    /// See [`Maps::depth`].
+    pub depth: Vec<f32>,
+    /// The unit vectors that [`Maps::normals`] gives as colours.
+    pub normals: Vec<[f32; 3]>,
+    /// True on the surface.
+    pub mask: Vec<bool>,
+    /// See [`Maps::parts`].
+    pub parts: Vec<u32>,
+}
+
+impl MapArrays {
+    /// Fails if they would not fit in memory.
+    pub fn of(shot: &Shot) -> Result<Self> {
+        Picture::require_memory(shot.size, 7)?;
+        let maps = Maps::new(shot);
+        let (mut normals, normal_at) = (vec![[0.0; 3]; maps.triangles.len()], maps.normal_at());
+        maps.fill(&mut normals, |hit| normal_at(hit()).into());
+        let mask = maps.triangles.iter().map(|&triangle| triangle != NONE).collect();
+        Ok(Self { depth: maps.depth().values, normals, mask, parts: maps.parts() })
+    }
+}
+
 /// The maps of one shot, made on the CPU. What is seen through is a surface in them like any other.
 pub struct Maps<'a> {
     shot: &'a Shot<'a>,
@@ -84,12 +110,14 @@ impl<'a> Maps<'a> {
     /// The smooth unit normal n on the side that is seen, as the colour (n + 1) / 2, with x to the right, y up and z
     /// back towards the eye. It is black where there is no surface.
     pub fn normals(&self) -> Picture {
-        let to_eye = self.shot.camera.pose.rotation.to_rotation_matrix().cast::<f32>();
-        self.picture(|hit| {
-            let hit = hit();
-            let normal = hit.interpolate(self.shot.surface.normals()).try_normalize(0.0).unwrap_or_default() * hit.side;
-            (to_eye * normal).push(1.0).map(|part| (127.5 * part + 128.0) as u8).into()
-        })
+        let normal_at = self.normal_at();
+        self.picture(|hit| normal_at(hit()).push(1.0).map(|part| (127.5 * part + 128.0) as u8).into())
+    }
+
+    fn normal_at(&self) -> impl Fn(Hit) -> Vector3<f32> + Sync {
+        let (to_eye, normals) =
+            (self.shot.camera.pose.rotation.to_rotation_matrix().cast(), self.shot.surface.normals());
+        move |hit| to_eye * (hit.interpolate(normals).try_normalize(0.0).unwrap_or_default() * hit.side)
     }
 
     /// Writes the normals as a PNG of three channels. [`Picture::write_png`] would give a blank view only one.

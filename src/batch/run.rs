@@ -87,7 +87,8 @@ pub(super) struct Run<'a> {
 }
 
 /// Does a step for one mesh, and turns a panic into that mesh's error.
-pub(super) fn guarded<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
+#[doc(hidden)]
+pub fn guarded<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(step)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::failed("drypoint has a bug here", message.unwrap_or("it panicked")))

@@ -23,6 +23,11 @@ pub struct Turntable<'a> {
 }
 
 impl<'a> Turntable<'a> {
+    /// The frames of a GIF, unless a number is given.
+    pub const GIF_FRAMES: u32 = 72;
+    /// Its frames a second, likewise.
+    pub const GIF_RATE: u8 = 20;
+
     /// Starts from the settings' view, and turns around their target. Unless they place the eye, it frames the
     /// bounding sphere, which holds the model at every angle.
     pub fn new(model: &'a Model, settings: &Settings, frames: u32) -> Result<Self> {

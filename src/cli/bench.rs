@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use drypoint::Result;
 use drypoint::program::{Timings, measure};
 use drypoint::settings::Output;
-use drypoint::{Result, program};
 
 use super::common::{self, Device};
 use super::flags::{Flags, PLACING};
@@ -46,7 +46,7 @@ impl Arguments {
             if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
                 renderer = Some(self.device.renderer()?);
             }
-            let shape = program::load_shape(&scene.mesh, &scene.settings.preparation)?;
+            let shape = super::streams::load_shape(&scene.mesh, &scene.settings.preparation)?;
             let timings = measure(renderer.as_mut(), &shape, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.unwrap_or(&scene.mesh).display().to_string(), timings });
         }

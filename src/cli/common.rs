@@ -12,6 +12,8 @@ use drypoint::program::Look;
 use drypoint::settings::{Framing, Method, Output, Preparation};
 use drypoint::{Error, Gpu, Model, Renderer, Result, Settings, Shot};
 
+use super::streams;
+
 #[derive(Args, Clone, Copy)]
 pub struct Device {
     /// Draw on this device, by its number in `drypoint info`
@@ -89,7 +91,7 @@ fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
 
 /// Says in one line what repair changed, or what was guessed of a volume or a map, if anything.
 pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
-    let model = Model::open(mesh, &settings.preparation)?;
+    let (model, mesh) = (streams::open(mesh, &settings.preparation)?, streams::name(mesh));
     if let Some(repairs) = model.report().repairs.as_ref().filter(|repairs| !repairs.is_empty()) {
         say(format_args!("{}: repaired: {repairs}", mesh.display()));
     }
@@ -99,8 +101,12 @@ pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
     Ok(model)
 }
 
-/// Checks that `path` ends in one of `formats`, can be written, and is not the input. Returns the format too.
+/// Checks that `path` ends in one of `formats`, can be written, and is not the input. Returns the format too,
+/// which for standard output is the first.
 pub fn output(path: &Path, formats: &[&'static str], input: &Path) -> Result<(Pending, &'static str)> {
+    if streams::is_standard(path) {
+        return Ok((streams::output()?, formats[0]));
+    }
     let extension = path.extension().unwrap_or_default();
     let format = formats.iter().find(|&format| extension.eq_ignore_ascii_case(format)).ok_or_else(|| {
         Error::Setting(format!("{}: unknown format; end the name in .{}", path.display(), formats.join(" or .")))

@@ -11,9 +11,9 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, or the name of a model
+    /// A mesh file, a scene file, the name of a model, or - for standard input
     mesh: Option<PathBuf>,
-    /// The sheet to write: .png
+    /// The sheet to write: .png, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Search for the τ and λ that bring the hybrid method closest to the object method
@@ -39,9 +39,12 @@ impl Arguments {
         let sheet =
             comparison.sheet(&format!("{name}: {triangles} triangles, on {}", renderer.gpu().driver().renderer));
         output.finish(|out| sheet.write_png(out))?;
-        comparison
-            .entries
-            .iter()
-            .try_for_each(|entry| common::print(format!("{}: {}", entry.method.name(), entry.summary())))
+        let summaries = comparison.entries.iter().map(|entry| format!("{}: {}", entry.method.name(), entry.summary()));
+        let summary = summaries.collect::<Vec<_>>().join("\n");
+        if super::streams::is_standard(&self.output) {
+            common::say(summary);
+            return Ok(());
+        }
+        common::print(summary)
     }
 }

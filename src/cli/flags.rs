@@ -19,15 +19,6 @@ pub fn no_effect(flag: &str, why: &str) {
     say(format_args!("--{flag} has no effect: {why}"));
 }
 
-/// Flags, and the stored settings that they drop, since those would silently outrank them.
-const OUTRANKED: [(&[&str], &[&str]); 5] = [
-    (&["azimuth", "elevation", "frame"], &["eye", "camera", "file-camera"]),
-    (&["file-camera"], &["eye", "target", "camera"]),
-    (&["eye", "target"], &["camera"]),
-    (&["fov"], &["vertical-fov", "focal-length"]),
-    (&["vertical-fov"], &["focal-length"]),
-];
-
 /// Where the settings come from: a scene file, and flags that override it.
 #[derive(Args, Clone)]
 pub struct Flags {
@@ -160,11 +151,7 @@ impl Given {
     }
 
     fn over(&self, mut settings: Settings) -> Result<Settings> {
-        for (flags, stored) in OUTRANKED {
-            if self.0.iter().any(|(setting, _)| flags.contains(&&*setting.name)) {
-                stored.iter().try_for_each(|name| Setting::named(name)?.set(&mut settings, None))?;
-            }
-        }
+        settings.make_way_for(&self.0.iter().map(|(setting, _)| &*setting.name).collect::<Vec<_>>())?;
         self.0.iter().try_for_each(|(setting, text)| setting.set_text(&mut settings, text))?;
         Ok(settings)
     }

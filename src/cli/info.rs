@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use drypoint::settings::Unit;
-use drypoint::{Model, Part, Report, Result, limits, program};
+use drypoint::{Part, Report, Result, limits, program};
 use serde_json::json;
 
 use super::common::{self, Device};
@@ -11,7 +11,7 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, or the name of a model
+    /// A mesh file, a scene file, the name of a model, or - for standard input
     mesh: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -37,7 +37,7 @@ impl Arguments {
         }
         let scene = self.flags.scene(self.mesh.as_deref())?;
         self.flags.explain(&scene.settings, drypoint::settings::Output::Report)?;
-        let model = Model::open(&scene.mesh, &scene.settings.preparation)?;
+        let model = super::streams::open(&scene.mesh, &scene.settings.preparation)?;
         let (report, parts, cameras) = (model.report(), model.parts(), model.file_cameras());
         let field = report.field.as_ref().map_or(String::new(), |field| table(&[("read as", format!("{field}\n"))]));
         match self.json {

@@ -10,9 +10,9 @@ use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, or the name of a model
+    /// A mesh file, a scene file, the name of a model, or - for standard input
     mesh: Option<PathBuf>,
-    /// The file to write: .ply
+    /// The file to write: .ply, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]

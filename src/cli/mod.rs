@@ -11,6 +11,7 @@ mod lines;
 mod models;
 mod render;
 mod sources;
+mod streams;
 mod view;
 
 use std::io::Write;

@@ -9,19 +9,22 @@ use drypoint::{Backend, Cpu, Error, Result, Scene, Settings, Shot};
 
 use super::common::{self, Device};
 use super::flags::{Flags, no_effect};
+use super::streams;
 
-/// The frames of a GIF, unless a number is given.
-const GIF_FRAMES: u32 = 72;
-/// Its frames a second, likewise.
-const GIF_RATE: u8 = 20;
+fn extensions() -> Vec<&'static str> {
+    [Format::EXTENSIONS, &["gif"]].concat()
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, or the name of a model
+    /// A mesh file, a scene file, the name of a model, or - for standard input
     mesh: Option<PathBuf>,
     /// The file to write: .png, .svg, .pdf, .dxf, or .gif for a turntable
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// What `-o -` writes to standard output [default: png]
+    #[arg(long, value_parser = extensions(), ignore_case = true)]
+    format: Option<String>,
     /// Draw N frames of one turn: into the GIF (72 by default), or as FILE-000, FILE-001 and so on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     turntable: Option<u32>,
@@ -37,13 +40,20 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
-        let (output, extension) = common::output(&self.output, &["png", "svg", "pdf", "dxf", "gif"], &mesh)?;
-        let (format, name) =
-            (Format::of(extension, &settings), mesh.file_name().unwrap_or_default().display().to_string());
-        let frames = self.turntable.or((extension == "gif").then_some(GIF_FRAMES));
+        let mut extensions = extensions();
+        extensions.retain(|own| self.format.as_ref().is_none_or(|format| format.eq_ignore_ascii_case(own)));
+        let (output, extension) = common::output(&self.output, &extensions, &mesh)?;
+        let (format, name) = (
+            Format::of(extension, &settings),
+            streams::name(&mesh).file_name().unwrap_or_default().display().to_string(),
+        );
+        let frames = self.turntable.or((extension == "gif").then_some(Turntable::GIF_FRAMES));
         let is_plate = format != Format::Png && settings.printing.is_plate();
         if is_plate && frames.is_some() {
             return Err(Error::Setting("a plate cannot turn; leave out --plate or --turntable".into()));
+        }
+        if frames.is_some() && extension != "gif" && streams::is_standard(&self.output) {
+            return Err(Error::Setting("standard output takes one file; add --format gif, or name a file".into()));
         }
         self.flags.explain(&settings, format.output())?;
         if frames.is_some() && settings.framing.frame != Frame::Sphere {
@@ -75,7 +85,7 @@ impl Arguments {
                     if pictures.all(|picture| picture.is_ok_and(|picture| picture.is_blank())) {
                         say_blank(&self.output, &settings)?;
                     }
-                    return turntable.save_gif(&mut *backend, self.fps.unwrap_or(GIF_RATE).into(), output);
+                    return turntable.save_gif(&mut *backend, self.fps.unwrap_or(Turntable::GIF_RATE).into(), output);
                 }
                 let title = settings.printing.caption.as_deref().unwrap_or(&name);
                 for (shot, (path, file)) in turntable.shots.iter().zip(frame_files(&self.output, frames)?) {

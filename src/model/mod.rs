@@ -126,7 +126,13 @@ pub fn load_shape(source: impl AsRef<Path>, preparation: &Preparation) -> Result
 impl Model {
     /// Reads a mesh, a volume or a map, or builds the built-in model of that name, and prepares it.
     pub fn open(source: impl AsRef<Path>, preparation: &Preparation) -> Result<Self> {
-        Self::new(load_shape(&source, preparation)?, preparation).map_err(|error| match error {
+        Self::named(source.as_ref(), load_shape(&source, preparation)?, preparation)
+    }
+
+    /// Prepares a shape, and names its source in any error that the shape causes.
+    #[doc(hidden)]
+    pub fn named(source: &Path, shape: Shape, preparation: &Preparation) -> Result<Self> {
+        Self::new(shape, preparation).map_err(|error| match error {
             Error::Mesh(_) | Error::Field(_) | Error::Memory { .. } => Error::file(source, error),
             other => other,
         })

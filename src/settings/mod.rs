@@ -117,6 +117,12 @@ impl Setting {
         found.ok_or_else(|| Error::UnknownSetting(name.into()))
     }
 
+    /// Whether it is one of the [`Preparation`], which a model is made with.
+    pub fn prepares(&self) -> bool {
+        static OWN: LazyLock<Vec<Setting>> = LazyLock::new(Preparation::table);
+        OWN.iter().any(|own| own.name == self.name)
+    }
+
     /// Its value, or `None` where it is left to be chosen automatically.
     pub fn get(&self, settings: &Settings) -> Option<Value> {
         (self.read)(settings)
@@ -166,6 +172,20 @@ impl Settings {
     pub fn with(mut self, name: &str, text: &str) -> Result<Self> {
         Setting::named(name)?.set_text(&mut self, text)?;
         Ok(self)
+    }
+
+    /// Drops the settings that would silently outrank those that are about to be given.
+    #[doc(hidden)]
+    pub fn make_way_for(&mut self, given: &[&str]) -> Result<()> {
+        const OUTRANKED: [(&[&str], &[&str]); 5] = [
+            (&["azimuth", "elevation", "frame"], &["eye", "camera", "file-camera"]),
+            (&["file-camera"], &["eye", "target", "camera"]),
+            (&["eye", "target"], &["camera"]),
+            (&["fov"], &["vertical-fov", "focal-length"]),
+            (&["vertical-fov"], &["focal-length"]),
+        ];
+        let outranked = OUTRANKED.into_iter().filter(|(names, _)| names.iter().any(|name| given.contains(name)));
+        outranked.flat_map(|(_, stored)| stored).try_for_each(|name| Setting::named(name)?.set(self, None))
     }
 
     /// Fails on the first value that is out of range.

@@ -157,6 +157,8 @@ section! {
         vertical_fov: Option<f64> = None, Camera, Number(1.0, 150.0), [View, NoPlate, Lens, NoFocalLength];
         /// The lens in millimetres, as on a 35 mm camera, in place of fov.
         focal_length: Option<f64> = None, Camera, Scale(6.0, 2400.0), [View, NoPlate, Lens];
+        /// A pixel's width over its height, which is fy / fx in a camera's intrinsics.
+        pixel_aspect: f64 = 1.0, Camera, Scale(0.2, 5.0), [View, NoPlate];
         /// What fills the picture.
         frame: Frame = Frame::Tight, Camera, Choice(Frame::WORDS), [View, NoPlate, NoMatrix, NoEye];
         /// Magnify the middle of the picture.

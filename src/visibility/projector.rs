@@ -20,6 +20,8 @@ pub(crate) struct Projector {
     pub shift: Vector3<f64>,
     /// Pixels for each unit of the eye's frame: at unit depth, or at any if orthographic.
     pub focal: f64,
+    /// Along y, there are this many times as many.
+    pixel_aspect: f64,
     pub size: Size,
     pub eye: Viewpoint,
     /// From model space to (x, y, nearness, 1), times a factor w that is positive ahead of the eye.
@@ -51,12 +53,14 @@ impl Projector {
         let one = RowVector4::new(0.0, 0.0, 0.0, 1.0);
         let (scale, w) = if orthographic { (focal, one) } else { (focal / middle, z / middle) };
         let lens_shift = Vector2::new(camera.shift.x, -camera.shift.y);
-        let centre = Vector2::from(size).cast::<f64>() / 2.0 - lens_shift * focal;
+        let (y, focals) = (y * camera.pixel_aspect, Vector2::new(focal, focal * camera.pixel_aspect));
+        let centre = Vector2::from(size).cast::<f64>() / 2.0 - lens_shift.component_mul(&focals);
         let matrix = Matrix4::from_rows(&[x * scale + w * centre.x, y * scale + w * centre.y, one * middle - z, w]);
         Self {
             rotation,
             shift,
             focal,
+            pixel_aspect: camera.pixel_aspect,
             size,
             eye: camera.viewpoint(),
             matrix,
@@ -133,7 +137,8 @@ impl Projector {
     /// The line of sight through a place: a point of it before all that is seen, and the direction away from the eye.
     #[inline(always)]
     pub(super) fn line_of_sight(&self, place: Vector2<f64>) -> [Vector3<f64>; 2] {
-        let off_axis = (place - Vector2::from(self.size).cast::<f64>() / 2.0) / self.focal + self.lens_shift;
+        let focals = Vector2::new(self.focal, self.focal * self.pixel_aspect);
+        let off_axis = (place - Vector2::from(self.size).cast::<f64>() / 2.0).component_div(&focals) + self.lens_shift;
         let direction = if self.orthographic { Vector3::z() } else { off_axis.push(1.0) };
         // The model lies within the unit sphere.
         let start = match self.orthographic {

@@ -16,6 +16,13 @@ pub struct Intrinsics {
     pub projection: Projection,
 }
 
+impl Intrinsics {
+    /// The view of a camera with square pixels that stands as a map's does.
+    pub(crate) fn framing(self, size: [usize; 2], placement: Placement) -> Result<Framing> {
+        Ok(Lens::new(self, size)?.framing(size, placement))
+    }
+}
+
 /// Pixels are counted from the centre of the bottom left one.
 ///
 /// A surface is described by its *height* towards the camera, in a measure whose slope across the picture is that of
