@@ -18,7 +18,9 @@ def numbers(name: str, value: ArrayLike, *shapes: tuple[int | str, ...]) -> NDAr
     if not any(_fits(array.shape, shape) for shape in shapes):
         wanted = " or ".join(str(shape).replace("'", "") for shape in shapes)
         raise ValueError(f"{name} must have the shape {wanted}, not {array.shape}")
-    return np.where(np.ma.getmaskarray(value), np.nan, array) if np.ma.is_masked(value) else array
+    if isinstance(value, np.ma.MaskedArray) and value.mask.any():
+        return np.where(value.mask, np.nan, array)
+    return array
 
 
 def _fits(shape: tuple[int, ...], wanted: tuple[int | str, ...]) -> bool:

@@ -80,7 +80,7 @@ class Model:
         cls,
         values: ArrayLike,
         *,
-        spacing: ArrayLike | None = None,
+        voxel_size: ArrayLike | None = None,
         affine: ArrayLike | None = None,
         **keywords: Unpack[ModelKeywords],
     ) -> Model:
@@ -88,13 +88,13 @@ class Model:
 
         Args:
             values: Indexed by x, y and z.
-            spacing: A voxel's side, or its three sides; 1 by default.
+            voxel_size: A voxel's side, or its three sides; 1 by default.
             affine: In its place, a 4 × 4 matrix from (i, j, k, 1) to space, as nibabel gives it.
         """
-        if affine is not None and spacing is not None:
-            raise TypeError("give spacing or affine, not both")
+        if affine is not None and voxel_size is not None:
+            raise TypeError("give voxel_size or affine, not both")
         if affine is None:
-            sides = _arrays.matrix("spacing", 1 if spacing is None else spacing, (), (3,))
+            sides = _arrays.matrix("voxel_size", 1 if voxel_size is None else voxel_size, (), (3,))
             affine = np.diag([*np.broadcast_to(sides, 3), 1])
         samples = _arrays.samples("values", values, ("x", "y", "z"))
         return cls._of(_sources.Volume(samples, _arrays.transform("affine", affine)), keywords)

@@ -46,7 +46,7 @@ def test_a_concave_polygon_and_an_unused_vertex():
 def test_a_volumes_axes_spacing_and_labels():
     labels = np.zeros((12, 16, 24), np.int64)
     labels[2:10, 2:14, 2:10], labels[2:10, 2:14, 14:22] = 3, 7
-    model = Model.from_volume(labels, spacing=(1, 2, 1.5), labels=True)
+    model = Model.from_volume(labels, voxel_size=(1, 2, 1.5), labels=True)
     assert [part["name"] for part in model.parts] == ["label-3", "label-7"]
     assert_allclose(model.report["max"], [9.5, 27, 32.25], atol=0.7)
     affine = [[0, 1, 0, 100], [1, 0, 0, 0], [0, 0, 1, 0]]

@@ -43,7 +43,7 @@ CASES = [
     (lambda: Model.from_volume(V), ValueError, r"shape \(x, y, z\)"),
     (lambda: Model.from_volume(np.zeros((4, 0, 4))), ValueError, "at least 2"),
     (lambda: Model.from_volume(np.full((4, 4, 4), np.nan)), ValueError, "no surface"),
-    (lambda: Model.from_volume(np.ones((4, 4, 4)), spacing=0), ValueError, "spacing"),
+    (lambda: Model.from_volume(np.ones((4, 4, 4)), voxel_size=0), ValueError, "spacing"),
     (lambda: Model.from_depth(np.zeros((8, 8))), ValueError, "no part of the map"),
     (lambda: Model.from_depth(np.ones((8, 6)), mask=np.ones((6, 8))), ValueError, r"mask .* \(8, 6\)"),
     (lambda: Model.from_normals(np.ones((3, 8, 8))), ValueError, r"\(rows, columns, 3\)"),
