@@ -99,7 +99,7 @@ class Drawing:
         _native.save(self._with(flags_of(keywords)), path, source.name)
 
     def to_bytes(self, format: str = "png", **keywords: Unpack[ViewKeywords]) -> bytes:
-        """The contents of a file of this one view, such as "png", "svg" or "pdf"."""
+        """The contents of a file of this one view, such as "png", "svg", "pdf" or "dxf"."""
         return _native.encode(self._with(flags_of(keywords)), format, self._model._source.name)
 
     def _with(self, flags: Flags) -> _native.View:

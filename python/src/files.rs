@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{exception, write_exception};
 use crate::pool;
-use crate::view::View;
+use crate::view::{View, off_paper};
 
 /// A turntable, and the segments in 3D.
 const OTHER_EXTENSIONS: [&str; 2] = ["gif", "ply"];
@@ -22,6 +22,7 @@ fn choose(extension: &str, known: &[&'static str]) -> Result<&'static str> {
 
 fn draw(extension: &str, model: &Model, settings: Settings, title: &str) -> Result<Artwork> {
     let format = Format::of(extension, &settings);
+    let settings = if format == Format::Png { off_paper(settings) } else { settings };
     format.export(model, &format.adapt(settings)?, title, &mut Cpu)
 }
 

@@ -99,7 +99,7 @@ pub fn describe_settings() -> String {
 
 fn choices(setting: &Setting) -> Vec<(&'static str, &'static str)> {
     match setting.kind {
-        Kind::Choice(words) => words.to_vec(),
+        Kind::Choice(words) | Kind::Choices(words) => words.to_vec(),
         _ if setting.name == "lines" => Family::ALL.iter().map(|family| (family.name(), family.about())).collect(),
         _ => Vec::new(),
     }
@@ -112,7 +112,8 @@ fn annotation(kind: Kind, choices: &[(&str, &str)]) -> String {
         Kind::Number(..) | Kind::Scale(..) => "float".into(),
         Kind::Count(..) => "int".into(),
         Kind::Choice(_) => format!("Literal{:?}", choices.iter().map(|(word, _)| word).collect::<Vec<_>>()),
-        Kind::Families => "Sequence[str]".into(),
+        Kind::Planes => "Sequence[float] | Sequence[str]".into(),
+        Kind::Families | Kind::Choices(_) => "Sequence[str]".into(),
         Kind::Parts => "Sequence[str | int] | int".into(),
         Kind::PerFamily(each, _) | Kind::PerPart(each) => format!("Mapping[str, {0}] | {0}", annotation(*each, &[])),
         Kind::Size => "Sequence[int] | int | str".into(),

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::errors::{exception, exception_after};
 use crate::pool;
-use crate::view::View;
+use crate::view::{View, off_paper};
 
 /// The names of a drawing's attributes.
 #[derive(Clone)]
@@ -45,9 +45,10 @@ struct Products {
 
 impl Products {
     fn of(model: &Model, settings: &Settings, wanted: &Wanted) -> Result<Self> {
-        let shot = Shot::new(model, settings)?;
+        let settings = off_paper(settings.clone());
+        let shot = Shot::new(model, &settings)?;
         shot.require_model_in_view()?;
-        let options = VectorOptions { paper: None, ..(&settings.printing).into() };
+        let options = VectorOptions::from(&settings.printing);
         let strength = || Picture::require_memory(shot.size, 2).map(|()| Maps::new(&shot).strength().values);
         Ok(Self {
             size: shot.size,

@@ -30,6 +30,12 @@ impl View {
     }
 }
 
+/// The settings for pixels, which have no paper and no margin to be placed on.
+pub fn off_paper(mut settings: Settings) -> Settings {
+    (settings.printing.paper, settings.printing.margin) = (None, None);
+    settings
+}
+
 #[pymethods]
 impl View {
     /// This view through a camera, if there is one, and then with some keywords.

@@ -69,7 +69,7 @@ def test_maps_lie_on_their_pixels(torus):
 def test_strokes(box):
     vertices, faces = box
     model = Model(np.vstack([vertices, vertices + np.array([5, 0, 0])]), np.vstack([faces, faces + 8]))
-    drawing = model.draw(size=(200, 160), azimuth=10, hidden=0.5)
+    drawing = model.draw(size=(200, 160), azimuth=10, hidden=0.5, paper="a4", margin=20)
     strokes = drawing.strokes
     assert {(stroke.family, stroke.hidden) for stroke in strokes} >= {("contours", False), ("creases", False)}
     assert strokes.hidden.any()

@@ -39,7 +39,7 @@ def test_the_same_pixels(program, pebble, flags, preparing, viewing):
     assert_array_equal(image, pixels(program("render", pebble, "--size", "160x120", "-o", "-", *flags.split())))
 
 
-@pytest.mark.parametrize("extension", ["png", "svg", "PDF", "gif", "ply"])
+@pytest.mark.parametrize("extension", ["png", "svg", "PDF", "dxf", "gif", "ply"])
 def test_the_same_files(program, torus, tmp_path, extension):
     torus.draw(size=48).save(tmp_path / f"ours.{extension}")
     program("lines" if extension == "ply" else "render", "torus", "--size", 48, "-o", f"theirs.{extension}")
@@ -49,6 +49,12 @@ def test_the_same_files(program, torus, tmp_path, extension):
 def test_keywords_for_one_file(program, torus):
     flags = ["--format", "svg", "--plotter", "--paper", "100x80"]
     assert torus.draw().to_bytes("svg", plotter=True, paper=(100, 80)) == program("render", "torus", "-o", "-", *flags)
+
+
+def test_a_section_on_a_plate(program):
+    ours = Model("cube", section=(1, 0, 0, 0)).draw().to_bytes("dxf", plate_views=["front", "section"], units="mm")
+    flags = "--section 1,0,0,0 --plate-views front,section --units mm --format dxf"
+    assert ours == program("render", "cube", "-o", "-", *flags.split())
 
 
 def test_the_same_maps_and_camera(program, torus, tmp_path):
