@@ -47,6 +47,10 @@ class ViewKeywords(TypedDict, total=False):
     """Multiplies every line's width. Default: 1.0."""
     width: Mapping[str, float] | float | None
     """A family's width, in pixels of an 800-pixel picture. Widths scale with the picture."""
+    width_mm: Mapping[str, float] | float | None
+    """A family's width in millimetres on paper, in place of that and of the weight. A PNG has 96 pixels an inch."""
+    section_fill: Literal["hatched", "solid", "plain"] | None
+    """What fills the faces that a section cuts. A plotter hatches solid ones. Default: 'hatched'."""
     color: Mapping[str, str] | str | None
     """A family's colour: #RRGGBB, a name, or inverse."""
     color_by_family: bool | None
@@ -134,13 +138,21 @@ class ViewKeywords(TypedDict, total=False):
     pen: float | None
     """The width of the plotter's pen, in millimetres. Default: 0.5."""
     paper: ArrayLike | None
-    """The paper's size in millimetres. By default, the picture's at 96 pixels an inch, or 297x210 for a plate."""
+    """The paper: a4, a3-landscape, letter, or a size in millimetres. Unless a size is given, the picture takes its shape. By default, the picture's at 96 pixels an inch, or a4-landscape for a plate."""
+    margin: float | None
+    """The blank edge of the paper, in millimetres. By default there is none, or 10 on a plate."""
     tolerance: float | None
     """How far simplification may move a line, in pixels. Default: 0.1."""
     plate: bool | None
-    """Draw the six orthographic views on one page, at a true scale. Default: False."""
+    """Draw orthographic views on one page, at a true scale. Default: False."""
+    plate_views: Sequence[str] | None
+    """Draw a plate of these views: front, right, back, left, top, bottom, iso, section and cutaway. By default, the six sides and any section."""
+    first_angle: bool | None
+    """Lay a plate out in first-angle projection, with the top view below, and not in third. Default: False."""
+    center_lines: bool | None
+    """Draw the centre lines of a plate's holes and shafts. On in the technical style."""
     units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
-    """The unit of the mesh file's coordinates, for a plate. By default, the one that a 3MF or glTF file states."""
+    """The unit of the file's coordinates, for a plate or a DXF. By default, the one that the file states."""
     scale: float | str | None
     """A plate's scale, such as 1:2. By default, the largest round one that fits."""
     caption: str | None
@@ -171,6 +183,10 @@ class ModelKeywords(ViewKeywords, total=False):
     """Smooth curvature over this many edge lengths."""
     smooth_derivative: float | None
     """Smooth the derivative of curvature over this many edge lengths."""
+    align: bool | None
+    """Stand the model on its principal axes, with its centroid at the origin and y up. Default: False."""
+    section: Sequence[float] | Sequence[str] | None
+    """Cut away what lies beyond a plane, and cap the cut: x=5, -x=5 for what lies below, x for the middle, or A,B,C,D for Ax + By + Cz > D. Two planes, such as z,x, make a half section."""
     hide: Sequence[str | int] | int | None
     """Leave out these parts or materials: names, numbers, or patterns with * and ?."""
     isolate: Sequence[str | int] | int | None
