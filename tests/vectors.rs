@@ -164,7 +164,7 @@ fn tones_agree_with_the_picture() {
 
 #[test]
 fn the_pdf_has_the_ink_of_the_svg() {
-    let page = draw(built_in("golfball"), "lines=c,sc", PLAIN);
+    let page = Page { curve_tolerance: 0.0, ..draw(built_in("golfball"), "lines=c,sc finish=false", PLAIN) };
     let (mut stamped, mut opacity) = (Picture::filled([800; 2], [255; 4]), 1f32);
     for line in svg(&page).lines() {
         let quoted = line.split('"').nth(1).unwrap_or_default();
@@ -189,7 +189,9 @@ fn the_pdf_has_the_ink_of_the_svg() {
 fn every_family_that_is_seen_has_its_layer_and_stays_on_the_page() {
     let preparation = settings("as-is=true crease-angle=12").preparation;
     let [cloth, klein] = ["tablecloth", "klein"].map(|name| Model::new(built_in(name), &preparation).unwrap());
-    for name in Family::ALL.iter().map(|family| family.name()) {
+    // The tests of solids, sections and parts have the meshes that these need.
+    let special = ["tangents", "sections", "materials"];
+    for name in Family::ALL.iter().map(|family| family.name()).filter(|name| !special.contains(name)) {
         let settings = settings(&format!("zoom=1.2 detail=10 lines={name}"));
         let model = if name == "intersections" { &klein } else { &cloth };
         let page = Page::of(&Shot::new(model, &settings).unwrap(), &PLAIN).unwrap();
@@ -204,7 +206,7 @@ fn every_family_that_is_seen_has_its_layer_and_stays_on_the_page() {
 #[test]
 fn lines_fade_unless_asked_not_to() {
     let fades = |words| svg(&draw(built_in("golfball"), words, PLAIN)).contains("stroke-opacity");
-    assert!(fades("lines=sc") && !fades("lines=sc fade=false"));
+    assert!(fades("lines=sc finish=false") && !fades("lines=sc finish=false fade=false") && !fades("lines=sc"));
 }
 
 #[test]

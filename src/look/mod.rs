@@ -248,9 +248,8 @@ impl Look {
     pub(crate) fn criteria_at(&self, magnification: f32) -> Criteria {
         // In steps, so that the lines which do not depend on the view can be kept from one view to the next.
         let gain = (16.0 * (magnification / CLOSE_UP).sqrt()).round() / 16.0;
-        let gain =
-            self.finishing.map_or(1.0, |finishing| gain.min(finishing.headroom).min(MOST_CLOSE_UP_GAIN).max(1.0));
-        Criteria { feature_size: self.criteria.feature_size * gain, ..self.criteria.clone() }
+        let most = self.finishing.map_or(1.0, |finishing| finishing.headroom.min(MOST_CLOSE_UP_GAIN));
+        Criteria { feature_size: self.criteria.feature_size * gain.clamp(1.0, most), ..self.criteria.clone() }
     }
 
     /// Whether the surface looks just like the background.

@@ -84,7 +84,10 @@ fn the_normals_of_a_blank_view_have_three_channels() {
 #[test]
 fn thresholding_the_strength_gives_the_drawing() {
     let folder = Folder::new();
-    folder.run("batch golfball -o out --method object --lines ar --threshold ar=0.3 --no-fade --with strength", 0);
+    folder.run(
+        "batch golfball -o out --method object --lines ar --threshold ar=0.3 --no-fade --no-finish --with strength",
+        0,
+    );
     let strengths = folder.floats("out/golfball/view.strength.npy", [800; 2]);
     let drawing = folder.pixels("out/golfball/view.png");
     let inked = |range: std::ops::Range<f32>| {

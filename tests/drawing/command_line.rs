@@ -113,7 +113,10 @@ fn info_lines_bench_and_compare_report_in_the_files_terms() {
     assert!(["prepare_ms", "extract_ms", "frame_ms"].iter().all(|key| timings[0][key].is_f64()));
 
     let summary = succeed(folder.path(), "compare roundedcube --as-is --size 96 -o sheet.png", &[]);
-    assert_eq!(summary.lines().map(|line| line.contains("agreement")).collect::<Vec<_>>(), [false, true, true]);
+    assert_eq!(
+        summary.lines().map(|line| line.contains("agreement")).collect::<Vec<_>>(),
+        [false, true, true, true, true]
+    );
 }
 
 #[cfg(target_os = "linux")]

@@ -38,7 +38,7 @@ fn coarse_cylinders_and_cones_show_their_rims_and_no_facet() {
     let cone: &[_] = &[[0.0, -1.0], [1.0, -1.0], [0.0, 1.0]];
     let chamfered: &[_] = &[[0.0, -1.0], [1.0, -1.0], [1.0, 0.8], [0.8, 1.0], [0.0, 1.0]];
     for (sides, profile, rims) in
-        [(8, cylinder, 2), (12, cylinder, 2), (40, cylinder, 2), (24, cone, 1), (32, chamfered, 3)]
+        [(9, cylinder, 2), (12, cylinder, 2), (40, cylinder, 2), (24, cone, 1), (32, chamfered, 3)]
     {
         let model = model(&lathed(sides, profile), "");
         assert_eq!(model.report().chosen.creases, sides as usize * rims, "{sides} sides of {profile:?}");

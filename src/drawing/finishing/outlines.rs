@@ -212,11 +212,14 @@ impl Hand {
     }
 
     fn is_ragged(&self, rim: &Stroke) -> bool {
+        // Jitter that is narrower than the line is only smoothed.
+        let mut rim = rim.clone();
+        rim.simplify(self.grain);
         let runs: Vec<_> = rim.steps().map(|[from, to]| to.place - from.place).collect();
         let turns = runs.windows(2).map(|pair| libm::atan2f(pair[0].perp(&pair[1]), pair[0].dot(&pair[1])));
         let [left, right] = turns.fold([0.0; 2], |[left, right], turn| [left + turn.max(0.0), right - turn.min(0.0)]);
         // A gear's rim turns as much, but in straight lines that have a length.
-        let is_fine = rim.length() < 0.5 * STRAIGHT * self.grain * runs.len() as f32;
+        let is_fine = rim.length() < 0.7 * STRAIGHT * self.grain * runs.len() as f32;
         is_fine && 2.0 * left.min(right) > RAGGED * rim.length() / self.grain
     }
 
