@@ -157,7 +157,13 @@ impl Sheet {
     /// Blurs heights and their slopes together. A neighbour's height is carried along the slope, so rims do not curl.
     fn take_normals_from_heights(&mut self, variance: f32) {
         let step = self.step as f32;
-        let slope = |index: usize, axis: usize| self.derivative(index, axis, |sample| sample.height);
+        let difference = |index: usize, axis: usize| self.derivative(index, axis, |sample| sample.height);
+        // At a rim the difference is that of half a step inward. Left so, the curvature would fall off and leave a ridge.
+        let slope = |index: usize, axis: usize| match [axis, axis + 2].map(|way| self.samples[index].links[way]) {
+            [true, false] => 2.0 * difference(index, axis) - difference(self.next(index, axis), axis),
+            [false, true] => 2.0 * difference(index, axis) - difference(self.next(index, axis + 2), axis),
+            _ => difference(index, axis),
+        };
         let fields = self.map(|index, sample| Vector3::new(slope(index, 0), slope(index, 1), sample.height));
         let fields = self.diffused(fields, variance, false, |way, own, mut other| {
             let (axis, sign) = WAYS[way];
