@@ -4,7 +4,6 @@ use super::family_strokes::FamilyStrokes;
 use super::overlaps::Inked;
 use super::stroke::{Place, Stroke};
 use crate::family::Family;
-use crate::visibility::OcclusionRule;
 
 /// In pixels of an 800-pixel picture: the side of the cells in which ink is measured, three by three.
 const CELL: f32 = 4.0;
@@ -51,7 +50,7 @@ impl Cover {
 pub(super) fn thin(layers: &mut [FamilyStrokes], size: Place, scale: f32) {
     let mut layers: Vec<_> = layers
         .iter_mut()
-        .filter(|layer| !layer.hidden && layer.rule == OcclusionRule::Edges && layer.family != Family::Sections)
+        .filter(|layer| !layer.hidden && layer.is_along_edges() && layer.family != Family::Sections)
         .collect();
     // Wide pens are measured in wide cells, so that no line crowds itself.
     let widest = layers.iter().map(|layer| layer.nib.width).fold(0.0, f32::max);

@@ -36,6 +36,11 @@ pub(crate) struct FamilyStrokes {
 }
 
 impl FamilyStrokes {
+    /// Whether they are lines of the shape that run along its edges. A wireframe shows the mesh instead.
+    pub(super) fn is_along_edges(&self) -> bool {
+        self.rule == OcclusionRule::Edges && self.family != Family::Wireframe
+    }
+
     /// Those that are seen, and the hidden ones if the look has them.
     pub(super) fn trace(
         shot: &Shot,

@@ -18,7 +18,7 @@ use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
 use crate::look::Finishing;
 use crate::shot::Shot;
-use crate::visibility::{OcclusionRule, Projector};
+use crate::visibility::Projector;
 use ink::Ink;
 
 /// A line of a threshold is bridged across this, where its two ends point at each other; and across the first anyway.
@@ -88,9 +88,9 @@ impl Hand {
         cut.sort_unstable();
         let may_link = |ends @ [a, b]: [Point; 2]| {
             let (gap, is_cut) = (a.distance(b), |&end: &Point| cut.binary_search(&key(end)).is_ok());
-            // Between two ends that are cut off, something stands in front of the line.
+            // Past an end that is cut off, something stands in front of the line.
             (a.depth - b.depth).abs() <= STEEPEST * self.pixel * (gap + 2.0)
-                && (gap < GAPS[0] * self.grain || !ends.iter().all(is_cut))
+                && (gap < GAPS[0] * self.grain || !ends.iter().any(is_cut))
         };
         let strokes = bridge_where(chains, gaps, may_link).into_par_iter().with_min_len(64);
         let smoothed = |stroke: Stroke| {
@@ -105,8 +105,7 @@ impl Hand {
     /// Finishes the layers that are seen, where those of one paint compete for room, and simplifies them.
     pub fn finish(&self, layers: &mut [FamilyStrokes], tolerance: f32) {
         let takes_part = |layer: &FamilyStrokes| {
-            layer.unfinished
-                || (!layer.hidden && (layer.family == Family::Contours || layer.rule == OcclusionRule::Edges))
+            layer.unfinished || (!layer.hidden && (layer.family == Family::Contours || layer.is_along_edges()))
         };
         let mut layers: Vec<_> = layers.iter_mut().filter(|layer| takes_part(layer)).collect();
         layers.sort_by_cached_key(|layer| (String::from(layer.nib.paint), layer.hidden, layer.unfinished));

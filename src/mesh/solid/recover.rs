@@ -405,14 +405,20 @@ impl Search<'_> {
         let sides = facets.iter().take(16).flat_map(|&facet| mesh.facets.borders.of(facet));
         let mut vertices: Vec<_> = sides.map(|&side| mesh.shell.vertices(side)[0]).collect();
         vertices.sort_unstable();
+        // A corner on a chord is one facet's, or two's. The apex of a fine cone only seems to be one.
+        let is_stray_hub =
+            |same: &[u32]| same.len() > 3 && error(mesh.shell.points[same[0] as usize]) > 2.0 * self.tolerance;
+        if vertices.chunk_by(|a, b| a == b).any(is_stray_hub) {
+            return None;
+        }
         vertices.dedup();
         if surface.kind == Kind::Sphere {
-            // The two ends of a bevelled bar lie on one sphere too, with only long strips between them.
+            // The two ends of a bevelled bar or of a cone lie on one sphere too, with only long strips between them.
             let is_strip = |&facet: &u32| {
                 let mut sides = mesh.facets.borders.of(facet).iter().map(|&side| mesh.shell.run(side));
                 sides.any(|run| run.norm_squared() > 10.0 * mesh.facets.all[facet as usize].area)
             };
-            let is_bar = facets.len() <= SAMPLE && facets.iter().all(is_strip);
+            let is_bar = facets.iter().all(is_strip);
             return (vertices.len() > 6 && facets.len() > 3 && !is_bar).then_some(Region {
                 surface,
                 facets,
