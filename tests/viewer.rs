@@ -86,6 +86,15 @@ fn a_click_picks_the_part_that_keys_then_act_on() {
 }
 
 #[test]
+fn a_key_cuts_a_section() {
+    let viewer = Viewer::open(&["torus"], &[]);
+    viewer.keys("k");
+    viewer.wait_for_scene("it is cut", |scene| scene.settings.preparation != Default::default());
+    viewer.keys("k");
+    viewer.wait_for_scene("it is whole", |scene| scene.settings.preparation == Default::default());
+}
+
+#[test]
 fn a_comparison_is_arranged_fitted_and_restored() {
     let mut viewer = Viewer::open(&["torus", "--size", "300x200"], &[]);
     viewer.keys("c d z f 4 w");

@@ -5,7 +5,7 @@
 use crate::surface::{Coarse, CurvatureHistogram, Noise, PIXEL, Surface};
 
 /// The scale of a sharp line, in pixels: a little more than its width, since finer detail is only clutter.
-pub(super) const FINE: f32 = 4.2;
+pub(super) const FINE: f32 = 4.3;
 /// That of a broad one.
 const COARSE: f32 = 12.0;
 /// Detail between the two is half kept at this curvature, which is about the threshold of a gentle shape.

@@ -13,12 +13,12 @@ use crate::mesh::Mesh;
 /// An edge is split if it is longer than the first, and its curve strays from it by more than the second.
 const COARSE: [f32; 2] = [4.0 * PIXEL, 0.12 * PIXEL];
 /// A mesh is worth building again if this share of its triangles have an edge that is coarse by these.
-const FEW: f32 = 0.02;
+const FEW: f32 = 0.01;
 const VERY_COARSE: [f32; 2] = [7.0 * PIXEL, 0.25 * PIXEL];
 /// The most by which an edge of the file's moves outward, and inward. Each further split moves a quarter as far.
 const MOST_BULGE: [f32; 2] = [8.0 * PIXEL, 1.5 * PIXEL];
 /// The curvature jumps at each coarse edge, which a blur of this many of their lengths hides.
-const FACET_BLUR: f32 = 0.5;
+const FACET_BLUR: f32 = 0.55;
 /// A sliver is this many times as long as it is high.
 const SLIVER: f32 = 25.0;
 const MOST_PASSES: i32 = 6;
@@ -38,9 +38,8 @@ impl Surface {
     /// that hides the coarse facets, at each vertex and in its own edges squared, which is empty if nothing changed.
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
         let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), VERY_COARSE);
-        if self.drawn > most_triangles
-            || self.triangles().par_iter().filter(is_coarse).count() as f32 <= FEW * self.drawn as f32
-        {
+        let sample = self.triangles().iter().step_by((self.drawn / 16_384) | 1);
+        if self.drawn > most_triangles || sample.clone().filter(is_coarse).count() as f32 <= FEW * sample.len() as f32 {
             return (self, Vec::new());
         }
         let mut refinement = Refinement::new(&self);

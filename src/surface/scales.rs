@@ -25,7 +25,7 @@ const RIPPLE: f32 = 0.5;
 const CURL: f32 = 0.15;
 /// Detail this many times as strong as the faint, as an eye's is, gets half of the most narrowing of the fine scale.
 const SHARP: f32 = 6.0;
-const MOST_NARROWED: f32 = 0.7;
+const MOST_NARROWED: f32 = 0.5;
 /// The strength of the detail is averaged over this share of the coarse width.
 const POOLING: f32 = 0.6;
 

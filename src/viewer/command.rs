@@ -116,7 +116,7 @@ pub const MENUS: &[(&str, &[Action])] = &[
             action("Turntable", "Space", Command::Spin),
             action("Walk", "G", Command::Walk),
             action("Freeze the lines", "L", Command::Freeze),
-            action("Section", "X", Command::Section),
+            action("Section", "K", Command::Section),
             action("Magnifier", "Z", Command::Magnifier),
             action("Panel", "Tab", Command::Panel),
         ],

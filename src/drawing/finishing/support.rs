@@ -12,7 +12,7 @@ use crate::drawing::stroke::Stroke;
 /// The length over which that weight falls to 1 / e.
 const REACH: f32 = 16.0;
 /// The support at which a stroke starts, that which it must reach somewhere, and that at which it has its full width.
-const SUPPORT: [f32; 3] = [3.5, 7.0, 10.0];
+const SUPPORT: [f32; 3] = [4.0, 7.5, 11.0];
 /// A stroke that touches no other is a crumb if its box has a shorter diagonal.
 const LEAST_SPAN: f32 = 12.0;
 /// The strongest mark counts this much more than its length.

@@ -405,10 +405,11 @@ impl Search<'_> {
         let sides = facets.iter().take(16).flat_map(|&facet| mesh.facets.borders.of(facet));
         let mut vertices: Vec<_> = sides.map(|&side| mesh.shell.vertices(side)[0]).collect();
         vertices.sort_unstable();
-        // A corner on a chord is one facet's, or two's. The apex of a fine cone only seems to be one.
-        let is_stray_hub =
-            |same: &[u32]| same.len() > 3 && error(mesh.shell.points[same[0] as usize]) > 2.0 * self.tolerance;
-        if vertices.chunk_by(|a, b| a == b).any(is_stray_hub) {
+        // A narrow fan fits many surfaces. Only a cone whose apex is the fan's hub is the true one.
+        let is_stray_hub = |same: &[u32]| {
+            same.len() >= facets.len().clamp(8, 16) && !surface.is_apex(mesh.shell.points[same[0] as usize])
+        };
+        if surface.kind != Kind::Sphere && vertices.chunk_by(|a, b| a == b).any(is_stray_hub) {
             return None;
         }
         vertices.dedup();
