@@ -12,9 +12,11 @@ use crate::mesh::Mesh;
 
 /// An edge is split if it is longer than the first, and its curve strays from it by more than the second.
 const COARSE: [f32; 2] = [4.0 * PIXEL, 0.12 * PIXEL];
-/// A mesh is worth building again if this share of its triangles have an edge that is coarse by these.
-const FEW: f32 = 0.01;
-const VERY_COARSE: [f32; 2] = [7.0 * PIXEL, 0.25 * PIXEL];
+/// A mesh is worth building again if a share of its triangles have an edge that is coarse by these.
+const VERY_COARSE: (f32, [f32; 2]) = (0.01, [7.0 * PIXEL, 0.25 * PIXEL]);
+/// One whose median edge is too short to split was sampled by its curvature. Its few long triangles are slivers on
+/// gentle slopes, which splitting would fold, so it must be coarser still.
+const GROSSLY_COARSE: (f32, [f32; 2]) = (0.03, [12.0 * PIXEL, 0.5 * PIXEL]);
 /// The most by which an edge of the file's moves outward, and inward. Each further split moves a quarter as far.
 const MOST_BULGE: [f32; 2] = [8.0 * PIXEL, 1.5 * PIXEL];
 /// The curvature jumps at each coarse edge, which a blur of this many of their lengths hides.
@@ -37,9 +39,10 @@ impl Surface {
     /// The same shape in at most `most_triangles`, if it needs more than it has. With it comes the variance of the blur
     /// that hides the coarse facets, at each vertex and in its own edges squared, which is empty if nothing changed.
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
-        let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), VERY_COARSE);
+        let (few, limits) = if self.median_edge < COARSE[0] { GROSSLY_COARSE } else { VERY_COARSE };
+        let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), limits);
         let sample = self.triangles().iter().step_by((self.drawn / 16_384) | 1);
-        if self.drawn > most_triangles || sample.clone().filter(is_coarse).count() as f32 <= FEW * sample.len() as f32 {
+        if self.drawn > most_triangles || sample.clone().filter(is_coarse).count() as f32 <= few * sample.len() as f32 {
             return (self, Vec::new());
         }
         let mut refinement = Refinement::new(&self);
