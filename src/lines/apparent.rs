@@ -17,10 +17,12 @@ use crate::camera::Viewpoint;
 use crate::simd::{gather, vectorised};
 use crate::surface::{Rings, Surface, at_corners};
 
-/// The marks of a vertex: q1² is above the threshold, the vertex may be seen, and it lies on a contour.
+/// The marks of a vertex: q1² is above the threshold, and the vertex is not well hidden by facing away. Where contours
+/// are drawn, it may lie on one, or past it.
 const STRONG: u8 = 1;
 const IN_SIGHT: u8 = 2;
 const ON_CONTOUR: u8 = 4;
+const PAST_CONTOUR: u8 = 8;
 
 /// Nearer than this cos θ to a contour, a ridge lies under its ink.
 const UNDER_CONTOUR: f32 = 0.08;
@@ -43,23 +45,22 @@ impl Fields {
         self.frames.resize(count, [0.0; 4]);
         self.marks.resize(count, 0);
         let (most_gain, least_width) = (sweep.criteria.most_gain, sweep.criteria.least_width);
-        let least_cos = if sweep.skips_hidden() { WELL_HIDDEN } else { -2.0 };
-        let behind = if sweep.skips_hidden() { -1.0 } else { -UNDER_CONTOUR };
-        let contour = if sweep.criteria.leaves_contours { [behind, UNDER_CONTOUR] } else { [2.0; 2] };
+        let contour = if sweep.criteria.leaves_contours { [-UNDER_CONTOUR, UNDER_CONTOUR] } else { [-2.0; 2] };
         let jobs = (
             self.samples.par_chunks_mut(JOB_VERTICES),
             self.frames.par_chunks_mut(JOB_VERTICES),
             self.marks.par_chunks_mut(JOB_VERTICES),
         );
         jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
-            let limits = [threshold, least_cos, most_gain, contour[0], contour[1]];
+            let limits = [threshold, most_gain, contour[0], contour[1]];
             vectorised!(fill(surface, sweep.sight.eye, limits, job * JOB_VERTICES, fields));
         });
 
         let (rings, marks) = (surface.rings(), self.marks.as_slice());
-        let is_strong = move |_, vertices| {
+        let is_strong = move |triangle, vertices| {
             let [a, b, c] = at_corners(marks, vertices);
-            a | b | c == STRONG | IN_SIGHT
+            let heeded = if sweep.skips_hidden(triangle) { u8::MAX } else { STRONG | ON_CONTOUR };
+            (a | b | c) & heeded == (STRONG | IN_SIGHT) & heeded
         };
         sweep.jobs(Within::Sight, is_strong, |strong, found| {
             // Slopes are costly and most vertices need none, so each job works out just those that it meets.
@@ -172,7 +173,7 @@ fn distinct_vertices(surface: &Surface, triangles: &[u32]) -> (Shortlist, Vec<[u
 fn fill(
     surface: &Surface,
     eye: Viewpoint,
-    [threshold, least_cos, most_gain, behind, ahead]: [f32; 5],
+    [threshold, most_gain, behind, ahead]: [f32; 4],
     first: usize,
     (samples, frames, marks): (&mut [[f32; 4]], &mut [[f32; 4]], &mut [u8]),
 ) {
@@ -188,7 +189,8 @@ fn fill(
         marks[i] =
             u8::from(apparent_strength(q.squared, &curvatures[i], most_gain) * (scales[i] * scales[i]) > threshold)
                 * STRONG
-                + u8::from(q.cos > least_cos) * IN_SIGHT
-                + u8::from((q.cos > behind) & (q.cos < ahead)) * ON_CONTOUR;
+                + u8::from(q.cos > WELL_HIDDEN) * IN_SIGHT
+                + u8::from((q.cos > behind) & (q.cos < ahead)) * ON_CONTOUR
+                + u8::from(q.cos <= behind) * PAST_CONTOUR;
     }
 }

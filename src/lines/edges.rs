@@ -13,11 +13,13 @@ pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
     half_edges.iter().map(|&half_edge| segment(surface, half_edge)).collect()
 }
 
-/// Whether a crease whose line of sight runs into the surface is sure to be hidden: the surface is closed, and the eye
-/// is outside it.
-fn hides_creases(sweep: &Sweep) -> bool {
-    let eye = &sweep.sight.eye;
-    sweep.skips_hidden() && sweep.surface.edges().rims.is_empty() && (eye.w == 0.0 || eye.place.norm() > 1.0)
+/// Whether a line of sight that runs into the surface at a triangle is sure to be stopped: the eye is outside, and no
+/// rim lets it in.
+fn is_shut_in(sweep: &Sweep, triangle: usize) -> bool {
+    let (eye, surface) = (&sweep.sight.eye, sweep.surface);
+    sweep.skips_hidden(triangle)
+        && (surface.two_sided() || surface.edges().rims.is_empty())
+        && (eye.w == 0.0 || eye.place.norm() > 1.0)
 }
 
 /// The creases, less those that are sure to be hidden, and the middles of rounds and bevels.
@@ -37,8 +39,8 @@ pub(super) fn creases(sweep: &Sweep) -> Vec<Segment> {
         !if is_convex { first && second } else { first || second }
     };
     let creases = surface.edges().creases.par_iter().with_min_len(1024);
-    let hides = hides_creases(sweep);
-    let drawn = creases.filter(|half_edge| (!hides || is_exposed(half_edge)) && !solid::is_merged(sweep, **half_edge));
+    let may_show = |half_edge: &&u32| !is_shut_in(sweep, **half_edge as usize / 3) || is_exposed(half_edge);
+    let drawn = creases.filter(|half_edge| may_show(half_edge) && !solid::is_merged(sweep, **half_edge));
     let mut segments: Vec<_> = drawn.map(|&half_edge| segment(surface, half_edge)).collect();
     segments.extend(solid::middles(sweep));
     segments
@@ -92,7 +94,7 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let may_fold = |triangle: usize, _| {
         let [own, a, b, c] =
             [triangle, across(triangle, 0), across(triangle, 1), across(triangle, 2)].map(|t| front[t]);
-        (own != a) | (own != b) | (own != c) | two_sided
+        (own != a) | (own != b) | (own != c) | (two_sided & !sweep.skips_hidden(triangle))
     };
     sweep.triangles_where(Within::Folding, may_fold, |triangle, found| {
         for half_edge in 3 * triangle.index..3 * triangle.index + 3 {

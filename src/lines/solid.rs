@@ -36,7 +36,7 @@ pub(super) fn middles(sweep: &Sweep) -> impl Iterator<Item = Segment> {
         let Role::Middle { sides, is_bevel } = guide.role else { return false };
         let view = sweep.sight.eye.from(guide.ends[0]).normalize();
         let [a, b] = sides.map(|normal| normal.dot(&view));
-        let is_open = a.min(b) > EDGE_ON || (a.max(b) < -EDGE_ON && !sweep.skips_hidden());
+        let is_open = a.min(b) > EDGE_ON || (a.max(b) < -EDGE_ON && !sweep.skips_hidden(guide.triangle as usize));
         guide.width < if is_bevel { widest_bevel } else { widest_round } && (is_open || !outlined)
     };
     sweep.surface.solid().guides.iter().filter(is_drawn).map(segment)

@@ -36,6 +36,8 @@ pub(super) struct Sweep<'a> {
     pub criteria: &'a Criteria,
     /// See [`crate::surface::Meshlet::facing`].
     pub facing: Vec<f32>,
+    /// For each meshlet, whether lines on its back can be left out.
+    hidden_backs: Vec<bool>,
 }
 
 impl<'a> Sweep<'a> {
@@ -43,7 +45,11 @@ impl<'a> Sweep<'a> {
         let eye = sight.eye;
         let meshlets = surface.meshlets().par_iter().with_min_len(1024);
         let facing = meshlets.map(|meshlet| meshlet.facing(eye.from(meshlet.centre), eye.w)).collect();
-        Self { surface, sight, criteria, facing }
+        let hidden_backs = match criteria.reach {
+            Reach::Visible => surface.hidden_backs(&eye),
+            Reach::FrontFacing | Reach::Everything => vec![false; surface.meshlets().len()],
+        };
+        Self { surface, sight, criteria, facing, hidden_backs }
     }
 
     /// Whether lines are defined on triangles that face away.
@@ -51,9 +57,10 @@ impl<'a> Sweep<'a> {
         self.criteria.reach == Reach::Everything || self.surface.two_sided()
     }
 
-    /// Whether lines that face well away can be left out.
-    pub fn skips_hidden(&self) -> bool {
-        self.criteria.reach == Reach::Visible && self.surface.hides_its_back()
+    /// Whether lines on a triangle can be left out if it faces well away.
+    #[inline(always)]
+    pub fn skips_hidden(&self, triangle: usize) -> bool {
+        self.hidden_backs[triangle / MESHLET_TRIANGLES]
     }
 
     /// Whether cos θ ≤ 0 at all three corners.
@@ -102,7 +109,6 @@ impl<'a> Sweep<'a> {
     ) -> Vec<Segment> {
         let surface = self.surface;
         let facings = match within {
-            Within::Sight if self.skips_hidden() => WELL_HIDDEN..=1.0,
             Within::Front if !self.keeps_back_faces() => 0.0..=1.0,
             Within::Turning | Within::Folding => 0.0..=0.0,
             Within::Anywhere | Within::Sight | Within::Front => f32::MIN..=f32::MAX,
@@ -111,7 +117,8 @@ impl<'a> Sweep<'a> {
             let mut passed = Shortlist::new(JOB_TRIANGLES);
             for (meshlet, (triangles, facing)) in triangles.chunks(MESHLET_TRIANGLES).zip(facing).enumerate() {
                 let first = job * JOB_TRIANGLES + meshlet * MESHLET_TRIANGLES;
-                if facings.contains(facing)
+                let is_hidden = *facing < WELL_HIDDEN && self.skips_hidden(first);
+                if (facings.contains(facing) && (!is_hidden || matches!(within, Within::Anywhere)))
                     || (matches!(within, Within::Folding) && self.may_fold(first / MESHLET_TRIANGLES))
                 {
                     for (offset, &vertices) in triangles.iter().enumerate() {

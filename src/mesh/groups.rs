@@ -15,6 +15,21 @@ impl Sets {
         Self { links: (0..count as u32).map(|member| member << 1).collect() }
     }
 
+    /// The number of sets that triangles join `count` vertices into, and that of each vertex.
+    pub fn of_vertices(count: usize, triangles: impl Iterator<Item = [u32; 3]>) -> (usize, Vec<u32>) {
+        let mut sets = Self::new(count);
+        for [a, b, c] in triangles {
+            // Most triangles lie within one set, whose members link straight to its root.
+            let [p, q, r] = [a, b, c].map(|vertex| sets.links[vertex as usize]);
+            if (p != q) | (p != r) {
+                sets.join(a, b);
+                sets.join(a, c);
+            }
+        }
+        let (count, numbers, _) = sets.numbered();
+        (count, numbers)
+    }
+
     /// The root of `member`, and whether they are opposed. Halves the path on the way.
     #[inline]
     fn find(&mut self, mut member: u32) -> (u32, bool) {

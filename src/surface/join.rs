@@ -111,6 +111,7 @@ impl Surface {
             edges: OnceLock::new(),
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
+            openings: OnceLock::new(),
         };
         joined.changed()
     }

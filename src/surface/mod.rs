@@ -17,6 +17,7 @@ mod level_of_detail;
 mod meshlets;
 mod noise;
 mod normals;
+mod openings;
 mod order;
 mod pinholes;
 mod refine;
@@ -108,6 +109,7 @@ pub struct Surface {
     edges: OnceLock<Edges>,
     bvh: OnceLock<Bvh>,
     intersections: OnceLock<Vec<Intersection>>,
+    openings: OnceLock<Option<Vec<openings::Opening>>>,
 }
 
 impl Surface {
@@ -151,6 +153,7 @@ impl Surface {
             edges: OnceLock::new(),
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
+            openings: OnceLock::new(),
         };
         surface.normals =
             shapes.as_ref().map_or_else(|| normals::at_vertices(&surface), |shapes| shapes.normals(&surface));
@@ -184,6 +187,7 @@ impl Surface {
             meshlets: OnceLock::new(),
             bvh: OnceLock::new(),
             intersections: OnceLock::new(),
+            openings: OnceLock::new(),
             ..self
         }
     }
@@ -334,6 +338,10 @@ impl Surface {
             return &[];
         }
         computed_once::<Vec<_>>(&self.intersections, || intersections::find(self))
+    }
+
+    fn openings(&self) -> Option<&[openings::Opening]> {
+        computed_once(&self.openings, || openings::find(self)).as_deref()
     }
 
     /// The half-edges of its rims, but for those of a scan's pinholes.

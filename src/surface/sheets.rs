@@ -4,9 +4,9 @@
 //! itself (Volino and Magnenat-Thalmann 1994), which rules out almost all of a scan. Nor can the slivers of a fan,
 //! whose boxes all overlap at the vertex that they share.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::Surface;
@@ -28,7 +28,7 @@ struct Summary {
     /// Their sheet, or [`NONE`].
     sheet: u32,
     /// The box around their smooth normals.
-    normals: [Vector3<f32>; 2],
+    normals: [[f32; 4]; 2],
     /// The vertices that they all have, with [`NONE`] in the places that are left.
     shared: [u32; 3],
 }
@@ -39,30 +39,28 @@ impl Summary {
         let is_shared =
             |vertex: u32| (other.shared[0] == vertex) | (other.shared[1] == vertex) | (other.shared[2] == vertex);
         let kept = |k: usize| if is_shared(self.shared[k]) { self.shared[k] } else { NONE };
+        let ([low, high], [other_low, other_high]) = (self.normals, other.normals);
         Self {
             sheet: if self.sheet == other.sheet { self.sheet } else { NONE },
-            normals: [self.normals[0].inf(&other.normals[0]), self.normals[1].sup(&other.normals[1])],
-            shared: [kept(0), kept(1), kept(2)],
+            normals: [
+                from_fn(|k| if low[k] < other_low[k] { low[k] } else { other_low[k] }),
+                from_fn(|k| if high[k] > other_high[k] { high[k] } else { other_high[k] }),
+            ],
+            shared: if self.shared == [NONE; 3] { self.shared } else { from_fn(kept) },
         }
     }
 
     fn may_cross(&self) -> bool {
-        let is_calm = self.sheet != NONE && (self.normals[1] - self.normals[0]).norm_squared() < CALM * CALM;
+        let spread: f32 = (0..3).map(|k| (self.normals[1][k] - self.normals[0][k]).powi(2)).sum();
+        let is_calm = self.sheet != NONE && spread < CALM * CALM;
         !is_calm && self.shared == [NONE; 3]
     }
 }
 
 impl<'a> Sheets<'a> {
     pub fn new(surface: &'a Surface, Bvh { nodes }: &Bvh) -> Self {
-        let connect = || {
-            let mut sets = Sets::new(surface.positions.len());
-            for &[a, b, c] in surface.triangles() {
-                sets.join(a, b);
-                sets.join(a, c);
-            }
-            sets.numbered().1
-        };
-        let mut sheets = Self { surface, of_vertex: connect(), nodes: Vec::new() };
+        let of_vertex = Sets::of_vertices(surface.positions.len(), surface.triangles().iter().copied()).1;
+        let mut sheets = Self { surface, of_vertex, nodes: Vec::new() };
         let own_leaves = nodes.par_iter().map(|node| {
             let leaves = node.children().filter(|child| matches!(child.contents(), Contents::Triangles(_)));
             leaves.map(|leaf| sheets.of(leaf)).reduce(Summary::with)
@@ -96,10 +94,11 @@ impl<'a> Sheets<'a> {
     }
 
     fn of_run(&self, run: Range<usize>) -> Summary {
-        let of_triangle = |&shared: &[u32; 3]| {
-            let first = shared[0] as usize;
-            Summary { sheet: self.of_vertex[first], normals: [self.surface.normals[first]; 2], shared }
+        let (&first, others) = self.surface.triangles()[run].split_first().expect("a leaf has a triangle");
+        let of_triangle = |shared: [u32; 3]| {
+            let [[x, y, z]] = self.surface.normals[shared[0] as usize].data.0;
+            Summary { sheet: self.of_vertex[shared[0] as usize], normals: [[x, y, z, 0.0]; 2], shared }
         };
-        self.surface.triangles()[run].iter().map(of_triangle).reduce(Summary::with).expect("a leaf has a triangle")
+        others.iter().fold(of_triangle(first), |summary, &triangle| summary.with(of_triangle(triangle)))
     }
 }

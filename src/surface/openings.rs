@@ -1,0 +1,141 @@
+//! Where the back of a two-sided surface can be seen.
+//!
+//! With its rims capped, a surface that faces outward is closed, and a line of sight from outside meets a front face
+//! first. A cap lies within any sphere around its rim. So back faces show only in line with those spheres.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::tensor::any_tangent;
+use super::{Edges, Surface};
+use crate::camera::Viewpoint;
+use crate::mesh::{Across, Sets};
+
+/// An opening of this radius is in line with most of the model.
+const WIDE: f32 = 0.8;
+
+/// From nearer than this to the model's centre, no back is taken to be hidden.
+const NEAREST_EYE: f32 = 1.5;
+
+/// The cells along each side of the grid in which openings are marked, and half its width in model space.
+const CELLS: usize = 64;
+const REACH: f32 = 1.25;
+
+/// The box around a rim, or around a component that faces inward.
+#[derive(Clone, Copy)]
+pub(super) struct Opening([Vector3<f32>; 2]);
+
+impl Opening {
+    const EMPTY: Self = Self([Vector3::new(f32::MAX, f32::MAX, f32::MAX), Vector3::new(f32::MIN, f32::MIN, f32::MIN)]);
+
+    fn add(&mut self, point: Vector3<f32>) {
+        self.0 = [self.0[0].inf(&point), self.0[1].sup(&point)];
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0[0].x > self.0[1].x
+    }
+
+    fn sphere(&self) -> (Vector3<f32>, f32) {
+        (self.0[0].lerp(&self.0[1], 0.5), 0.5 * (self.0[1] - self.0[0]).norm())
+    }
+}
+
+/// `None` if back faces may show anywhere.
+pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
+    if surface.see_through > 0 {
+        return None;
+    }
+    let mut openings = around_rims(surface);
+    if openings.iter().any(|opening| opening.sphere().1 > WIDE) {
+        return None;
+    }
+    openings.extend(around_inward_components(surface));
+    Some(openings)
+}
+
+/// An edge that is not manifold, or across which the winding flips, counts as a rim.
+fn around_rims(surface: &Surface) -> Vec<Opening> {
+    let (adjacency, triangles) = (surface.adjacency(), surface.triangles());
+    let names = |half_edge| Edges::ends(triangles, half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
+    let is_rim = |&half_edge: &u32| match adjacency.across(half_edge) {
+        Across::One(other) => names(half_edge)[0] == names(other)[0],
+        Across::Rim | Across::Many => true,
+    };
+    let rims: Vec<_> = (0..3 * triangles.len() as u32).into_par_iter().filter(is_rim).collect();
+    let mut loops = Sets::new(surface.positions.len());
+    rims.iter().map(|&rim| names(rim)).for_each(|[a, b]| loops.join(a, b));
+    let mut rims: Vec<_> = rims.iter().map(|&rim| (loops.root(names(rim)[0]), rim)).collect();
+    rims.sort_unstable();
+    let around = |rim: &[(u32, u32)]| {
+        let mut opening = Opening::EMPTY;
+        let ends = rim.iter().flat_map(|&(_, half_edge)| Edges::ends(triangles, half_edge));
+        ends.for_each(|vertex| opening.add(surface.positions[vertex as usize]));
+        opening
+    };
+    rims.chunk_by(|a, b| a.0 == b.0).map(around).collect()
+}
+
+fn around_inward_components(surface: &Surface) -> impl Iterator<Item = Opening> {
+    let name = |vertex: u32| surface.mesh_vertices[vertex as usize];
+    let (count, of_name) =
+        Sets::of_vertices(surface.positions.len(), surface.triangles().iter().map(|triangle| triangle.map(name)));
+    let (mut boxes, mut volumes) = (vec![Opening::EMPTY; count], vec![0.0; count]);
+    for (&name, &position) in surface.mesh_vertices.iter().zip(&surface.positions) {
+        boxes[of_name[name as usize] as usize].add(position);
+    }
+    for &triangle in surface.triangles() {
+        let (component, [a, b, c]) = (of_name[name(triangle[0]) as usize] as usize, surface.corners(triangle));
+        let middle = boxes[component].0[0].lerp(&boxes[component].0[1], 0.5);
+        volumes[component] += f64::from((a - middle).dot(&(b - a).cross(&(c - a))));
+    }
+    boxes.into_iter().zip(volumes).filter(|(around, volume)| *volume <= 0.0 && !around.is_empty()).map(|own| own.0)
+}
+
+impl Surface {
+    /// For each meshlet, whether front faces are sure to hide its back faces from an eye.
+    pub(crate) fn hidden_backs(&self, eye: &Viewpoint) -> Vec<bool> {
+        let is_outside = eye.w == 0.0 || eye.place.norm() > NEAREST_EYE;
+        let Some(openings) = (self.two_sided() && is_outside).then(|| self.openings()).flatten() else {
+            return vec![self.hides_its_back(); self.meshlets().len()];
+        };
+        let (grid, mut rows) = (Grid::facing(eye), [0; CELLS]);
+        for (centre, radius) in openings.iter().map(Opening::sphere) {
+            let (columns, range) = grid.cells(centre, radius);
+            rows[range].iter_mut().for_each(|row| *row |= columns);
+        }
+        let is_clear = |meshlet: &super::Meshlet| {
+            let (columns, range) = grid.cells(meshlet.centre, meshlet.radius);
+            rows[range].iter().all(|row| row & columns == 0)
+        };
+        self.meshlets().par_iter().with_min_len(1024).map(is_clear).collect()
+    }
+}
+
+/// Cells on the plane through the model's centre that faces the eye.
+struct Grid {
+    axes: [Vector3<f32>; 2],
+    /// The gradient of the share of the way from that plane to the eye.
+    nearing: Vector3<f32>,
+}
+
+impl Grid {
+    fn facing(eye: &Viewpoint) -> Self {
+        let (towards, distance) = (eye.place.normalize(), eye.place.norm());
+        let across = any_tangent(towards).normalize();
+        Self { axes: [across, towards.cross(&across)], nearing: towards * (eye.w / distance) }
+    }
+
+    /// The cells that a sphere may lie over: a bit for each column, and the rows. Those at the border reach on outward.
+    #[inline]
+    fn cells(&self, centre: Vector3<f32>, radius: f32) -> (u64, std::ops::RangeInclusive<usize>) {
+        let (depth, slack) = (1.0 - self.nearing.dot(&centre), radius * self.nearing.norm());
+        let gains = [(depth + slack).recip(), (depth - slack).max(1e-6).recip()];
+        let cell = |place: f32| (((place / REACH + 1.0) * (CELLS / 2) as f32) as usize).min(CELLS - 1);
+        let [[left, right], [top, bottom]] = self.axes.map(|axis| {
+            let (low, high) = (axis.dot(&centre) - radius, axis.dot(&centre) + radius);
+            [cell((low * gains[0]).min(low * gains[1])), cell((high * gains[0]).max(high * gains[1]))]
+        });
+        (u64::MAX << left & u64::MAX >> (CELLS - 1 - right), top..=bottom)
+    }
+}
