@@ -15,7 +15,6 @@
 //! ```
 
 pub use crate::drawing::options::VectorOptions;
-pub use crate::drawing::page::{Fill, Label, Layer, Marks, Measure, Page};
+pub use crate::drawing::page::{Fill, Label, Layer, Marks, Measure, Page, View};
 pub use crate::drawing::plate::Plate;
 pub use crate::drawing::stroke::{Nib, Place, Point, Stroke};
-pub use crate::drawing::views::View;

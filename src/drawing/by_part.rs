@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::FamilyStrokes;
+use super::family_strokes::FamilyStrokes;
 use super::page::{Layer, Marks, Page};
 use super::stroke::{Nib, Stroke};
 use crate::model::Selection;

@@ -2,8 +2,8 @@
 //!
 //! A curve must pass near the middle of each step too, so the edges of a polygon stay straight.
 
-use super::arcs::Arc;
-use super::stroke::Place;
+use super::arcs::{self, Arc};
+use super::stroke::{Place, Stroke};
 
 /// A polyline has a corner where its steps have less than this cosine.
 const CORNER_COSINE: f32 = 0.8;
@@ -19,8 +19,40 @@ pub(crate) enum Curve {
     Arc(Arc),
 }
 
+impl Stroke {
+    /// It as a start and a path from there, within `tolerance`. Closing the path supplies a last straight line.
+    pub(crate) fn curves(&self, tolerance: f32) -> (Place, Vec<Curve>) {
+        let places = if tolerance > 0.0 {
+            self.places_from_a_corner()
+        } else {
+            self.points.iter().map(|point| point.place).collect()
+        };
+        let (mut curves, mut done) = (Vec::new(), 0);
+        for ([first, last], arc) in if tolerance > 0.0 { arcs::find(&places, tolerance) } else { Vec::new() } {
+            curves.extend(fit(&places[done..=first], tolerance));
+            curves.push(Curve::Arc(arc));
+            done = last;
+        }
+        curves.extend(fit(&places[done..], tolerance));
+        curves.pop_if(|last| self.is_closed() && matches!(last, Curve::Line(_)));
+        (if let Some(Curve::Arc(arc)) = curves.first() { arc.at(0.0) } else { places[0] }, curves)
+    }
+
+    /// Its places. A closed stroke's start after its longest step, so that they do not start in the middle of an arc.
+    pub(crate) fn places_from_a_corner(&self) -> Vec<Place> {
+        let mut places: Vec<_> = self.points.iter().map(|point| point.place).collect();
+        if self.is_closed() {
+            let longest = self.steps().enumerate().max_by_key(|(_, [from, to])| from.distance(*to).to_bits());
+            places.pop();
+            places.rotate_left(longest.map_or(0, |(step, _)| step + 1));
+            places.push(places[0]);
+        }
+        places
+    }
+}
+
 /// The path from the first place to the last, within `tolerance` of the polyline. With none, it is the polyline.
-pub(crate) fn fit(places: &[Place], tolerance: f32) -> Vec<Curve> {
+fn fit(places: &[Place], tolerance: f32) -> Vec<Curve> {
     let direction = |step: usize| (places[step + 1] - places[step]).try_normalize(0.0).unwrap_or_default();
     let (mut curves, mut start, last) = (Vec::new(), 0, places.len() - 1);
     for stop in 1..=last {

@@ -17,6 +17,9 @@ pub struct Label {
     pub size: f32,
 }
 
+/// That of a plate's text, in pixels at 96 to the inch.
+pub(super) const TEXT_SIZE: f32 = 11.0;
+
 pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
 
 /// The straight steps that stand for one curve of a letter.

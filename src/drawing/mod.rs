@@ -3,7 +3,7 @@
 //! Every output is painted from a [`Drawing`]. Its stages are:
 //!
 //! 1. segments are cut where the surface hides them ([`crate::visibility`]);
-//! 2. the pieces are chained into strokes through the mesh's connectivity, and simplified (`family_strokes`);
+//! 2. the pieces are chained into strokes through the mesh's connectivity, and simplified (`trace`);
 //! 3. what runs along ink that is there already is removed (`overlaps`);
 //! 4. unless the mesh is taken as it is, the strokes are finished as an artist's (`finishing`);
 //! 5. some styles redraw them loosely (`sketch`), or add tone in hatching or dots (`marks`).
@@ -11,6 +11,7 @@
 pub(crate) mod arcs;
 mod by_part;
 mod chain;
+mod chain_lines;
 mod crowding;
 pub(crate) mod curves;
 mod family_strokes;
@@ -29,7 +30,8 @@ mod simplify;
 mod sketch;
 pub(crate) mod stroke;
 pub(crate) mod tones;
-pub(crate) mod views;
+mod trace;
+mod views;
 
 use rayon::prelude::*;
 
@@ -38,22 +40,13 @@ use crate::look::picture_scale;
 use crate::settings::Rgb;
 use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector};
-pub(crate) use family_strokes::{FamilyStrokes, pieces};
+pub(crate) use family_strokes::FamilyStrokes;
 use finishing::Hand;
 use marks::MarkLayer;
+pub(crate) use options::Finish;
 use stroke::Place;
 use tones::Tones;
-
-/// How a drawing's strokes are finished. Lengths are in pixels.
-#[derive(Clone, Copy)]
-pub(crate) struct Finish {
-    /// How far simplification may move a line.
-    pub tolerance: f32,
-    /// The width of a plotter's pen, if the drawing is for one.
-    pub plotter_pen: Option<f32>,
-    /// Lines are as wide as in a picture of this size.
-    pub pens_as_in: Size,
-}
+pub(crate) use trace::pieces;
 
 pub(crate) struct Drawing<'a> {
     pub size: Size,

@@ -1,8 +1,9 @@
-//! The choices that only vector drawings have.
+//! The choices that depend on the output, and not on the shot.
 
 use serde::Serialize;
 
 use crate::Result;
+use crate::camera::Size;
 use crate::settings::{Printing, Settings};
 
 /// How one page is drawn: the part of the [`Printing`] settings that a view and a plate share.
@@ -36,4 +37,15 @@ impl VectorOptions {
         let printing = Printing { paper, tolerance, pen: pen.unwrap_or(usual.pen), ..usual };
         Settings { printing, ..Settings::default() }.check()
     }
+}
+
+/// How a drawing's strokes are finished. Lengths are in pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Finish {
+    /// How far simplification may move a line.
+    pub tolerance: f32,
+    /// The width of a plotter's pen, if the drawing is for one.
+    pub plotter_pen: Option<f32>,
+    /// Lines are as wide as in a picture of this size.
+    pub pens_as_in: Size,
 }

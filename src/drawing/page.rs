@@ -4,7 +4,6 @@ pub use super::fills::Fill;
 pub use super::lettering::Label;
 use super::options::VectorOptions;
 use super::stroke::{Nib, Place, Stroke};
-use super::views::View;
 use super::{Drawing, FamilyStrokes, Finish, lettering, plotter};
 use crate::camera::Size;
 use crate::family::Family;
@@ -36,6 +35,15 @@ pub struct Page {
     pub measure: Option<Measure>,
     /// From the bottom up.
     pub layers: Vec<Layer>,
+}
+
+/// One of a plate's views. What starts within its box belongs to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// Its name in the setting `plate-views`.
+    pub name: String,
+    /// The low and the high corner of its box.
+    pub bounds: [Place; 2],
 }
 
 /// The page in the model's own units, with y up.

@@ -5,8 +5,8 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::Finish;
 use super::family_strokes::FamilyStrokes;
+use super::options::Finish;
 use super::stroke::{Place, Point, Stroke};
 use crate::look::{Sketching, picture_scale};
 use crate::shot::Shot;

@@ -2,8 +2,6 @@
 
 use nalgebra::Vector2;
 
-use super::arcs;
-use super::curves::{self, Curve};
 use crate::settings::{Paint, Rgb};
 
 /// A place on the page, in pixels to the right of and below its top left corner.
@@ -104,36 +102,6 @@ impl Stroke {
 
     pub(crate) fn steps(&self) -> impl Iterator<Item = [Point; 2]> {
         self.points.windows(2).map(|pair| [pair[0], pair[1]])
-    }
-
-    /// It as a start and a path from there, within `tolerance`. Closing the path supplies a last straight line.
-    pub(crate) fn curves(&self, tolerance: f32) -> (Place, Vec<Curve>) {
-        let places = if tolerance > 0.0 {
-            self.places_from_a_corner()
-        } else {
-            self.points.iter().map(|point| point.place).collect()
-        };
-        let (mut curves, mut done) = (Vec::new(), 0);
-        for ([first, last], arc) in if tolerance > 0.0 { arcs::find(&places, tolerance) } else { Vec::new() } {
-            curves.extend(curves::fit(&places[done..=first], tolerance));
-            curves.push(Curve::Arc(arc));
-            done = last;
-        }
-        curves.extend(curves::fit(&places[done..], tolerance));
-        curves.pop_if(|last| self.is_closed() && matches!(last, Curve::Line(_)));
-        (if let Some(Curve::Arc(arc)) = curves.first() { arc.at(0.0) } else { places[0] }, curves)
-    }
-
-    /// Its places. A closed stroke's start after its longest step, so that they do not start in the middle of an arc.
-    pub(crate) fn places_from_a_corner(&self) -> Vec<Place> {
-        let mut places: Vec<_> = self.points.iter().map(|point| point.place).collect();
-        if self.is_closed() {
-            let longest = self.steps().enumerate().max_by_key(|(_, [from, to])| from.distance(*to).to_bits());
-            places.pop();
-            places.rotate_left(longest.map_or(0, |(step, _)| step + 1));
-            places.push(places[0]);
-        }
-        places
     }
 
     pub(super) fn shifted(mut self, by: Place) -> Self {

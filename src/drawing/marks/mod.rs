@@ -6,7 +6,7 @@ mod stipple;
 
 use nalgebra::Vector3;
 
-use super::Finish;
+use super::options::Finish;
 use super::stroke::{Nib, Place, Point, Stroke};
 use crate::look::{ToneMarks, picture_scale};
 use crate::pattern::{Extent, Site, area_within};

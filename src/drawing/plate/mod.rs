@@ -7,11 +7,10 @@ mod scale;
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 use rayon::prelude::*;
 
-use super::lettering;
+use super::lettering::{self, TEXT_SIZE};
 use super::options::VectorOptions;
-use super::page::{Label, Layer, Marks, Measure, Page};
+use super::page::{Label, Layer, Marks, Measure, Page, View};
 use super::stroke::{Nib, Place, Stroke};
-use super::views::View;
 use crate::camera::{Camera, Size, orbit};
 use crate::framing::looking_from;
 use crate::mesh::box_around;
@@ -41,7 +40,6 @@ const MARGIN_MM: f64 = 10.0;
 const GUTTER: f64 = 48.0;
 /// Under the views. It holds the caption and the scale bar.
 const FOOTER: f64 = 56.0;
-const LETTERS: f32 = 11.0;
 /// Of centre lines: 0.18 mm.
 const THIN: f32 = 0.68;
 /// Lines are as wide as in a picture of this size: outlines are a third of a millimetre, or half in the technical style.
@@ -123,8 +121,8 @@ impl Plate {
                 trace = to_trace.and_then(|plane| notes::trace(&shot, plane, corner)).or(trace);
             }
             let text = if view == PlateView::Section && trace.is_some() { "section A–A" } else { view.name() };
-            let place = corner + Place::new((size.x - LETTERS * lettering::width(text)) / 2.0, size.y - 1.0);
-            labels.extend((views.len() > 1).then(|| Label { text: text.into(), place, size: LETTERS }));
+            let place = corner + Place::new((size.x - TEXT_SIZE * lettering::width(text)) / 2.0, size.y - 1.0);
+            labels.extend((views.len() > 1).then(|| Label { text: text.into(), place, size: TEXT_SIZE }));
         }
 
         let angle = if printing.first_angle { ", first-angle projection" } else { ", third-angle projection" };

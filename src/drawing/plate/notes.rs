@@ -2,8 +2,7 @@
 
 use nalgebra::{Vector2, Vector3};
 
-use super::LETTERS;
-use crate::drawing::lettering;
+use crate::drawing::lettering::{self, TEXT_SIZE};
 use crate::drawing::page::Label;
 use crate::drawing::stroke::{Place, Stroke};
 use crate::mesh::Cylinder;
@@ -96,8 +95,9 @@ pub(super) fn trace(shot: &Shot, plane: &CuttingPlane, corner: Place) -> Option<
         [Stroke::through([tip, tip + away * ARROW]), Stroke::through([barb(-1.0), tip, barb(1.0)])]
     };
     let letter = |tip: Place| {
-        let place = tip + away * (ARROW + 0.6 * LETTERS) + Place::new(-lettering::width("A"), 0.73) * (LETTERS / 2.0);
-        Label { text: "A".into(), place, size: LETTERS }
+        let place =
+            tip + away * (ARROW + 0.6 * TEXT_SIZE) + Place::new(-lettering::width("A"), 0.73) * (TEXT_SIZE / 2.0);
+        Label { text: "A".into(), place, size: TEXT_SIZE }
     };
     (normal.z.abs() < SQUARE && span[0] < span[1]).then(|| Trace {
         line: Stroke::through(ends),

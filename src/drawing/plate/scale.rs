@@ -1,7 +1,6 @@
 //! A plate's scale, and the bar and the lines of text that state it.
 
-use super::LETTERS;
-use crate::drawing::lettering;
+use crate::drawing::lettering::{self, TEXT_SIZE};
 use crate::drawing::page::Label;
 use crate::drawing::stroke::{Place, Stroke};
 use crate::{Error, Result};
@@ -53,17 +52,17 @@ pub(super) fn footer(
     let most = LONGEST_BAR.min(f64::from(room) / 3.0) / unit;
     let length =
         [5.0, 2.0].into_iter().find(|digit| digit * power_below(most) <= most).unwrap_or(1.0) * power_below(most);
-    let (start, run) = (foot - Place::y() * 3.5 * LETTERS, Place::x() * (length * unit) as f32);
+    let (start, run) = (foot - Place::y() * 3.5 * TEXT_SIZE, Place::x() * (length * unit) as f32);
     let mut bar = vec![Stroke::through([start, start + run])];
     bar.extend((0..=10u8).map(|tenth| {
         let foot = start + run * f32::from(tenth) / 10.0;
         Stroke::through([foot, foot - Place::y() * if tenth % 5 == 0 { 8.0 } else { 4.0 }])
     }));
-    let place = start + run + Place::x() * 0.6 * LETTERS;
-    let mut labels = vec![Label { text: format!("{} {units}", length as f32), place, size: LETTERS }];
+    let place = start + run + Place::x() * 0.6 * TEXT_SIZE;
+    let mut labels = vec![Label { text: format!("{} {units}", length as f32), place, size: TEXT_SIZE }];
     for (text, line) in notes.into_iter().zip([1.5, 0.0]).filter(|(text, _)| !text.is_empty()) {
-        let size = LETTERS.min(room / lettering::width(&text));
-        labels.push(Label { text, place: foot - Place::y() * line * LETTERS, size });
+        let size = TEXT_SIZE.min(room / lettering::width(&text));
+        labels.push(Label { text, place: foot - Place::y() * line * TEXT_SIZE, size });
     }
     (bar, labels)
 }
