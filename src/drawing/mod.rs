@@ -41,9 +41,9 @@ use crate::settings::Rgb;
 use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector};
 pub(crate) use family_strokes::FamilyStrokes;
-use finishing::Hand;
+use finishing::Finisher;
 use marks::MarkLayer;
-pub(crate) use options::Finish;
+pub(crate) use options::StrokeOptions;
 use stroke::Place;
 use tones::Tones;
 pub(crate) use trace::pieces;
@@ -62,11 +62,11 @@ pub(crate) struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(shot: &Shot<'a>, finish: Finish) -> Self {
+    pub fn new(shot: &Shot<'a>, options: StrokeOptions) -> Self {
         let (look, projector) = (&shot.look, Projector::new(&shot.camera, shot.size));
         let size = Place::from(shot.size.map(|side| side as f32));
-        let scale = picture_scale(finish.pens_as_in);
-        let hand = Hand::new(shot, &projector, scale);
+        let scale = picture_scale(options.pens_as_in);
+        let finisher = Finisher::new(shot, &projector, scale);
         // Within the pool, its threads stay awake from one short stage to the next.
         let mut layers: Vec<_> = rayon::scope(|_| {
             let lines = shot.visible_lines_at(scale);
@@ -76,29 +76,31 @@ impl<'a> Drawing<'a> {
             }
             let families = lines.par_iter().zip(&look.pens);
             families
-                .flat_map_iter(|(lines, pen)| FamilyStrokes::trace(shot, &projector, finish, hand.as_ref(), lines, pen))
+                .flat_map_iter(|(lines, pen)| {
+                    FamilyStrokes::trace(shot, &projector, options, finisher.as_ref(), lines, pen)
+                })
                 .collect()
         });
-        if finish.plotter_pen.is_none() || hand.is_some() {
+        if options.plotter_pen.is_none() || finisher.is_some() {
             overlaps::remove(&mut layers, size, scale);
         }
-        if let Some(hand) = hand {
-            hand.finish(&mut layers, finish.tolerance);
+        if let Some(finisher) = finisher {
+            finisher.finish(&mut layers, options.tolerance);
         }
-        if look.drafting || hand.is_some() {
+        if look.drafting || finisher.is_some() {
             crowding::thin(&mut layers, size, scale);
         }
-        if let Some(width) = finish.plotter_pen {
+        if let Some(width) = options.plotter_pen {
             plotter::adapt(&mut layers, size, width);
         }
-        sketch::redraw(shot, &projector, finish, &mut layers);
-        let marks = marks::draw(shot, &projector, finish);
+        sketch::redraw(shot, &projector, options, &mut layers);
+        let marks = marks::draw(shot, &projector, options);
         by_part::colour(&mut layers, &look.parts.lines);
         layers.sort_by_key(|layer| !layer.hidden);
         let (beneath, above): (Vec<_>, _) =
             layers.into_iter().partition(|layer| layer.rule == OcclusionRule::Background);
-        let shows = (!beneath.is_empty() || !look.surface_is_unseen()) && finish.plotter_pen.is_none();
-        let background = look.background.filter(|_| finish.plotter_pen.is_none());
+        let shows = (!beneath.is_empty() || !look.surface_is_unseen()) && options.plotter_pen.is_none();
+        let background = look.background.filter(|_| options.plotter_pen.is_none());
         Self { size: shot.size, background, beneath, tones: shows.then(|| Tones::new(shot, projector)), marks, above }
     }
 }

@@ -39,9 +39,9 @@ impl VectorOptions {
     }
 }
 
-/// How a drawing's strokes are finished. Lengths are in pixels.
+/// How a drawing's strokes are fitted to their output. Lengths are in pixels.
 #[derive(Clone, Copy)]
-pub(crate) struct Finish {
+pub(crate) struct StrokeOptions {
     /// How far simplification may move a line.
     pub tolerance: f32,
     /// The width of a plotter's pen, if the drawing is for one.

@@ -4,7 +4,7 @@ pub use super::fills::Fill;
 pub use super::lettering::Label;
 use super::options::VectorOptions;
 use super::stroke::{Nib, Place, Stroke};
-use super::{Drawing, FamilyStrokes, Finish, lettering, plotter};
+use super::{Drawing, FamilyStrokes, StrokeOptions, lettering, plotter};
 use crate::camera::Size;
 use crate::family::Family;
 use crate::look::Look;
@@ -177,9 +177,10 @@ impl Page {
     /// Adds a view with its top left corner at `corner`, each of its layers to the one of its name if there is one.
     /// Its lines are as wide as in a picture of the size `pens_as_in`.
     pub(super) fn draw(&mut self, shot: &Shot, options: &VectorOptions, pens_as_in: Size, corner: Place) {
-        let finish = Finish { tolerance: options.tolerance as f32, plotter_pen: self.plotter_pen(options), pens_as_in };
-        let Drawing { beneath, tones, marks, above, .. } = Drawing::new(shot, finish);
-        let tones = tones.map(|tones| Layer::new("tones", Marks::Fills(tones.fills(finish.tolerance))));
+        let stroke_options =
+            StrokeOptions { tolerance: options.tolerance as f32, plotter_pen: self.plotter_pen(options), pens_as_in };
+        let Drawing { beneath, tones, marks, above, .. } = Drawing::new(shot, stroke_options);
+        let tones = tones.map(|tones| Layer::new("tones", Marks::Fills(tones.fills(stroke_options.tolerance))));
         let marks = marks.into_iter().map(|layer| Layer::new(layer.name, Marks::Strokes(layer.nib, layer.strokes)));
         let shift = |strokes: &mut [Stroke]| {
             strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.place += corner);

@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::family_strokes::FamilyStrokes;
-use super::options::Finish;
+use super::options::StrokeOptions;
 use super::stroke::{Place, Point, Stroke};
 use crate::look::{Sketching, picture_scale};
 use crate::shot::Shot;
@@ -28,7 +28,7 @@ const CORNER: f32 = 0.72;
 struct Sketcher<'a> {
     projector: &'a Projector,
     sketching: Sketching,
-    finish: Finish,
+    options: StrokeOptions,
     scale: f32,
     /// Takes depths to model space.
     radius: f64,
@@ -36,11 +36,11 @@ struct Sketcher<'a> {
     to_pixels: f32,
 }
 
-pub(super) fn redraw(shot: &Shot, projector: &Projector, finish: Finish, layers: &mut [FamilyStrokes]) {
+pub(super) fn redraw(shot: &Shot, projector: &Projector, options: StrokeOptions, layers: &mut [FamilyStrokes]) {
     let Some(sketching) = shot.look.sketching else { return };
-    let (scale, radius) = (picture_scale(finish.pens_as_in), shot.surface.placement().radius);
+    let (scale, radius) = (picture_scale(options.pens_as_in), shot.surface.placement().radius);
     let pixel = Projector::new(shot.sizing_camera.as_ref().unwrap_or(&shot.camera), shot.size).pixel_at_centre() as f32;
-    let sketcher = Sketcher { projector, sketching, finish, scale, radius, to_pixels: (pixel * scale).recip() };
+    let sketcher = Sketcher { projector, sketching, options, scale, radius, to_pixels: (pixel * scale).recip() };
     for layer in layers {
         // A second, lighter pass would fill the gaps of dashes.
         let passes = if layer.hidden { 1 } else { 2 };
@@ -104,13 +104,13 @@ impl Sketcher<'_> {
                 offset +=
                     Place::from_fn(|axis, _| noise(point, wavelength, which + axis as u32)) * (amount * amplitude);
             }
-            if self.finish.plotter_pen.is_none() {
+            if self.options.plotter_pen.is_none() {
                 let pressure = (0.85 + 0.35 * noise(point, 0.6 * REACH, 12)) * (0.3 + 1.4 * (t * (1.0 - t)).sqrt());
                 point.width *= weight * (1.0 + (pressure - 1.0) * self.sketching.wobble.min(1.0));
             }
             point.place += offset;
         }
-        stroke.simplify(self.finish.tolerance);
+        stroke.simplify(self.options.tolerance);
         Some(stroke)
     }
 }

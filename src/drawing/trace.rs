@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::chain::{Gaps, Piece, bridge, chain};
 use super::family_strokes::{FamilyStrokes, fineness};
-use super::finishing::Hand;
-use super::options::Finish;
+use super::finishing::Finisher;
+use super::options::StrokeOptions;
 use super::stroke::{Nib, Point};
 use crate::family::Family;
 use crate::lines::{Lines, Segment};
@@ -30,12 +30,12 @@ impl FamilyStrokes {
     pub(super) fn trace(
         shot: &Shot,
         projector: &Projector,
-        finish: Finish,
-        hand: Option<&Hand>,
+        options: StrokeOptions,
+        finisher: Option<&Finisher>,
         lines: &Lines,
         pen: &Pen,
     ) -> Vec<Self> {
-        let (family, look, scale) = (pen.family, &shot.look, picture_scale(finish.pens_as_in));
+        let (family, look, scale) = (pen.family, &shot.look, picture_scale(options.pens_as_in));
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
             Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
@@ -47,7 +47,7 @@ impl FamilyStrokes {
             }
             _ => OcclusionRule::Smooth,
         };
-        let nib = Nib { width: pen.pixels(finish.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
+        let nib = Nib { width: pen.pixels(options.pens_as_in), paint: pen.paint, opacity: 1.0, dashes: None };
         let with_hidden = look.hidden > 0.0
             && rule != OcclusionRule::Background
             && !matches!(family, Family::Tangents | Family::Sections);
@@ -55,8 +55,8 @@ impl FamilyStrokes {
         let hairline = HAIRLINE * fineness(nib.width, scale);
         let shortest = if family == Family::Intersections { TANGLE / HAIRLINE * hairline } else { hairline };
         let layer = |nib: Nib, hidden: bool, pieces: &[Piece]| {
-            if let Some(hand) = hand.filter(|_| family.is_finished()) {
-                return Self { family, hidden, rule, nib, strokes: hand.linked(pieces), unfinished: true };
+            if let Some(finisher) = finisher.filter(|_| family.is_finished()) {
+                return Self { family, hidden, rule, nib, strokes: finisher.linked(pieces), unfinished: true };
             }
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
             strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {
@@ -65,7 +65,7 @@ impl FamilyStrokes {
                     // A change of opacity would cut the path, and start its dashes afresh.
                     (point.width, point.opacity) = (nib.width, opacity.unwrap_or(point.opacity));
                 }
-                stroke.simplify(finish.tolerance);
+                stroke.simplify(options.tolerance);
             });
             strokes.retain(|stroke| stroke.length() > shortest);
             Self { family, hidden, rule, nib, strokes, unfinished: false }

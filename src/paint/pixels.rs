@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::coverage::{Coverage, Edge, Steps};
 use crate::drawing::stroke::{Nib, Point, Stroke};
 use crate::drawing::tones::ToneBands;
-use crate::drawing::{Drawing, FamilyStrokes, Finish};
+use crate::drawing::{Drawing, FamilyStrokes, StrokeOptions};
 use crate::picture::{Picture, Pixel, byte, opaque, unpremultiply};
 use crate::settings::{Method, Paint};
 use crate::shot::Shot;
@@ -25,8 +25,8 @@ impl Shot<'_> {
             return Err(Error::setting("method", format!("{} needs a renderer", self.look.method.name())));
         }
         let mut picture = Picture::transparent(self.size)?;
-        let finish = Finish { tolerance: TOLERANCE, plotter_pen: None, pens_as_in: self.size };
-        rayon::scope(|_| paint(&Drawing::new(self, finish), picture.pixels_mut()));
+        let options = StrokeOptions { tolerance: TOLERANCE, plotter_pen: None, pens_as_in: self.size };
+        rayon::scope(|_| paint(&Drawing::new(self, options), picture.pixels_mut()));
         Ok(picture)
     }
 }

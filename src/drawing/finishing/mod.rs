@@ -46,7 +46,7 @@ const DEPTH_CUE: f32 = 0.2;
 
 /// How one view's strokes are finished.
 #[derive(Clone, Copy)]
-pub(super) struct Hand {
+pub(super) struct Finisher {
     pub finishing: Finishing,
     /// The picture's.
     pub size: Place,
@@ -60,7 +60,7 @@ pub(super) struct Hand {
     pub is_solid: bool,
 }
 
-impl Hand {
+impl Finisher {
     /// `None` if the look's lines are left as they are found.
     pub fn new(shot: &Shot, projector: &Projector, scale: f32) -> Option<Self> {
         let (finishing, unit) = (shot.look.finishing?, shot.surface.placement().radius);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::ink::{Ink, Near};
-use super::{Hand, PARALLEL, STEP};
+use super::{Finisher, PARALLEL, STEP};
 use crate::drawing::chain::{Gaps, bridge};
 use crate::drawing::family_strokes::FamilyStrokes;
 use crate::drawing::stroke::{Point, Stroke};
@@ -36,7 +36,7 @@ const LONGEST_BAY: usize = 256;
 /// A stroke, after its number in the ink.
 type Laid = (u32, Stroke);
 
-impl Hand {
+impl Finisher {
     /// Lays contours and the lines along edges. Returns each stroke's number in the ink.
     pub(super) fn lay_outlines(
         &self,

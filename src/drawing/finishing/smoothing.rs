@@ -3,14 +3,14 @@
 //! The filter is a Gaussian with Tukey's twicing: what it removed is smoothed again and put back, so a curve does not
 //! shrink.
 
-use super::{Hand, STEP};
+use super::{Finisher, STEP};
 use crate::drawing::stroke::{Place, Point, Stroke};
 
 /// A corner has straight arms of this many steps, whose directions have less than this cosine.
 const ARM: usize = 4;
 const CORNER_COSINE: f32 = 0.55;
 
-impl Hand {
+impl Finisher {
     /// Smooths over `width` grains, moving no point by more than `most`. A step of over `straight` grains is a
     /// straight edge of the shape, and stays as it is; between such edges the points come out evenly spaced.
     pub(super) fn smoothed(&self, stroke: &Stroke, [width, most]: [f32; 2], straight: f32) -> Stroke {

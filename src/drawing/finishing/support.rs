@@ -5,7 +5,7 @@
 //! line is followed through a weak stretch to where it fades. Width grows smoothly with support, so that a stroke
 //! does not flicker as the view turns.
 
-use super::Hand;
+use super::Finisher;
 use super::ink::Ink;
 use crate::drawing::stroke::Stroke;
 
@@ -32,7 +32,7 @@ fn emphasised(opacity: f32) -> f32 {
     opacity * (1.0 + EMPHASIS * opacity.powi(4))
 }
 
-impl Hand {
+impl Finisher {
     fn levels(&self) -> [f32; 3] {
         SUPPORT.map(|level| level * self.grain / self.finishing.detail.sqrt())
     }

@@ -1,7 +1,7 @@
 //! A pen lifts off the paper at a stroke's free end.
 
 use super::ink::Ink;
-use super::{Hand, STEP};
+use super::{Finisher, STEP};
 use crate::drawing::stroke::{Point, Stroke};
 
 /// The longest taper, which is also at most this share of the stroke.
@@ -10,7 +10,7 @@ const MOST_SHARE: f32 = 0.45;
 /// The width of the tip, as a share of the stroke's.
 const TIP: f32 = 0.2;
 
-impl Hand {
+impl Finisher {
     /// Narrows each end to the width of the ink that it runs into, or to a tip if there is none.
     pub(super) fn taper(&self, stroke: &mut Stroke, number: u32, ink: &Ink) {
         let (total, reach) = (stroke.length(), 1.1 * self.room(stroke.end(0).width.max(stroke.end(1).width)));

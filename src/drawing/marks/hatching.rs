@@ -95,7 +95,7 @@ fn widths(view: &View, points: &[HatchPoint], shares: &[f32], dither: f32) -> Ve
         values
     };
     let gaps = smoothed(points.iter().map(gap).collect(), 2);
-    if let Some(pen) = view.finish.plotter_pen {
+    if let Some(pen) = view.options.plotter_pen {
         let margin = |((point, gap), share): ((&HatchPoint, f32), &f32)| {
             // In shadow, to drop a curve because its own gap is narrow would leave a white streak.
             let evenness = 1.0 + (point.evenness - 1.0) * (5.0 * share - 1.5).clamp(0.0, 1.0);
@@ -149,7 +149,7 @@ fn add_inked_parts(view: &View, stroke: Stroke, strokes: &mut Vec<Stroke>) {
 
 /// With its round ends kept within the outline, and no more points than it needs. `None` for a speck.
 fn finished(view: &View, mut stroke: Stroke) -> Option<Stroke> {
-    if let Some(pen) = view.finish.plotter_pen {
+    if let Some(pen) = view.options.plotter_pen {
         stroke.points.iter_mut().for_each(|point| point.width = pen);
     }
     let (length, is_closed) = (stroke.length(), stroke.is_closed());
@@ -166,6 +166,6 @@ fn finished(view: &View, mut stroke: Stroke) -> Option<Stroke> {
         let inner = stroke.steps().flat_map(|[from, to]| [from.towards(to, 0.25), from.towards(to, 0.75)]);
         stroke.points = [stroke.end(0)].into_iter().chain(inner).chain([stroke.end(1)]).collect();
     }
-    stroke.simplify(view.finish.tolerance);
+    stroke.simplify(view.options.tolerance);
     Some(stroke)
 }

@@ -6,7 +6,7 @@ mod stipple;
 
 use nalgebra::Vector3;
 
-use super::options::Finish;
+use super::options::StrokeOptions;
 use super::stroke::{Nib, Place, Point, Stroke};
 use crate::look::{ToneMarks, picture_scale};
 use crate::pattern::{Extent, Site, area_within};
@@ -44,24 +44,24 @@ struct View<'a> {
     projector: &'a Projector,
     depths: &'a DepthMap,
     darkness: Darkness<'a>,
-    finish: Finish,
+    options: StrokeOptions,
     /// In pixels.
     spacing: f32,
 }
 
 /// The layers of marks that a shot's look asks for.
-pub(super) fn draw(shot: &Shot, projector: &Projector, finish: Finish) -> Vec<MarkLayer> {
+pub(super) fn draw(shot: &Shot, projector: &Projector, options: StrokeOptions) -> Vec<MarkLayer> {
     let Some(marks) = &shot.look.marks else { return Vec::new() };
     let depths = depth_map(shot, projector, 1.0);
     let darkness = Darkness::new(shot, marks, &depths);
-    let view = View { shot, marks, projector, depths: &depths, darkness, finish, spacing: spacing(marks, finish) };
+    let view = View { shot, marks, projector, depths: &depths, darkness, options, spacing: spacing(marks, options) };
 
     let bounds = projector.ball_bounds();
     let in_picture = |centre, radius| bounds(centre, radius, 0.0).is_some();
     let (apart, extent) = view.pattern(Extent::Where(&in_picture));
 
     let layer = |name, width, strokes| {
-        let nib = Nib { width: finish.plotter_pen.unwrap_or(width), paint: marks.paint, opacity: 1.0, dashes: None };
+        let nib = Nib { width: options.plotter_pen.unwrap_or(width), paint: marks.paint, opacity: 1.0, dashes: None };
         MarkLayer { name, nib, strokes }
     };
     if marks.kind == Marks::Stipple {
@@ -83,13 +83,13 @@ fn depth_map(shot: &Shot, projector: &Projector, share: f32) -> DepthMap {
 }
 
 /// The distance between marks at their closest, in pixels.
-fn spacing(marks: &ToneMarks, finish: Finish) -> f32 {
+fn spacing(marks: &ToneMarks, options: StrokeOptions) -> f32 {
     let (usual, in_pens, least) = match marks.kind {
         Marks::Stipple => (stipple::SPACING, stipple::PEN_SPACING, 0.5 * LEAST_SPACING),
         _ => (hatching::SPACING, hatching::PEN_SPACING, LEAST_SPACING),
     };
-    let scale = picture_scale(finish.pens_as_in);
-    let automatic = finish.plotter_pen.map_or((usual * scale).max(least), |pen| in_pens * pen);
+    let scale = picture_scale(options.pens_as_in);
+    let automatic = options.plotter_pen.map_or((usual * scale).max(least), |pen| in_pens * pen);
     marks.spacing.map_or(automatic, |spacing| spacing * scale)
 }
 

@@ -21,7 +21,7 @@ const LENGTH: f32 = 0.04;
 
 /// The dots' width, and the dots.
 pub(super) fn draw(view: &View, dots: &Dots) -> (f32, Vec<Stroke>) {
-    let width = view.finish.plotter_pen.unwrap_or(view.spacing * WIDTH);
+    let width = view.options.plotter_pen.unwrap_or(view.spacing * WIDTH);
     let ink = std::f32::consts::FRAC_PI_4 * width * width;
     let dot = |(index, (site, normal)): (usize, &(Site, Vector3<f32>))| {
         let normal = view.seen_side(site, *normal)?;
