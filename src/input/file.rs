@@ -1,65 +1,14 @@
-//! Paths and files. The readers themselves see only bytes.
+//! Paths and files. The readers of meshes see only bytes.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
-
-use super::format::{EXTENSIONS, MeshFormat};
 use super::refusal::refusal;
-use super::{foreign, gltf, gzip};
-use crate::mesh::Mesh;
 use crate::{Error, ReadError, Result, memory};
-
-impl Mesh {
-    /// Reads a mesh as the file has it, in the format that its extension names: one of
-    /// [`EXTENSIONS`](crate::input::EXTENSIONS), in any case, with or without `.gz` after it.
-    ///
-    /// STL has no shared vertices, so its corners are welded where they are equal.
-    pub fn read(path: impl AsRef<Path>) -> Result<Mesh> {
-        let path = path.as_ref();
-        read_mesh(path).map_err(|cause| Error::file(path, cause))
-    }
-}
-
-/// Whether a file's name ends in one of [`EXTENSIONS`], in any case, with or without `.gz` after it.
-pub fn is_mesh_name(path: &Path) -> bool {
-    MeshFormat::of_extension(&extension(path)).is_some()
-}
-
-/// The separate files that a glTF or a volume's header names, whether or not they exist, and the mask and intrinsics
-/// that lie beside a map. No geometry is read.
-///
-/// There are none for other formats, or for a file that cannot be understood.
-pub fn companions(path: &Path) -> Vec<PathBuf> {
-    let names = || {
-        let mut file = BufReader::new(File::open(path).ok()?);
-        match gzip::is_packed(file.fill_buf().ok()?) {
-            true => gltf::buffer_names(gzip::limited(file.get_ref().metadata().ok()?.len(), MultiGzDecoder::new(file))),
-            false => gltf::buffer_names(file),
-        }
-    };
-    match MeshFormat::of_extension(&extension(path)) == Some(MeshFormat::Gltf) && path.is_file() {
-        true => names().iter().flatten().map(|name| path.with_file_name(name)).collect(),
-        false => super::shape::companions(path),
-    }
-}
 
 /// The extension in lower case, less any `.gz`.
 pub(super) fn extension(path: &Path) -> String {
     let last = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     if last(path) == "gz" { last(&path.with_extension("")) } else { last(path) }
-}
-
-fn read_mesh(path: &Path) -> Result<Mesh> {
-    size(path)?;
-    let extension = extension(path);
-    let Some(format) = MeshFormat::of_extension(&extension) else {
-        let unknown = ReadError::UnknownExtension { known: EXTENSIONS };
-        return Err(refusal(foreign::by_extension(&extension).unwrap_or(unknown)));
-    };
-    Mesh::from_bytes_with(load(path)?, format, |name| load(&beside(path, name, ReadError::OutsideFolder)?))
 }
 
 pub(super) fn size(path: &Path) -> Result<u64> {

@@ -27,8 +27,8 @@ mod three_mf;
 mod volume;
 mod zeros;
 
-pub use file::{companions, is_mesh_name};
 pub use format::{EXTENSIONS, MeshFormat};
 #[doc(hidden)]
 pub use shape::field_extensions;
 pub(crate) use shape::is_volume_name;
+pub use shape::{companions, is_mesh_name};

@@ -1,11 +1,17 @@
 //! Which reader a file goes to.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::MultiGzDecoder;
+
+use super::format::{EXTENSIONS, MeshFormat};
+use super::refusal::refusal;
 use super::stream::Stream;
-use super::{file, map, npy, volume};
+use super::{file, foreign, gltf, gzip, map, npy, volume};
 use crate::settings::{Preparation, Reading};
-use crate::{Error, Mesh, Result, Shape};
+use crate::{Error, Mesh, ReadError, Result, Shape};
 
 impl Shape {
     /// Reads a mesh, a volume or a map, by its extension. The settings `read-as`, `normals`, `mask` and `intrinsics` say
@@ -29,6 +35,34 @@ impl Shape {
     }
 }
 
+impl Mesh {
+    /// Reads a mesh as the file has it, in the format that its extension names: one of
+    /// [`EXTENSIONS`](crate::input::EXTENSIONS), in any case, with or without `.gz` after it.
+    ///
+    /// STL has no shared vertices, so its corners are welded where they are equal.
+    pub fn read(path: impl AsRef<Path>) -> Result<Mesh> {
+        let path = path.as_ref();
+        read_mesh(path).map_err(|cause| Error::file(path, cause))
+    }
+}
+
+fn read_mesh(path: &Path) -> Result<Mesh> {
+    file::size(path)?;
+    let extension = file::extension(path);
+    let Some(format) = MeshFormat::of_extension(&extension) else {
+        let unknown = ReadError::UnknownExtension { known: EXTENSIONS };
+        return Err(refusal(foreign::by_extension(&extension).unwrap_or(unknown)));
+    };
+    Mesh::from_bytes_with(file::load(path)?, format, |name| {
+        file::load(&file::beside(path, name, ReadError::OutsideFolder)?)
+    })
+}
+
+/// Whether a file's name ends in one of [`EXTENSIONS`], in any case, with or without `.gz` after it.
+pub fn is_mesh_name(path: &Path) -> bool {
+    MeshFormat::of_extension(&file::extension(path)).is_some()
+}
+
 /// Whether a `.npy` is more than a picture of a few channels.
 fn holds_a_volume(path: &Path) -> bool {
     let header = Stream::open(path).and_then(|mut stream| npy::header(&mut stream));
@@ -46,8 +80,26 @@ pub(crate) fn is_volume_name(path: &Path) -> bool {
     volume::EXTENSIONS.contains(&&*extension) && !["npy", "hdr", "map", "rec"].contains(&&*extension)
 }
 
+/// The separate files that a glTF or a volume's header names, whether or not they exist, and the mask and intrinsics
+/// that lie beside a map. No geometry is read.
+///
+/// There are none for other formats, or for a file that cannot be understood.
+pub fn companions(path: &Path) -> Vec<PathBuf> {
+    let names = || {
+        let mut file = BufReader::new(File::open(path).ok()?);
+        match gzip::is_packed(file.fill_buf().ok()?) {
+            true => gltf::buffer_names(gzip::limited(file.get_ref().metadata().ok()?.len(), MultiGzDecoder::new(file))),
+            false => gltf::buffer_names(file),
+        }
+    };
+    match MeshFormat::of_extension(&file::extension(path)) == Some(MeshFormat::Gltf) && path.is_file() {
+        true => names().iter().flatten().map(|name| path.with_file_name(name)).collect(),
+        false => field_companions(path),
+    }
+}
+
 /// The files that a volume or a map is read with.
-pub(super) fn companions(path: &Path) -> Vec<PathBuf> {
+fn field_companions(path: &Path) -> Vec<PathBuf> {
     let extension = file::extension(path);
     match map::EXTENSIONS.contains(&&*extension) {
         true => map::companions(path).into_iter().flatten().collect(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::statements;
+use super::statements::statements;
 use crate::input::names::{Materials, path};
 use crate::input::text::{self, Lines, Words};
 use crate::mesh::{Contents, Label, Labels, Shading};

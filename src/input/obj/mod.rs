@@ -5,6 +5,7 @@
 //! itself, and passes on only placeholders for them and faces without their texture and normal indices.
 
 mod labels;
+mod statements;
 
 use std::borrow::Cow;
 
@@ -13,10 +14,11 @@ use rayon::prelude::*;
 
 use super::geometry::{Geometry, check_room};
 use super::refusal::{at_line, cut_off, malformed};
-use super::text::{self, Line, Lines, Words};
+use super::text::{self, Lines, Words};
 use crate::mesh::{Label, MOST_SHADED_TRIANGLES, Shading};
 use crate::{Result, memory};
 use labels::Mark;
+use statements::statements;
 
 const PLACEHOLDER: &[u8] = b"v 0 0 0\n";
 
@@ -106,23 +108,6 @@ fn filter_file(text: &[u8]) -> Result<(Vec<Filtered>, Vec<[Shading; 3]>)> {
     let normals =
         (triangles <= MOST_SHADED_TRIANGLES && may_be_hard && has_normals()).then(|| labels::corner_normals(text));
     Ok((pieces, normals.unwrap_or_default()))
-}
-
-/// Each statement and its first line, with continued lines joined. A comment may end in a backslash and join nothing.
-fn statements(mut lines: Lines<'_>) -> impl Iterator<Item = (usize, Cow<'_, [u8]>)> {
-    std::iter::from_fn(move || {
-        let Line { text, number } = lines.next()?;
-        let mut statement = Cow::Borrowed(text);
-        if text::continued(text).is_some() && !text.contains(&b'#') {
-            while let Some(length) = text::continued(&statement).map(<[u8]>::len) {
-                let joined = statement.to_mut();
-                joined.truncate(length);
-                joined.push(b' ');
-                joined.extend(lines.next().map_or(&[][..], |line| line.text));
-            }
-        }
-        Some((number, statement))
-    })
 }
 
 fn filter(lines: Lines) -> Result<Filtered> {

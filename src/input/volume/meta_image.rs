@@ -5,6 +5,7 @@ use std::path::Path;
 use nalgebra::{Matrix3, Vector3};
 
 use super::headers::Fields;
+use super::lattice;
 use crate::field::Scalar;
 use crate::input::refusal::{malformed, unsupported};
 use crate::input::stream::{Packing, Stream};
@@ -63,7 +64,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
     }
     let big_endian = switch("BinaryDataByteOrderMSB").or(switch("ElementByteOrderMSB")).unwrap_or(false);
     let sides = fields.sides("DimSize", "NDims")?;
-    let (layout, dimensions) = (super::layout(&sides, scalar, big_endian)?, sides.len());
+    let (layout, dimensions) = (lattice::layout(&sides, scalar, big_endian)?, sides.len());
     let read = |mut data: Stream| {
         data.skip(fields.integer("HeaderSize", 0)?, &layout)?;
         if switch("CompressedData") == Some(true) {
@@ -86,7 +87,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
     let directions = turn.as_ref().map(|turn| Matrix3::from_fn(|row, axis| turn[axis * dimensions + row]));
     let axes = directions.unwrap_or(Matrix3::identity())
         * Matrix3::from_diagonal(&vector(&["ElementSpacing", "ElementSize"], 1.0)?);
-    let mut volume = super::placed(&layout, samples, axes, vector(&["Offset", "Position", "Origin"], 0.0)?)?;
+    let mut volume = lattice::placed(&layout, samples, axes, vector(&["Offset", "Position", "Origin"], 0.0)?)?;
     // ITK's space runs to the left, the back and the head.
     volume.conventions.up = Axis::Z;
     Ok(volume)

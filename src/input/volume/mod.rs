@@ -1,6 +1,7 @@
 //! The formats of volumes.
 
 mod headers;
+mod lattice;
 mod meta_image;
 mod mrc;
 mod nifti;
@@ -8,13 +9,9 @@ mod nrrd;
 
 use std::path::Path;
 
-use nalgebra::{Matrix3, Vector3};
-
 use super::npy;
-use super::refusal::unsupported;
-use super::stream::{Layout, Stream};
-use crate::field::{Samples, Scalar, require_size};
-use crate::{Result, Volume, limits};
+use super::stream::Stream;
+use crate::{Result, Volume};
 
 /// In lower case. `.gz` may follow each.
 pub(super) const EXTENSIONS: &[&str] =
@@ -28,7 +25,7 @@ pub(super) fn read(path: &Path, extension: &str) -> Result<Volume> {
         "mha" | "mhd" => meta_image::read(stream, path),
         "npy" => {
             let npy::Header { layout, is_row_major } = npy::header(&mut stream)?;
-            let shape = three_sides(&layout.shape)?;
+            let shape = lattice::three_sides(&layout.shape)?;
             Volume::of_samples(shape, stream.samples(&layout)?, is_row_major)
         }
         _ => mrc::read(stream),
@@ -44,22 +41,4 @@ pub(super) fn data_file(path: &Path, extension: &str) -> Option<String> {
         "mha" | "mhd" => meta_image::data_file(&meta_image::fields(&mut stream()?).ok()?).ok()?.map(String::from),
         _ => None,
     }
-}
-
-fn three_sides(shape: &[usize]) -> Result<[usize; 3]> {
-    let refusal = || unsupported(&format!("it has {} dimensions, and a volume has 3; save one volume", shape.len()));
-    let sides = shape.try_into().map_err(|_| refusal())?;
-    require_size(shape, limits::VOXELS).map(|()| sides)
-}
-
-/// For a header's sides, from the fastest. Any beyond the third count frames, as of a film.
-fn layout(sides: &[usize], scalar: Scalar, big_endian: bool) -> Result<Layout> {
-    let (shape, more) = sides.split_at(sides.len().min(3));
-    Ok(Layout { shape: three_sides(shape)?.into(), frames: crate::field::count(more).max(1), scalar, big_endian })
-}
-
-/// `axes` has a step along each side in a column.
-fn placed(layout: &Layout, samples: Samples, axes: Matrix3<f64>, origin: Vector3<f64>) -> Result<Volume> {
-    let affine = axes.to_homogeneous().append_translation(&origin).transpose();
-    Volume::of_samples(three_sides(&layout.shape)?, samples, false)?.with_affine(affine.into())
 }

@@ -3,6 +3,7 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::headers::Record;
+use super::lattice;
 use crate::field::Scalar;
 use crate::input::refusal::{malformed, unsupported};
 use crate::input::stream::Stream;
@@ -33,7 +34,7 @@ pub(super) fn read(mut stream: Stream) -> Result<Volume> {
             return Err(unsupported(&format!("its mode, {mode}, is not one real number a voxel; save it in mode 2")));
         }
     };
-    let layout = super::layout(&record.sides(0, 4, 3)?, scalar, record.big_endian)?;
+    let layout = lattice::layout(&record.sides(0, 4, 3)?, scalar, record.big_endian)?;
     stream.skip(integer(24).max(0), &layout)?;
 
     // The cell's edges a, b and c, with a along x and b in the plane of x and y.
@@ -47,5 +48,5 @@ pub(super) fn read(mut stream: Stream) -> Result<Volume> {
     let axes = Matrix3::from_columns(&order.map(|axis| edges[axis] * spacing(axis).unwrap_or(1.0)));
     let origin = Some(Vector3::from([50, 51, 52].map(float))).filter(|origin| origin.norm().is_normal());
     let start = axes * Vector3::from([5, 6, 7].map(|word| integer(word) as f64));
-    super::placed(&layout, stream.samples(&layout)?, axes, origin.unwrap_or(start))
+    lattice::placed(&layout, stream.samples(&layout)?, axes, origin.unwrap_or(start))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion, Vector3};
 
 use super::headers::Record;
+use super::lattice;
 use crate::field::Scalar;
 use crate::input::refusal::{malformed, unsupported};
 use crate::input::stream::{Packing, Stream};
@@ -69,7 +70,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
         dimensions @ 1..=7 => dimensions as usize,
         other => return Err(malformed(format!("its header gives {other} dimensions"))),
     };
-    let layout = super::layout(&record.sides(version.dim + side, side, dimensions)?, scalar, record.big_endian)?;
+    let layout = lattice::layout(&record.sides(version.dim + side, side, dimensions)?, scalar, record.big_endian)?;
     let offset =
         if real == 4 { record.float(version.vox_offset, 4) as i64 } else { record.integer(version.vox_offset, 8) };
     let mut samples = if magic == b"n+" {
@@ -89,7 +90,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
         (samples.slope, samples.intercept) = (slope, if intercept.is_finite() { intercept } else { 0.0 });
     }
     let (axes, origin) = placement(&record, version, magic[0] == b'n');
-    let mut volume = super::placed(&layout, samples, axes, origin)?;
+    let mut volume = lattice::placed(&layout, samples, axes, origin)?;
     let units = record.integer(version.xyzt_units, if real == 4 { 1 } else { 4 }) & 7;
     volume.conventions.unit =
         [Unit::Metre, Unit::Millimetre, Unit::Micrometre].get((units as usize).wrapping_sub(1)).copied();

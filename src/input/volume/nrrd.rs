@@ -5,6 +5,7 @@ use std::path::Path;
 use nalgebra::{Matrix3, Vector3};
 
 use super::headers::Fields;
+use super::lattice;
 use crate::field::Scalar;
 use crate::input::refusal::{malformed, unsupported};
 use crate::input::stream::{Packing, Stream};
@@ -74,7 +75,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
         _ if is_text || scalar.bytes() == 1 => false,
         _ => return Err(malformed("its header does not say whether 'endian' is little or big")),
     };
-    let layout = super::layout(&sides, scalar, big_endian)?;
+    let layout = lattice::layout(&sides, scalar, big_endian)?;
     let read = |mut data: Stream| {
         for _ in 0..fields.integer("line skip", 0)? {
             data.line()?.ok_or_else(|| malformed("it says to skip more lines than there are"))?;
@@ -109,7 +110,7 @@ pub(super) fn read(mut stream: Stream, path: &Path) -> Result<Volume> {
         axes.row_mut(0).neg_mut();
         origin.x = -origin.x;
     }
-    let mut volume = super::placed(&layout, samples, axes, origin)?;
+    let mut volume = lattice::placed(&layout, samples, axes, origin)?;
     volume.faces_back = is("ras", "right-anterior") || is("las", "left-anterior");
     if volume.faces_back || is("lps", "left-posterior") {
         volume.conventions.up = Axis::Z;
