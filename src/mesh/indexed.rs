@@ -9,8 +9,9 @@ use serde::Serialize;
 use super::adjacency::Adjacency;
 use super::conventions::Conventions;
 use super::indices::{BLOCK, NONE, drop_unused, ends, ordered, retain_flagged};
-use super::parts::{Contents, Labels};
+use super::parts::{Contents, Label, Labels};
 use super::placement::{Placement, box_around};
+use super::shading::Shading;
 use super::supplied::Supplied;
 use crate::{Error, MeshError, Result, limits};
 
@@ -141,6 +142,32 @@ impl Mesh {
     /// The lowest and highest corners of the box around the vertices, in the file's coordinates.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
         box_around(self.positions.par_iter().map(|&point| self.placement.to_file(point)))
+    }
+
+    /// The index of the part that a triangle belongs to.
+    pub fn part_of(&self, triangle: usize) -> u32 {
+        self.labels.of(triangle).part
+    }
+
+    /// Puts each triangle in the part that `parts` gives it, by its index among `names`.
+    pub(crate) fn set_parts(&mut self, names: impl Iterator<Item = String>, parts: impl Iterator<Item = u32>) {
+        self.labels.0.resize(self.triangles.len(), Label::default());
+        self.labels.0.iter_mut().zip(parts).for_each(|(label, part)| label.part = part);
+        Arc::make_mut(&mut self.contents).parts = names.map(|name| name.as_str().into()).collect();
+    }
+
+    /// Forgets shading that is smooth everywhere. Exporters write that for any shape, so it is evidence of nothing.
+    pub(crate) fn forget_uniform_shading(&mut self) {
+        let mut first = vec![Shading::UNKNOWN; if self.labels.is_empty() { 0 } else { self.positions.len() }];
+        let corners = self.triangles.iter().zip(&self.labels.0).flat_map(|(t, label)| t.iter().zip(label.shading));
+        for (&vertex, shading) in corners {
+            match first[vertex as usize].differs_from(shading) {
+                Some(true) => return,
+                Some(false) => {}
+                None => first[vertex as usize] = shading,
+            }
+        }
+        self.labels.forget_shading();
     }
 
     pub(super) fn adjacency(&self) -> Arc<Adjacency> {

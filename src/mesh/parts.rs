@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix3x4, Matrix4};
 
-use super::indexed::Mesh;
 use super::shading::Shading;
 
 /// What a triangle keeps through repair and refinement.
@@ -142,19 +141,5 @@ impl Contents {
     /// Whether the file tells parts apart. If not, the connected components serve.
     pub fn names_parts(&self) -> bool {
         self.parts.len() > 1
-    }
-}
-
-impl Mesh {
-    /// The index of the part that a triangle belongs to.
-    pub fn part_of(&self, triangle: usize) -> u32 {
-        self.labels.of(triangle).part
-    }
-
-    /// Puts each triangle in the part that `parts` gives it, by its index among `names`.
-    pub(crate) fn set_parts(&mut self, names: impl Iterator<Item = String>, parts: impl Iterator<Item = u32>) {
-        self.labels.0.resize(self.triangles.len(), Label::default());
-        self.labels.0.iter_mut().zip(parts).for_each(|(label, part)| label.part = part);
-        Arc::make_mut(&mut self.contents).parts = names.map(|name| name.as_str().into()).collect();
     }
 }

@@ -2,8 +2,6 @@
 
 use nalgebra::{Vector2, Vector3};
 
-use super::indexed::Mesh;
-
 /// The shading of a mesh with more triangles than this is not read. At that density, the shape tells enough.
 pub(crate) const MOST_SHADED_TRIANGLES: usize = 200_000;
 
@@ -20,7 +18,7 @@ const FIRST_NORMAL: u16 = u16::MAX - STEPS * STEPS;
 pub(crate) struct Shading(u16);
 
 impl Shading {
-    const UNKNOWN: Self = Self(0);
+    pub const UNKNOWN: Self = Self(0);
     pub const FLAT: Self = Self(1);
 
     /// A smoothing group. Group 0 is flat.
@@ -59,20 +57,4 @@ impl Shading {
 /// Between the octahedron's upper and lower halves.
 fn folded(point: Vector2<f32>) -> Vector2<f32> {
     point.yx().zip_map(&point, |other, own| (1.0 - other.abs()).copysign(own))
-}
-
-impl Mesh {
-    /// Forgets shading that is smooth everywhere. Exporters write that for any shape, so it is evidence of nothing.
-    pub(crate) fn forget_uniform_shading(&mut self) {
-        let mut first = vec![Shading::UNKNOWN; if self.labels.is_empty() { 0 } else { self.positions.len() }];
-        let corners = self.triangles.iter().zip(&self.labels.0).flat_map(|(t, label)| t.iter().zip(label.shading));
-        for (&vertex, shading) in corners {
-            match first[vertex as usize].differs_from(shading) {
-                Some(true) => return,
-                Some(false) => {}
-                None => first[vertex as usize] = shading,
-            }
-        }
-        self.labels.forget_shading();
-    }
 }

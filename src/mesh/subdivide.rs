@@ -182,14 +182,3 @@ impl Mesh {
         }
     }
 }
-
-#[test]
-fn the_adjacency_that_is_handed_on_is_the_true_one() {
-    for name in ["klein", "tablecloth", "cube"] {
-        let repaired = (super::shapes::named(name).unwrap().build)().repaired().unwrap().0;
-        for mesh in [repaired.subdivided(1).unwrap(), repaired] {
-            let fresh = Adjacency::new(&mesh.triangles, mesh.positions.len());
-            assert!(mesh.known_adjacency.unwrap().pairs().eq(fresh.pairs()), "{name}");
-        }
-    }
-}

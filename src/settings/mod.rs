@@ -6,6 +6,7 @@ mod needs;
 mod paint;
 pub(crate) mod paper;
 pub(crate) mod planes;
+mod printing;
 mod sections;
 pub mod xf;
 

@@ -1,7 +1,5 @@
 //! Sizes of paper, and how a picture lies on one.
 
-use super::Printing;
-
 /// A pixel of CSS and SVG, at 96 to the inch, in millimetres.
 pub(crate) const PIXEL_MM: f64 = 25.4 / 96.0;
 
@@ -36,22 +34,4 @@ pub(super) fn named(name: &str) -> Option<[f64; 2]> {
 pub(crate) fn pixel_mm(paper: Option<[f64; 2]>, margin: f64, size: [u32; 2]) -> f64 {
     let fit = |paper: [f64; 2], axis: usize| (paper[axis] - 2.0 * margin) / f64::from(size[axis]);
     paper.map_or(PIXEL_MM, |paper| fit(paper, 0).min(fit(paper, 1)))
-}
-
-impl Printing {
-    /// Whether they ask for a plate.
-    pub fn is_plate(&self) -> bool {
-        self.plate || !self.plate_views.is_empty()
-    }
-
-    /// A square picture, lengthened to the shape of the paper within its margins.
-    pub(crate) fn shaped(&self, square: [u32; 2]) -> [u32; 2] {
-        let (margin, most) = (self.margin.unwrap_or(0.0), f64::from(crate::limits::PICTURE_SIDE));
-        match (self.paper, pixel_mm(self.paper, margin, square)) {
-            (Some(paper), pixel) if pixel > 0.0 => {
-                paper.map(|side| ((side - 2.0 * margin) / pixel + 1e-6).min(most) as u32)
-            }
-            _ => square,
-        }
-    }
 }

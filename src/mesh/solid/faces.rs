@@ -4,10 +4,10 @@
 //! free-form surface, which shows in their having neighbours of their own size at slight angles.
 
 use super::facets::Facets;
+use super::geometry::{Point, TOLERANCE, angle_between};
 use super::recover::{Region, SOFT};
 use super::revolved::{Kind, Revolved};
 use super::shell::{Seam, Shell};
-use super::{Point, TOLERANCE, angle_between};
 use crate::mesh::groups::Sets;
 
 /// Exact faces that meet at more than this, in radians, have a crease between them.

@@ -1,6 +1,6 @@
 //! The coplanar regions of a mesh: a solid's flat faces, and the facets of its curved ones.
 
-use super::Point;
+use super::geometry::Point;
 use nalgebra::Vector4;
 
 use super::lists::Lists;

@@ -9,6 +9,8 @@
 
 mod faces;
 mod facets;
+mod geometry;
+mod guide;
 mod lists;
 mod recover;
 mod refine;
@@ -23,22 +25,16 @@ use nalgebra::Vector3;
 use super::indexed::Mesh;
 use faces::{Face, Faces};
 pub(super) use facets::{COPLANAR, Facets};
+use geometry::angle_between;
+pub(crate) use guide::{Guide, Role, STEEPEST_BEVEL};
 use revolved::Kind;
 use rounds::Band;
 use shell::Seam;
 pub(super) use shell::Shell;
 
-type Point = Vector3<f64>;
-
-/// How far a vertex may lie from its face: a file's six digits move it nearly as much.
-const TOLERANCE: f64 = 2e-5;
-
 /// How far a chord may lie from its face: a fifth of a pixel, for a piece that has this many triangles to spend or more.
 const SAG: f64 = 5e-4;
 const FULL_SHARE: f64 = 200_000.0;
-
-/// The creases along a bevel bend by less than this, in radians. The edge of a sheet is no bevel.
-pub(crate) const STEEPEST_BEVEL: f64 = 67f64.to_radians();
 
 /// What is known of a triangle's shape. Curvature finds fewer true lines in each than in the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,26 +57,6 @@ pub(crate) struct Trait {
     pub relief: Relief,
     /// The width of the bevel that it is a part of, or 0.
     pub bevel: f32,
-}
-
-/// A straight piece of a line that the faces give.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Guide {
-    pub ends: [Vector3<f32>; 2],
-    /// For each end, the vertices of the edge that it lies on, or `NONE` and the triangle that it lies within.
-    pub joints: [[u32; 2]; 2],
-    pub triangle: u32,
-    /// That of the round or bevel that it runs along; infinite if there is none.
-    pub width: f32,
-    pub role: Role,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
-    /// Two faces meet there with no bend.
-    Tangent,
-    /// The middle of a round or bevel, between surfaces with these normals.
-    Middle { sides: [Vector3<f32>; 2], is_bevel: bool },
 }
 
 /// A hole or a shaft.
@@ -200,8 +176,4 @@ fn cylinders(shell: &Shell, faces: &Faces) -> Vec<Cylinder> {
         radius: surface.radius as f32,
     };
     found.into_values().map(cylinder).collect()
-}
-
-fn angle_between(a: Point, b: Point) -> f64 {
-    libm::atan2(a.cross(&b).norm(), a.dot(&b))
 }

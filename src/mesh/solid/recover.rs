@@ -8,10 +8,10 @@ use std::f64::consts::TAU;
 use rayon::prelude::*;
 
 use super::facets::{Facet, Facets};
+use super::geometry::{Point, TOLERANCE, angle_between};
 use super::lists::Lists;
 use super::revolved::{Axis, Kind, Revolved};
 use super::shell::{Seam, Shell};
-use super::{Point, TOLERANCE, angle_between};
 use crate::mesh::groups::Sets;
 
 /// Facets of one curved face meet at less than this, in radians. So a hexagon stays a hexagon.

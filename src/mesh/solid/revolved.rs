@@ -4,7 +4,7 @@
 
 use nalgebra::{Matrix3, Matrix4, SMatrix, SVector, Vector2, Vector4};
 
-use super::{Point, TOLERANCE, angle_between};
+use super::geometry::{Point, TOLERANCE, angle_between};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -10,11 +10,12 @@ use std::collections::{BTreeMap, BinaryHeap};
 use nalgebra::Matrix3;
 
 use super::faces::{Face, Faces};
+use super::geometry::{Point, angle_between};
+use super::guide::{Guide, Role, STEEPEST_BEVEL};
 use super::lists::Lists;
 use super::recover::SOFT;
 use super::revolved::Kind;
 use super::shell::{Seam, Shell};
-use super::{Guide, Point, Role, STEEPEST_BEVEL, angle_between};
 use crate::mesh::groups::Sets;
 use crate::mesh::indices::{NONE, ordered};
 

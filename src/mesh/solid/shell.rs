@@ -1,6 +1,6 @@
 //! A mesh in double precision whose edges can be split and flipped.
 
-use super::Point;
+use super::geometry::Point;
 use crate::mesh::adjacency::{Across, Adjacency};
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::{NONE, apex, clash, ends, next};

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use crate::limits;
-use crate::mesh::{Mesh, shapes};
+use crate::mesh::{Adjacency, Mesh, shapes};
 
 use super::{Flaws, assert_bounds, assert_near, flaws, points, volume};
 
@@ -59,4 +59,15 @@ fn shapes_have_their_sizes() {
     assert_near(shapes::cylinder(2.0, 3.0, 1000, 2).area(), TAU * 6.0);
     assert!((volume(&shapes::sphere(5)) / (4.0 / 3.0 * PI) - 1.0).abs() < 1e-3);
     assert!((volume(&shapes::torus(3.0, 1.0, 200, 200)) / (TAU * 3.0 * PI) - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn the_adjacency_that_is_handed_on_is_the_true_one() {
+    for name in ["klein", "tablecloth", "cube"] {
+        let repaired = (shapes::named(name).unwrap().build)().repaired().unwrap().0;
+        for mesh in [repaired.subdivided(1).unwrap(), repaired] {
+            let fresh = Adjacency::new(&mesh.triangles, mesh.positions.len());
+            assert!(mesh.known_adjacency.unwrap().pairs().eq(fresh.pairs()), "{name}");
+        }
+    }
 }
