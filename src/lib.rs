@@ -24,6 +24,7 @@ mod camera;
 mod catalogue;
 #[cfg(feature = "gl")]
 pub mod compare;
+mod digest;
 mod drawing;
 mod error;
 mod family;

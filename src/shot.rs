@@ -1,5 +1,7 @@
 //! One view of one surface, with all that is needed to draw it.
 
+use nalgebra::Vector3;
+
 use crate::camera::{Camera, Size};
 use crate::lines::{Criteria, ExtractorPool, Lines, Reach, Sight};
 use crate::look::{Finishing, Look, picture_scale};
@@ -66,9 +68,8 @@ impl<'a> Shot<'a> {
                 |k: usize| points.iter().any(|p| p[k] >= 0.0) && points.iter().any(|p| p[k] <= size[k] * p[3]);
             reaches(0) && reaches(1) && points.iter().any(|p| p[3] > 0.0)
         });
-        let shows = |[a, b, c]: [nalgebra::Vector3<f32>; 3]| {
-            self.surface.two_sided() || (b - a).cross(&(c - a)).dot(&eye.from(a)) > 0.0
-        };
+        let shows =
+            |[a, b, c]: [Vector3<f32>; 3]| self.surface.two_sided() || (b - a).cross(&(c - a)).dot(&eye.from(a)) > 0.0;
         match in_view.next() {
             None => Err(Error::View(ViewError::OutOfView)),
             Some(first) if shows(first) || in_view.any(shows) => Ok(()),
@@ -84,16 +85,14 @@ impl<'a> Shot<'a> {
     /// The same for lines whose pixels, those of an 800-pixel picture, are `scale` of this one's.
     fn sight_at(&self, scale: f32) -> Sight {
         let projector = Projector::new(&self.camera, self.size);
-        let pixel = projector.pixel_at(projector.depth(nalgebra::Vector3::zeros()).max(0.5));
+        let pixel = pixel_at_ball(&projector, (Vector3::zeros(), 1.0));
         Sight { pixel: scale * pixel as f32, ..self.sight() }
     }
 
     /// The look's criteria, for how large the model is in the picture.
     fn criteria_at(&self, scale: f32) -> Criteria {
         let projector = Projector::new(self.lines_camera.as_ref().unwrap_or(&self.camera), self.size);
-        let pixels = |Finishing { subject: (centre, radius), .. }| {
-            radius / projector.pixel_at(projector.depth(centre).max(0.5 * radius))
-        };
+        let pixels = |Finishing { subject: ball @ (_, radius), .. }| radius / pixel_at_ball(&projector, ball);
         self.look.criteria_at(self.look.finishing.map_or(0.0, pixels) as f32 * PIXEL / scale)
     }
 
@@ -115,4 +114,9 @@ impl<'a> Shot<'a> {
         let reach = if only_visible { Reach::Visible } else { criteria.reach };
         self.extractors.extract(self.surface, &self.sight_at(scale), &Criteria { reach, ..criteria })
     }
+}
+
+/// The side of a pixel in model space at a ball's centre, or at a depth of half its radius if that is more.
+pub(crate) fn pixel_at_ball(projector: &Projector, (centre, radius): (Vector3<f64>, f64)) -> f64 {
+    projector.pixel_at(projector.depth(centre).max(0.5 * radius))
 }

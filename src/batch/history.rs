@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::checksum::Checksum;
 use super::condition::{ends, starts_like, without_zeroed_tail};
@@ -16,6 +15,7 @@ use super::plan::{Extra, Plan};
 use super::recipe::Recipe;
 use super::views::Views;
 use crate::Result;
+use crate::digest::sha256_hex;
 
 /// A manifest, without its views, which the records hold too.
 #[derive(Deserialize)]
@@ -62,7 +62,7 @@ impl Earlier {
         let understood = |Document { program, mut plan, csv, meshes }| {
             plan.sort_all_objects();
             let description = json!([program.strip_prefix("drypoint ")?, plan]).to_string();
-            let fingerprint = Sha256::digest(description)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+            let fingerprint = sha256_hex(description.as_bytes())[..32].to_owned();
             let StoredPlan { settings, views, seed, vary, format, extras } = serde_json::from_value(plan).ok()?;
             let recipe = Recipe { program, settings, format }.varying(vary.into_iter(), seed);
             let plan = Plan { views, seed, extras, ..now.clone() };

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rustls::crypto::CryptoProvider;
-use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 use super::cache::ModelCache;
 use super::entry::Source;
+use crate::digest::sha256_hex;
 use crate::output::{Pending, make_folder};
 use crate::{CatalogueError, Error, Result};
 
@@ -65,7 +65,7 @@ impl Host {
         let path = cache.path_of(source)?;
         if path.exists() {
             return match std::fs::read(&path) {
-                Ok(bytes) if sha256(&bytes) == source.sha256 => Ok(false),
+                Ok(bytes) if sha256_hex(&bytes) == source.sha256 => Ok(false),
                 Ok(_) => Err(Error::Catalogue(CatalogueError::Occupied(path))),
                 Err(source) => Err(Error::Catalogue(CatalogueError::Unreadable { path, source })),
             };
@@ -75,7 +75,7 @@ impl Host {
         let bytes = download().map_err(|error| {
             Error::Catalogue(CatalogueError::Download { address: address.clone(), source: error.into() })
         })?;
-        let found = sha256(&bytes);
+        let found = sha256_hex(&bytes);
         if found != source.sha256 {
             return Err(Error::Catalogue(CatalogueError::WrongHash {
                 address,
@@ -92,8 +92,4 @@ impl Host {
 #[expect(deprecated, reason = "it has no post-quantum key exchange, which public files with known hashes do not need")]
 pub(super) fn cryptography() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

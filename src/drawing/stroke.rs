@@ -2,7 +2,7 @@
 
 use nalgebra::Vector2;
 
-use crate::settings::{Paint, Rgb};
+use crate::settings::Paint;
 
 /// A place on the page, in pixels to the right of and below its top left corner.
 pub type Place = Vector2<f32>;
@@ -64,13 +64,6 @@ pub struct Nib {
     pub opacity: f32,
     /// The lengths of a dash, without its round ends, and of the gap between two, if they are dashed.
     pub dashes: Option<[f32; 2]>,
-}
-
-impl Nib {
-    /// The colour that is laid down. The inverse is the difference from white.
-    pub(crate) fn colour(&self) -> Rgb {
-        self.paint.rgb().unwrap_or([1.0; 3])
-    }
 }
 
 /// One movement of the pen.

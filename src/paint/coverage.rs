@@ -31,10 +31,15 @@ impl Steps {
     }
 }
 
-/// How far from a step's middle line a pixel's centre can be, and still get ink.
+/// How far from the middle line of a stroke of this width a pixel's centre can be, and still get ink.
+#[inline(always)]
+pub(crate) fn pen_reach(width: f32) -> f32 {
+    0.5 * width + 0.5
+}
+
 #[inline(always)]
 fn reach([from, to]: &[Point; 2]) -> f32 {
-    0.5 * from.width.max(to.width) + 0.5
+    pen_reach(from.width.max(to.width))
 }
 
 /// The first and last row that a step may touch.

@@ -197,7 +197,7 @@ impl Dxf<'_> {
                 put!(file, 62 => 7, 6 => layer.map_or("Continuous", |layer| line_type(layer).0));
                 match layer.map(|layer| &layer.marks) {
                     Some(Marks::Strokes(nib, _)) => {
-                        file.colour(Some(nib.colour()).filter(|&colour| colour != [0.0; 3]));
+                        file.colour(Some(nib.paint.source_colour()).filter(|&colour| colour != [0.0; 3]));
                         file.put(370, file.weight(nib.width));
                     }
                     _ => file.put(370, -3),

@@ -115,7 +115,7 @@ impl Document {
         tolerance: f32,
         round: &impl Fn(f32) -> f32,
     ) {
-        let [red, green, blue] = nib.colour();
+        let [red, green, blue] = nib.paint.source_colour();
         content.set_stroke_rgb(red, green, blue).set_fill_rgb(red, green, blue).set_line_join(LineJoinStyle::RoundJoin);
         content.set_dash_pattern(nib.dashes.into_iter().flatten(), 0.0);
         let blend = if nib.paint == Paint::Inverse { BlendMode::Difference } else { BlendMode::Normal };

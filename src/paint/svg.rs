@@ -93,7 +93,7 @@ fn write_strokes(
     tolerance: f32,
     round: &(impl Fn(f32) -> f32 + Sync),
 ) -> io::Result<()> {
-    write!(out, r#" fill="none" stroke="{}" stroke-width="{}""#, hex(nib.colour()), nib.width)?;
+    write!(out, r#" fill="none" stroke="{}" stroke-width="{}""#, hex(nib.paint.source_colour()), nib.width)?;
     if let Some([dash, gap]) = nib.dashes {
         write!(out, r#" stroke-dasharray="{dash} {gap}""#)?;
     }
@@ -105,9 +105,12 @@ fn write_strokes(
         let is_plain = coat.round_caps && coat.opacity == 1.0 && coat.width == Some(nib.width);
         match coat.width {
             _ if is_plain => {}
-            None => {
-                writeln!(out, r#"<g stroke="none" fill="{}" fill-opacity="{:.3}">"#, hex(nib.colour()), coat.opacity)?
-            }
+            None => writeln!(
+                out,
+                r#"<g stroke="none" fill="{}" fill-opacity="{:.3}">"#,
+                hex(nib.paint.source_colour()),
+                coat.opacity
+            )?,
             Some(width) => {
                 let cap = if coat.round_caps { "round" } else { "butt" };
                 let width = if width == nib.width { String::new() } else { format!(r#" stroke-width="{width}""#) };

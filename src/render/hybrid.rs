@@ -40,7 +40,7 @@ pub(super) fn run_filter(context: &DrawContext) -> Result<()> {
         // Rounding errors in a response of zero are not ink, even with no clamp.
         ("least_response", Uniform::Float(filter.clamp.max(1e-4) as f32)),
         ("stage", Uniform::Int(filter.stage as i32)),
-        ("paint", Uniform::Vec3(pen.map_or([0.0; 3], |pen| ink::source_colour(pen.paint)))),
+        ("paint", Uniform::Vec3(pen.map_or([0.0; 3], |pen| pen.paint.source_colour()))),
     ];
     match (filter.stage, pen) {
         (Stage::Drawing, None) => Ok(()),

@@ -81,17 +81,12 @@ impl Palette {
         }
         let mut paints = Matrix4::zeros();
         for (channel, &paint) in self.paints.iter().enumerate() {
-            paints.set_column(channel, &Vector3::from(source_colour(paint)).push(1.0));
+            paints.set_column(channel, &Vector3::from(paint.source_colour()).push(1.0));
         }
         let uniforms = [("ink_buffer", context.texture(Layer::Ink)?), ("paints", Uniform::Mat4(paints))];
         context
             .screen(Pass { blend: blend(self.paints[0]), ..Pass::new(Shader::Ink, Layer::Picture, &uniforms) }, inked)
     }
-}
-
-/// What a shader writes for a paint, to be blended with [`blend`].
-pub(super) fn source_colour(paint: Paint) -> [f32; 3] {
-    paint.rgb().unwrap_or([1.0; 3])
 }
 
 pub(super) fn blend(paint: Paint) -> Blend {

@@ -4,6 +4,7 @@ use super::context::DrawContext;
 use crate::Result;
 use crate::family::Family;
 use crate::gl::Uniform;
+use crate::paint::coverage::pen_reach;
 use crate::shot::Shot;
 
 /// How many pixels from a stroke's centre line the depth is sampled.
@@ -26,7 +27,7 @@ pub(super) fn widest(shot: &Shot) -> f32 {
 
 /// How many pixels those reach beyond the mesh.
 pub(super) fn reach(shot: &Shot) -> f32 {
-    0.5 * widest(shot) + 0.5
+    pen_reach(widest(shot))
 }
 
 /// How many pixels away lies the depth that decides whether a pixel of a stroke is seen.

@@ -39,6 +39,11 @@ impl Paint {
         let Self::Solid(bits) = self else { return None };
         Some([16, 8, 0].map(|shift| f32::from((bits >> shift) as u8) / 255.0))
     }
+
+    /// The colour that is laid down. The inverse is the difference from white.
+    pub(crate) fn source_colour(self) -> Rgb {
+        self.rgb().unwrap_or([1.0; 3])
+    }
 }
 
 impl TryFrom<String> for Paint {

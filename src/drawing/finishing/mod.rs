@@ -13,11 +13,11 @@ mod taper;
 use rayon::prelude::*;
 
 use super::chain::{Gaps, Piece, bridge_where, chain};
-use super::family_strokes::FamilyStrokes;
+use super::family_strokes::{FamilyStrokes, fineness};
 use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
 use crate::look::Finishing;
-use crate::shot::Shot;
+use crate::shot::{Shot, pixel_at_ball};
 use crate::visibility::Projector;
 use ink::Ink;
 
@@ -71,7 +71,7 @@ impl Finisher {
             grain: scale.max(scale.sqrt()),
             middle: (middle * unit) as f32,
             radius: (radius * unit) as f32,
-            pixel: (projector.pixel_at(middle.max(0.5 * radius)) * unit) as f32,
+            pixel: (pixel_at_ball(projector, finishing.subject) * unit) as f32,
             is_solid: shot.surface.is_mostly_solid(),
         })
     }
@@ -130,9 +130,9 @@ impl Finisher {
         }
     }
 
-    /// The width that a line claims. It stops at the usual one, so that a wide pen loses no detail.
+    /// The width that a line claims.
     fn room(&self, width: f32) -> f32 {
-        width.min(Family::Contours.width() as f32 * self.grain)
+        fineness(width, self.grain)
     }
 
     /// Whether a point lies within `reach` of the picture's edge, where a stroke does not really end.
