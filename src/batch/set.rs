@@ -83,11 +83,15 @@ impl Batch {
             None => (self.inputs.clone(), output.join("manifest.json")),
         };
         let read_history = || History::read(output, &manifest, plan);
-        let history = &twice_if(read_history, |history| !history.conflicts(plan).is_empty());
+        let look = || {
+            let history = read_history();
+            (history.conflicts(plan), history)
+        };
+        let (mut conflicts, ref history) = twice_if(look, |(conflicts, _)| !conflicts.is_empty());
         let goal = &Goal { output, plan, whole_plan: history.whole_plan(plan, overwrite), history, overwrite };
-        let (needs, conflicts): (Vec<_>, Vec<_>) = inputs.par_iter().map(|input| need_of(input, goal)).unzip();
+        let (needs, in_folders): (Vec<_>, Vec<_>) = inputs.par_iter().map(|input| need_of(input, goal)).unzip();
         if !overwrite {
-            let conflicts: BTreeSet<_> = conflicts.into_iter().flatten().chain(history.conflicts(plan)).collect();
+            conflicts.extend(in_folders.into_iter().flatten());
             if let Some(program) = finished_by_another_version(&conflicts, &needs, history, &manifest) {
                 progress(Progress::Note(&format!(
                     "{}: {program} drew all of it; it is left as it is",
