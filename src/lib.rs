@@ -12,9 +12,6 @@
 //! # Ok::<(), drypoint::Error>(())
 //! ```
 
-// Without the program, what only it and the GPU use is left over.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod backend;
 pub mod batch;
 #[cfg(feature = "gl")]
@@ -36,6 +33,7 @@ mod framing;
 mod gl;
 pub mod input;
 pub mod limits;
+#[cfg_attr(not(feature = "gl"), expect(dead_code, unused_imports, reason = "some of it serves only `render`"))]
 pub mod lines;
 mod look;
 mod memory;
@@ -46,7 +44,6 @@ mod own_view;
 mod paint;
 mod pattern;
 mod picture;
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod program;
 #[cfg(feature = "gl")]
@@ -59,7 +56,9 @@ mod sheet;
 mod shot;
 mod simd;
 pub mod strokes;
+#[cfg_attr(not(feature = "gl"), expect(dead_code, reason = "some of it serves only `render`"))]
 mod surface;
+#[cfg_attr(not(feature = "gl"), expect(dead_code, unused_imports, reason = "some of it serves only `render`"))]
 mod visibility;
 
 pub use backend::{Backend, Cpu};

@@ -22,6 +22,12 @@ pub(crate) fn opaque([red, green, blue]: Rgb) -> Pixel {
     (byte(red) | byte(green) << 8 | byte(blue) << 16 | 0xff00_0000).to_le_bytes()
 }
 
+#[cfg(feature = "gl")]
+pub(crate) fn premultiply(pixel: &mut Pixel) {
+    let alpha = u32::from(pixel[3]);
+    pixel[..3].iter_mut().for_each(|channel| *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8);
+}
+
 pub(crate) fn unpremultiply(pixel: &mut Pixel) {
     let alpha = u32::from(pixel[3]);
     if (1..255).contains(&alpha) {
@@ -60,6 +66,7 @@ impl Picture {
     }
 
     /// From rows that start at the bottom, as OpenGL's do.
+    #[cfg(feature = "gl")]
     pub(crate) fn from_bottom_up(size: Size, mut pixels: Vec<Pixel>) -> Self {
         let mut rows = pixels.chunks_mut(size[0] as usize);
         while let (Some(low), Some(high)) = (rows.next(), rows.next_back()) {
@@ -95,6 +102,7 @@ impl Picture {
     }
 
     /// Copies another picture in, with its top left corner at `[left, top]`. What does not fit is cut off.
+    #[cfg(feature = "gl")]
     pub(crate) fn paste(&mut self, other: &Self, [left, top]: [u32; 2]) {
         for (y, row) in (top..self.size[1]).zip(other.pixels.chunks(other.size[0].max(1) as usize)) {
             self.row_mut(y).iter_mut().skip(left as usize).zip(row).for_each(|(to, from)| *to = *from);

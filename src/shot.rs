@@ -103,6 +103,7 @@ impl<'a> Shot<'a> {
     }
 
     /// The same, less those on parts of the surface that are sure to be hidden.
+    #[cfg(feature = "gl")]
     pub(crate) fn visible_lines(&self) -> Vec<Lines> {
         self.visible_lines_at(picture_scale(self.size))
     }

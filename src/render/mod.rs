@@ -6,7 +6,6 @@ mod abstracted;
 mod canvas;
 mod context;
 mod dirty_tiles;
-
 mod geometry;
 mod hybrid;
 mod image;
@@ -30,7 +29,7 @@ use std::time::Duration;
 use crate::camera::Size;
 use crate::gl::{Gpu, Part, Target, Timer};
 use crate::lines::Lines;
-use crate::picture::{Picture, Pixel, unpremultiply};
+use crate::picture::{Picture, premultiply, unpremultiply};
 use crate::settings::Method;
 use crate::shot::Shot;
 use crate::{Error, Result};
@@ -259,9 +258,4 @@ fn margin(shot: &Shot) -> f32 {
         Method::Image => image::margin(shot),
         Method::Abstracted => abstracted::margin(shot),
     }
-}
-
-fn premultiply(pixel: &mut Pixel) {
-    let alpha = u32::from(pixel[3]);
-    pixel[..3].iter_mut().for_each(|channel| *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8);
 }
