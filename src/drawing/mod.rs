@@ -23,6 +23,7 @@ mod marks;
 pub(crate) mod options;
 mod overlaps;
 pub(crate) mod page;
+mod part_layers;
 pub(crate) mod plate;
 mod plotter;
 mod route;

@@ -4,7 +4,7 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::View;
+use super::view::View;
 use crate::drawing::stroke::{Point, Stroke};
 use crate::pattern::{Hatch, HatchPoint, Hatching, LEVELS, Site, smooth};
 

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::View;
+use super::view::View;
 use crate::drawing::stroke::{Place, Point, Stroke};
 use crate::pattern::{Dots, Site};
 
