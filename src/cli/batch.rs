@@ -8,8 +8,9 @@ use drypoint::batch::{Batch, Extra, Format, Input, Plan, Progress, Shard, Summar
 use drypoint::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::{Flags, PLACING, no_effect};
+use super::streams;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -132,7 +133,7 @@ impl Arguments {
         let summary = if self.overwrite { batch.overwrite(renderer, report) } else { batch.run(renderer, report) };
         bar.finish_and_clear();
         let Summary { drawn, kept, failed, manifest } = summary.map_err(with_ways_on)?;
-        common::print(format!("{drawn} drawn, {kept} already done, {failed} failed: {}", manifest.display()))?;
+        streams::print(format!("{drawn} drawn, {kept} already done, {failed} failed: {}", manifest.display()))?;
         match failed {
             0 => Ok(()),
             _ => Err(Error::file(manifest, format!("{failed} of {} meshes failed", drawn + kept + failed))),

@@ -6,8 +6,9 @@ use drypoint::Result;
 use drypoint::program::{Timings, measure};
 use drypoint::settings::Output;
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::{Flags, PLACING};
+use super::streams;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,21 +47,21 @@ impl Arguments {
             if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
                 renderer = Some(self.device.renderer()?);
             }
-            let shape = super::streams::load_shape(&scene.mesh, &scene.settings.preparation)?;
+            let shape = streams::load_shape(&scene.mesh, &scene.settings.preparation)?;
             let timings = measure(renderer.as_mut(), &shape, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.unwrap_or(&scene.mesh).display().to_string(), timings });
         }
         if self.json {
-            return common::print_json(&rows);
+            return streams::print_json(&rows);
         }
-        common::print(format!("Median milliseconds on {}", rows[rows.len() - 1].timings.renderer))?;
-        common::print("method   triangles   prepare   extract     frame  mesh (GPU passes)")?;
+        streams::print(format!("Median milliseconds on {}", rows[rows.len() - 1].timings.renderer))?;
+        streams::print("method   triangles   prepare   extract     frame  mesh (GPU passes)")?;
         rows.iter().try_for_each(|Row { mesh, timings }| {
             let extract = timings.extract_ms.map_or("-".into(), |time| format!("{time:.2}"));
             let passes: Vec<_> = timings.passes_ms.iter().map(|(pass, time)| format!("{pass} {time:.2}")).collect();
             let (method, passes) = (timings.method.name(), passes.join(", "));
             let Timings { triangles, prepare_ms, frame_ms, .. } = timings;
-            common::print(format!(
+            streams::print(format!(
                 "{method:8}{triangles:10}{prepare_ms:10.2}{extract:>10}{frame_ms:10.2}  {mesh} ({passes})"
             ))
         })

@@ -6,8 +6,9 @@ use drypoint::compare::Comparison;
 use drypoint::settings::Output;
 use drypoint::{Result, Scene, Shot};
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::Flags;
+use super::{files, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,7 +29,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
-        let (output, _) = common::output(&self.output, &["png"], &mesh)?;
+        let (output, _) = files::output(&self.output, &["png"], &mesh)?;
         self.flags.explain(&settings, Output::Comparison)?;
         let (mut renderer, model) = self.device.renderer_and_model(&mesh, &settings)?;
         let settings = self.flags.for_model(&settings, &model)?;
@@ -41,10 +42,10 @@ impl Arguments {
         output.finish(|out| sheet.write_png(out))?;
         let summaries = comparison.entries.iter().map(|entry| format!("{}: {}", entry.method.name(), entry.summary()));
         let summary = summaries.collect::<Vec<_>>().join("\n");
-        if super::streams::is_standard(&self.output) {
-            common::say(summary);
+        if streams::is_standard(&self.output) {
+            streams::say(summary);
             return Ok(());
         }
-        common::print(summary)
+        streams::print(summary)
     }
 }

@@ -8,8 +8,9 @@ use drypoint::Result;
 use drypoint::program::{FigureContext, Part, Timing};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::Models;
+use super::streams;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +40,7 @@ impl Arguments {
         let named = self.names.iter().map(|name| Part::named(name)).collect::<Result<Vec<_>>>()?;
         let parts = if named.is_empty() { Part::all() } else { named.concat() };
         if self.list {
-            return parts.iter().try_for_each(|part| common::print(format!("{:27}{}", part.name(), part.about())));
+            return parts.iter().try_for_each(|part| streams::print(format!("{:27}{}", part.name(), part.about())));
         }
         let timing = Timing { frames: self.frames, processor: self.processor.unwrap_or_else(Timing::this_processor) };
         let mut context = FigureContext::new(self.device.renderer()?, self.models.cache());
@@ -54,7 +55,7 @@ impl Arguments {
                 Some(path) => path.display().to_string(),
                 None => format!("{}: not drawn, since its models are absent", part.name()),
             };
-            bar.suspend(|| common::print(line))?;
+            bar.suspend(|| streams::print(line))?;
             bar.inc(1);
         }
         bar.finish_and_clear();

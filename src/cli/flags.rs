@@ -8,8 +8,8 @@ use drypoint::program::ModelCache;
 use drypoint::settings::{Group, Kind, Output, Setting, Value};
 use drypoint::{Error, Family, Model, Result, Scene, Settings};
 
-use super::common::say;
 use super::sources::{Maps, Source};
+use super::streams::say;
 
 /// The flags that place the eye.
 pub const PLACING: [&str; 7] = ["azimuth", "elevation", "frame", "eye", "target", "camera", "file-camera"];

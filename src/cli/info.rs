@@ -6,8 +6,9 @@ use drypoint::settings::Unit;
 use drypoint::{Part, Report, Result, limits, program};
 use serde_json::json;
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::Flags;
+use super::streams;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,8 +42,8 @@ impl Arguments {
         let (report, parts, cameras) = (model.report(), model.parts(), model.file_cameras());
         let field = report.field.as_ref().map_or(String::new(), |field| table(&[("read as", format!("{field}\n"))]));
         match self.json {
-            true => common::print_json(&Listing { report, parts, cameras }),
-            false => common::print(field + &describe(report) + &list_cameras(&cameras) + &list_parts(&parts)),
+            true => streams::print_json(&Listing { report, parts, cameras }),
+            false => streams::print(field + &describe(report) + &list_cameras(&cameras) + &list_parts(&parts)),
         }
     }
 
@@ -50,7 +51,7 @@ impl Arguments {
         let (driver, devices) = (self.device.open()?.driver().clone(), program::device_names());
         if self.json {
             let limits = json!({ "triangles": limits::TRIANGLES, "picture_side": limits::PICTURE_SIDE });
-            return common::print_json(&json!({ "driver": driver, "devices": devices, "limits": limits }));
+            return streams::print_json(&json!({ "driver": driver, "devices": devices, "limits": limits }));
         }
         let mut rows = vec![
             ("renderer".to_owned(), driver.renderer),
@@ -62,7 +63,7 @@ impl Arguments {
             ("most triangles".to_owned(), limits::TRIANGLES.to_string()),
         ];
         rows.extend(devices.into_iter().enumerate().map(|(index, name)| (format!("--gpu {index}"), name)));
-        common::print(table(&rows))
+        streams::print(table(&rows))
     }
 }
 

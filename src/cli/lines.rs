@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use drypoint::settings::{Method, Output};
 use drypoint::{Result, Scene, Shot, lines};
 
-use super::common;
 use super::flags::Flags;
+use super::{files, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,12 +24,12 @@ impl Arguments {
         let Scene { mesh, mut settings, .. } = self.flags.scene(self.mesh.as_deref())?;
         self.flags.explain(&settings, Output::Segments)?;
         settings.drawing.method = Some(Method::Object);
-        let (output, _) = common::output(&self.output, &["ply"], &mesh)?;
-        let model = common::open_model(&mesh, &settings)?;
+        let (output, _) = files::output(&self.output, &["ply"], &mesh)?;
+        let model = files::open_model(&mesh, &settings)?;
         let settings = self.flags.for_model(&settings, &model)?;
         let lines = Shot::new(&model, &settings)?.lines();
         if lines.iter().all(|lines| lines.segments.is_empty()) {
-            common::say(format_args!("{}: these families have no segment in this view", self.output.display()));
+            streams::say(format_args!("{}: these families have no segment in this view", self.output.display()));
         }
         output.finish(|out| lines::write_ply(out, &lines, model.surface().placement()))
     }

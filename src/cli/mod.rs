@@ -2,9 +2,10 @@
 
 mod batch;
 mod bench;
-mod common;
 mod compare;
+mod device;
 mod figures;
+mod files;
 mod flags;
 mod info;
 mod lines;
@@ -14,7 +15,6 @@ mod sources;
 mod streams;
 mod view;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -71,7 +71,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { command, view } = Cli::parse();
     let Err(error) = command.unwrap_or(Command::View(view)).run() else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stderr(), "drypoint: {}", advice::message(&error));
+    streams::say(format_args!("drypoint: {}", advice::message(&error)));
     ExitCode::from(if advice::is_usage(&error) { 2 } else { 1 })
 }
 
@@ -90,7 +90,7 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "drypoint", &mut script);
-                common::print(String::from_utf8_lossy(&script))
+                streams::print(String::from_utf8_lossy(&script))
             }
             Self::Shaders { folder } => {
                 make_folder(&folder)?;

@@ -4,8 +4,8 @@ use drypoint::mesh::shapes;
 use drypoint::program::{Entry, Host, ModelCache};
 use drypoint::{Error, Result};
 
-use super::common::print;
 use super::flags::Models;
+use super::streams::print;
 
 #[derive(clap::Args)]
 #[command(mut_arg("models_folder", |folder| folder.global(true)))]

@@ -7,9 +7,9 @@ use drypoint::output::Pending;
 use drypoint::settings::Frame;
 use drypoint::{Backend, Cpu, Error, Result, Scene, Settings, Shot};
 
-use super::common::{self, Device};
+use super::device::Device;
 use super::flags::{Flags, no_effect};
-use super::streams;
+use super::{files, streams};
 
 fn extensions() -> Vec<&'static str> {
     [Format::EXTENSIONS, &["gif"]].concat()
@@ -42,7 +42,7 @@ impl Arguments {
         let Scene { mesh, settings, .. } = self.flags.scene(self.mesh.as_deref())?;
         let mut extensions = extensions();
         extensions.retain(|own| self.format.as_ref().is_none_or(|format| format.eq_ignore_ascii_case(own)));
-        let (output, extension) = common::output(&self.output, &extensions, &mesh)?;
+        let (output, extension) = files::output(&self.output, &extensions, &mesh)?;
         let (format, name) = (
             Format::of(extension, &settings),
             streams::name(&mesh).file_name().unwrap_or_default().display().to_string(),
@@ -68,7 +68,7 @@ impl Arguments {
                 .device
                 .renderer_and_model(&mesh, &settings)
                 .map(|(renderer, model)| (Box::new(renderer) as _, model))?,
-            false => (Box::new(Cpu), common::open_model(&mesh, &settings)?),
+            false => (Box::new(Cpu), files::open_model(&mesh, &settings)?),
         };
 
         let settings = self.flags.for_model(&settings, &model)?;
@@ -114,7 +114,7 @@ fn say_blank(path: &Path, settings: &Settings) -> Result<()> {
             "no line of these families shows from here; try other --lines or --color, more --detail or another view"
         }
     };
-    common::say(format_args!("{}: the drawing is blank: {why}", path.display()));
+    streams::say(format_args!("{}: the drawing is blank: {why}", path.display()));
     Ok(())
 }
 

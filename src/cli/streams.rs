@@ -1,6 +1,7 @@
-//! Standard input and output, for which `-` stands.
+//! The standard streams. `-` stands for input or output.
 
-use std::io::{self, IsTerminal, Read};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
 use drypoint::output::Pending;
@@ -37,4 +38,21 @@ pub fn output() -> Result<Pending> {
         true => Err(Error::Setting("standard output is a terminal; redirect it, or name a file".into())),
         false => Ok(Pending::standard_output()),
     }
+}
+
+/// Tells the user something beside the output.
+pub fn say(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Prints a line. A reader that has stopped listening is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value).map_err(|error| Error::file("standard output", error))?)
 }

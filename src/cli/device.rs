@@ -1,18 +1,16 @@
-//! What several commands share.
+//! The flags that choose an OpenGL device, and starting a renderer on it.
 
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
 use clap::Args;
 use drypoint::mesh::shapes;
-use drypoint::output::Pending;
 use drypoint::program::Look;
 use drypoint::settings::{Framing, Method, Output, Preparation};
-use drypoint::{Error, Gpu, Model, Renderer, Result, Settings, Shot};
+use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot};
 
-use super::streams;
+use super::files::open_model;
+use super::streams::say;
 
 #[derive(Args, Clone, Copy)]
 pub struct Device {
@@ -87,49 +85,4 @@ fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
     let framing = Framing { size: [8, 8], ..Framing::default() };
     let model = Model::new(shapes::sphere(1), &preparation)?;
     renderer.draw(&Shot::new(&model, &Settings { preparation, framing, ..settings.clone() })?)
-}
-
-/// Says in one line what repair changed, or what was guessed of a volume or a map, if anything.
-pub fn open_model(mesh: &Path, settings: &Settings) -> Result<Model> {
-    let (model, mesh) = (streams::open(mesh, &settings.preparation)?, streams::name(mesh));
-    if let Some(repairs) = model.report().repairs.as_ref().filter(|repairs| !repairs.is_empty()) {
-        say(format_args!("{}: repaired: {repairs}", mesh.display()));
-    }
-    if let Some(field) = model.report().field.as_ref().filter(|field| field.has_guess(&settings.preparation)) {
-        say(format_args!("{}: read as {field}", mesh.display()));
-    }
-    Ok(model)
-}
-
-/// Checks that `path` ends in one of `formats`, can be written, and is not the input. Returns the format too,
-/// which for standard output is the first.
-pub fn output(path: &Path, formats: &[&'static str], input: &Path) -> Result<(Pending, &'static str)> {
-    if streams::is_standard(path) {
-        return Ok((streams::output()?, formats[0]));
-    }
-    let extension = path.extension().unwrap_or_default();
-    let format = formats.iter().find(|&format| extension.eq_ignore_ascii_case(format)).ok_or_else(|| {
-        Error::Setting(format!("{}: unknown format; end the name in .{}", path.display(), formats.join(" or .")))
-    })?;
-    if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path)) {
-        return Err(Error::Setting(format!("{}: it is the input too; choose another name", path.display())));
-    }
-    Ok((Pending::create(path)?, format))
-}
-
-/// Tells the user something beside the output.
-pub fn say(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{text}");
-}
-
-/// Prints a line. A reader that has stopped listening is no failure.
-pub fn print(text: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", error)),
-        _ => Ok(()),
-    }
-}
-
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value).map_err(|error| Error::file("standard output", error))?)
 }
