@@ -2,6 +2,7 @@
 
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 
+use crate::drawing::lettering::FONT;
 use crate::picture::Picture;
 
 /// One picture of a sheet.
@@ -54,15 +55,14 @@ pub fn compose(panels: &[Panel], columns: usize, caption: &str) -> Picture {
 
 /// The font at one size and in one shade of gray.
 pub(crate) struct Typeface {
-    font: ab_glyph::PxScaleFont<FontRef<'static>>,
+    font: ab_glyph::PxScaleFont<&'static FontRef<'static>>,
     shade: u8,
 }
 
 impl Typeface {
     /// `height` is in pixels, and a `shade` of 0 is black.
     pub fn new(height: f32, shade: u8) -> Self {
-        let font = FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is sound");
-        Self { font: font.into_scaled(PxScale::from(height)), shade }
+        Self { font: FONT.as_scaled(PxScale::from(height)), shade }
     }
 
     /// The width of one line, in pixels.

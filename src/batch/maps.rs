@@ -13,15 +13,13 @@ use crate::drawing::stroke::Point;
 use crate::family::Family;
 use crate::lines::{Criteria, GRAZING, Rule};
 use crate::look::{Pen, picture_scale};
+use crate::mesh::NONE;
 use crate::paint::coverage::{Coverage, Edge, Steps};
 use crate::picture::{Picture, Pixel};
 use crate::settings::Paint;
 use crate::shot::Shot;
 use crate::visibility::raster::{Band, NOTHING, Rasteriser, TriangleIndex, band_rows};
 use crate::visibility::{Hit, OcclusionRule, Projector};
-
-/// Stands for no triangle.
-const NONE: u32 = u32::MAX;
 
 /// One float for each pixel, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]

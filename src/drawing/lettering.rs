@@ -25,7 +25,7 @@ pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
 /// The straight steps that stand for one curve of a letter.
 const CURVE_STEPS: u8 = 6;
 
-static FONT: LazyLock<FontRef> =
+pub(crate) static FONT: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is sound"));
 
 /// Text with the characters that XML cannot hold, or that would break its line, replaced.

@@ -3,6 +3,7 @@
 use nalgebra::Vector2;
 
 use crate::Picture;
+use crate::paint::coverage::pen_reach;
 use crate::sheet::Typeface;
 
 /// Pixels from the left and from the top.
@@ -25,7 +26,7 @@ impl Sketch {
 
     /// A stroke with round ends, in a colour given as 0xRRGGBB.
     pub fn stroke(&mut self, from: Spot, to: Spot, width: f32, colour: u32) {
-        let (from, to, reach) = (Vector2::from(from), Vector2::from(to), width / 2.0 + 0.5);
+        let (from, to, reach) = (Vector2::from(from), Vector2::from(to), pen_reach(width));
         let (along, [_, colour @ ..]) = (to - from, colour.to_be_bytes());
         let (low, high) = (from.inf(&to).add_scalar(-reach), from.sup(&to).add_scalar(reach));
         let span = |axis: usize| low[axis] as u32..(high[axis].ceil() as u32).min(Self::SIDE);
