@@ -98,12 +98,12 @@ fn a_key_cuts_a_section() {
 fn a_comparison_is_arranged_fitted_and_restored() {
     let mut viewer = Viewer::open(&["torus", "--size", "300x200"], &[]);
     viewer.keys("c d z f 4 w");
+    viewer.wait_for_scene("τ is fitted", |scene| scene.settings.drawing.tau.is_some());
     viewer.drag([812, 420], [887, 420]);
     let saved = viewer.save_scene("wipe.toml");
     let panes = saved.comparison.as_ref().unwrap();
     assert_eq!((panes.layout, panes.others.len()), (Layout::Wipe, 3));
     assert!((panes.wipe - 0.25).abs() < 0.01, "{}", panes.wipe);
-    assert!(saved.settings.drawing.tau.is_some(), "τ was fitted");
 
     viewer.keys("p");
     let stages: Vec<_> = viewer.save_scene("stages.toml").drawings().iter().map(|drawing| drawing.stage).collect();

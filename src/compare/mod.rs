@@ -2,7 +2,7 @@
 
 mod agreement;
 
-use crate::Result;
+use crate::{Backend, Result};
 use crate::bench;
 use crate::look::Filter;
 use crate::model::Model;
@@ -14,14 +14,14 @@ use crate::shot::Shot;
 pub use agreement::{Agreement, Ink};
 
 /// The lines of a shot alone, all in black on white, whatever its style.
-pub fn ink(renderer: &mut Renderer, shot: &Shot) -> Result<Ink> {
+pub fn ink(backend: &mut dyn Backend, shot: &Shot) -> Result<Ink> {
     let mut plain = shot.clone();
     let look = &mut plain.look;
     (look.shading, look.map, look.filter.stage) = (Shading::None, Map::None, Stage::Drawing);
     (look.surface, look.background) = ([1.0; 3], Some([1.0; 3]));
     look.marks = None;
     look.pens.iter_mut().for_each(|pen| pen.paint = Paint::BLACK);
-    Ok(Ink::of(&renderer.picture(&plain)?))
+    Ok(Ink::of(&backend.picture(&plain)?))
 }
 
 /// Searches for the τ and λ with which a shot of the hybrid method agrees best with `target`.

@@ -160,7 +160,8 @@ impl Renderer {
     }
 
     /// Makes a picture the one that was last drawn.
-    fn upload(&mut self, picture: &Picture) -> Result<()> {
+    #[doc(hidden)]
+    pub fn upload(&mut self, picture: &Picture) -> Result<()> {
         let size = picture.size();
         let mut texels = picture.pixels().rchunks(size[0] as usize).collect::<Vec<_>>().concat();
         if texels.iter().fold(255, |least, texel| least & u32::from_le_bytes(*texel) >> 24) < 255 {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use drypoint::batch::Format;
 use drypoint::output::Pending;
 use drypoint::program::{Panel, Size, compose};
-use drypoint::settings::{Framing, Method, xf};
-use drypoint::{Error, Model, Renderer, Result, Scene, Settings, Shot};
+use drypoint::settings::{Framing, xf};
+use drypoint::{Error, Model, Result, Scene, Settings, Shot};
 
 use super::document::Document;
-use super::job::Job;
+use super::job::{Job, backend};
 use super::names::{describe, short_name};
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -33,13 +33,7 @@ pub fn save_camera(path: &Path, camera: &xf::Xf) -> Result<()> {
 }
 
 /// Starts to write the selected pane, or a sheet of all, in the format that the path's extension names.
-/// What needs OpenGL is drawn now, since the context belongs to this thread; all else is drawn in the job.
-pub fn export(
-    renderer: &mut Renderer,
-    model: &Arc<Model>,
-    document: &Document,
-    (path, size, all_panes): (PathBuf, Size, bool),
-) -> Result<Job<PathBuf>> {
+pub fn export(model: &Arc<Model>, document: &Document, path: PathBuf, size: Size, all_panes: bool) -> Result<Job<PathBuf>> {
     let (output, title) = (Pending::create(&path)?, short_name(&document.scene.mesh));
     let step = format!("Writing {}", short_name(&path));
     let sized = |mut settings: Settings| {
@@ -51,23 +45,21 @@ pub fn export(
     if all_panes && format != Format::Png {
         return Err(Error::file(path, "a sheet of all panes is made of pixels; end the name in .png"));
     }
-    let settings = format.adapt(settings)?;
-    if !all_panes && settings.drawing.method.is_none_or(|method| method == Method::Object) {
-        let model = Arc::clone(model);
-        return Ok(Job::start(step, move |_| {
-            let artwork = format.export(&model, &settings, &title, &mut drypoint::Cpu)?;
-            output.finish(|out| artwork.write(out)).map(|()| path)
-        }));
-    }
-    let mut panel = |settings| {
-        let shot = Shot::new(model, &sized(settings))?;
-        Ok(Panel { picture: renderer.picture(&shot)?, title: describe(&shot.look), note: String::new() })
-    };
-    let picture = match all_panes {
-        true => compose(&document.panes().into_iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title),
-        false => panel(settings)?.picture,
-    };
-    Ok(Job::start(step, move |_| output.finish(|out| picture.write_png(out)).map(|()| path)))
+    let (settings, model) = (format.adapt(settings)?, Arc::clone(model));
+    let panes: Vec<_> = document.panes().into_iter().map(sized).collect();
+    Ok(Job::start(step, move |_| {
+        let mut backend = backend(if all_panes { &panes } else { std::slice::from_ref(&settings) })?;
+        if !all_panes {
+            let artwork = format.export(&model, &settings, &title, &mut *backend)?;
+            return output.finish(|out| artwork.write(out)).map(|()| path);
+        }
+        let panel = |settings| {
+            let shot = Shot::new(&model, settings)?;
+            Ok(Panel { picture: backend.picture(&shot)?, title: describe(&shot.look), note: String::new() })
+        };
+        let sheet = compose(&panes.iter().map(panel).collect::<Result<Vec<_>>>()?, 2, &title);
+        output.finish(|out| sheet.write_png(out)).map(|()| path)
+    }))
 }
 
 /// The `render` command, for a POSIX shell, that draws the scene's picture.

@@ -1,9 +1,16 @@
 //! Long work, off the window's thread.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Instant;
 
-use drypoint::{Error, Result};
+use drypoint::settings::Method;
+use drypoint::{Backend, Cpu, Error, Renderer, Result, Settings};
+
+/// What a job draws with. The window's context belongs to the window's thread, so a GPU's method gets another.
+pub fn backend(drawn: &[Settings]) -> Result<Box<dyn Backend>> {
+    let by_cpu = drawn.iter().all(|settings| settings.drawing.method.is_none_or(|method| method == Method::Object));
+    Ok(if by_cpu { Box::new(Cpu) } else { Box::new(Renderer::headless()?) })
+}
 
 /// Dropping a job discards its result.
 pub struct Job<T> {
@@ -28,14 +35,19 @@ impl<T: Send + 'static> Job<T> {
 
     /// Empties the slot if its job has ended, and returns the result.
     pub fn collect(slot: &mut Option<Self>) -> Option<Result<T>> {
+        Self::collect_by(slot, Instant::now())
+    }
+
+    /// The same, waiting for it until a deadline.
+    pub fn collect_by(slot: &mut Option<Self>, deadline: Instant) -> Option<Result<T>> {
         let job = slot.as_mut()?;
         if let Some(step) = job.steps.try_iter().last() {
             job.step = step;
         }
-        let result = match job.result.try_recv() {
+        let result = match job.result.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(result) => result,
-            Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err(Error::failed(format!("{} failed", job.step), "see the terminal")),
+            Err(RecvTimeoutError::Timeout) => return None,
+            Err(RecvTimeoutError::Disconnected) => Err(Error::failed(format!("{} failed", job.step), "see the terminal")),
         };
         *slot = None;
         Some(result)

@@ -36,8 +36,6 @@ pub struct Shell {
     toolkit: Toolkit,
     window: GlWindow,
     title: String,
-    /// A command that will block the window. It runs a frame late, once its notice is on the screen.
-    deferred: Option<Command>,
     frames_due: u32,
     last_frame: Instant,
     /// When the last input came, unless the view has come to rest since.
@@ -63,7 +61,6 @@ impl Shell {
             toolkit: Toolkit::new(&window),
             window,
             title: String::new(),
-            deferred: None,
             frames_due: FRAMES_TO_SETTLE,
             last_frame: now,
             last_input: Some(now),
@@ -128,10 +125,6 @@ impl Shell {
         let start = Instant::now();
         let seconds = (start - std::mem::replace(&mut self.last_frame, start)).as_secs_f64();
         self.frames_due = self.frames_due.saturating_sub(1);
-        if let Some(command) = self.deferred.take() {
-            let outcome = self.state.run(command);
-            self.state.report(outcome);
-        }
         if self.is_spinning() {
             self.state.navigate(|navigator| navigator.orbit(navigator.pivot(), [SPIN * seconds.min(0.1), 0.0]));
         }
@@ -144,18 +137,13 @@ impl Shell {
             _ => Keys::Shortcuts,
         });
         let (mut drew, mut pictures_ms, mut at_rest) = (false, 0.0, false);
-        let Self { state, interface, deferred, .. } = self;
+        let Self { state, interface, .. } = self;
         let events = std::mem::take(&mut batch.events);
         let screen = self.toolkit.lay_out(&mut self.window, events, seconds as f32, |ui, window| {
             at_rest = self.last_input.is_none() && !ui.is_any_mouse_down();
             for command in interface.controls(ui, state, batch, at_rest) {
-                if matches!(command, Command::Fit | Command::Export { .. }) {
-                    state.notice = if command == Command::Fit { "Fitting τ and λ…" } else { "Exporting…" }.into();
-                    *deferred = Some(command);
-                } else {
-                    let outcome = state.run(command);
-                    state.report(outcome);
-                }
+                let outcome = state.run(command);
+                state.report(outcome);
             }
             let screen = interface.arrange(ui, state);
             if let Some(subject) = &state.subject {
@@ -163,7 +151,7 @@ impl Shell {
                 let mut outcome = panes.draw(subject, document, &screen.tiles, at_rest).map(|any| drew = any);
                 pictures_ms = milliseconds(start);
                 if outcome.is_ok() && document.is_comparing() {
-                    outcome = panes.compare(window, subject, document, &screen.tiles, at_rest);
+                    outcome = panes.compare(window, document, &screen.tiles, at_rest);
                 }
                 state.report(outcome);
             }
@@ -178,16 +166,16 @@ impl Shell {
         self.toolkit.draw(&self.window)?;
         self.window.present()?;
         self.update_title();
-        if self.deferred.is_some() {
-            self.frames_due = FRAMES_TO_SETTLE;
+        if self.state.panes.is_busy() {
+            self.frames_due = self.frames_due.max(1);
         }
         if self.log_frames {
             let line = serde_json::json!({
                 "title": self.title,
                 "focused": self.window.window().has_focus(),
                 "drew": drew,
-                "triangles": self.state.panes.pane(0).triangles,
-                "error_px": self.state.panes.pane(0).error,
+                "triangles": self.state.panes.pane(0).shown.triangles,
+                "error_px": self.state.panes.pane(0).shown.error,
                 "size": screen.tiles[0].whole.pixels(),
                 "pictures_ms": pictures_ms,
                 "total_ms": milliseconds(start),
@@ -234,10 +222,10 @@ impl Shell {
         }
     }
 
-    /// When the view counts as at rest. Drawing the full mesh blocks the window, so a slow one is put off for longer.
+    /// When the view counts as at rest. The full mesh slows a drag that starts meanwhile, so a slow one waits longer.
     fn rest_begins(&self) -> Option<Instant> {
         let pane = self.state.panes.pane(0);
-        let delay = if pane.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
+        let delay = if pane.shown.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
         self.last_input.map(|last_input| last_input + delay)
     }
 

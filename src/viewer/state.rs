@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use drypoint::program::{Layout, LevelOfDetail, ModelCache};
 use drypoint::settings::{Method, Preparation, Projection, Setting, Style, xf};
-use drypoint::{Error, Gpu, Result, Scene, Shot, compare};
+use drypoint::{Error, Gpu, Result, Scene};
 
 use super::command::{Answer, Command, Purpose};
 use super::document::Document;
 use super::files;
+use super::fit::Fit;
 use super::history::History;
 use super::job::Job;
 use super::names::short_name;
@@ -33,6 +34,7 @@ pub struct State {
     loading: Option<Job<(Subject, Option<Document>)>>,
     simplifying: Option<Job<Vec<LevelOfDetail>>>,
     writing: Option<Job<PathBuf>>,
+    fitting: Option<Job<Fit>>,
     /// The last thing that was done.
     pub notice: String,
     /// Stays until it is dismissed.
@@ -67,6 +69,7 @@ impl State {
             loading: None,
             simplifying: None,
             writing: None,
+            fitting: None,
             notice: "Drag to turn, scroll to zoom. C compares methods; H lists the shortcuts.".into(),
             error: None,
             choosing: None,
@@ -100,6 +103,7 @@ impl State {
         (self.loading.as_ref().map(Job::progress))
             .or_else(|| self.first.as_ref().map(Job::progress))
             .or_else(|| self.writing.as_ref().map(Job::progress))
+            .or_else(|| self.fitting.as_ref().map(Job::progress))
             .or_else(|| self.simplifying.as_ref().map(Job::progress))
     }
 
@@ -148,7 +152,7 @@ impl State {
             self.adopt(subject, None);
         }
         if let (Some(made), Some(subject)) = (Job::collect(&mut self.simplifying), &mut self.subject) {
-            let outcome = made.map(|levels| subject.levels = levels);
+            let outcome = made.map(|levels| subject.levels = levels.into_iter().map(Arc::new).collect());
             self.report(outcome);
         }
         if let Some(written) = Job::collect(&mut self.writing) {
@@ -156,11 +160,15 @@ impl State {
             self.quitting &= outcome.is_ok();
             self.report(outcome);
         }
+        if let Some(fitted) = Job::collect(&mut self.fitting) {
+            let outcome = fitted.map(|fit| self.notice = fit.apply(&mut self.document));
+            self.report(outcome);
+        }
         Ok(self.running_jobs() != before)
     }
 
-    fn running_jobs(&self) -> [bool; 4] {
-        [self.first.is_some(), self.loading.is_some(), self.simplifying.is_some(), self.writing.is_some()]
+    fn running_jobs(&self) -> [bool; 5] {
+        [self.first.is_some(), self.loading.is_some(), self.simplifying.is_some(), self.writing.is_some(), self.fitting.is_some()]
     }
 
     /// Starts to prepare the mesh again, if its settings have changed.
@@ -229,8 +237,7 @@ impl State {
                 ));
             }
             Command::Export { path, size, all_panes } => {
-                let (mut renderer, model) = (self.panes.spare_renderer(), &self.ready()?.model);
-                self.writing = Some(files::export(&mut renderer, model, &self.document, (path, size, all_panes))?);
+                self.writing = Some(files::export(&self.ready()?.model, &self.document, path, size, all_panes)?);
             }
             Command::CopyCommandLine => {
                 let line = files::command_line(&self.scene_on_show()?)?;
@@ -303,7 +310,10 @@ impl State {
             }
             Command::NextPane => document.select((document.scene.selected() + 1) % document.scene.drawings().len()),
             Command::Pipeline => document.toggle_pipeline(),
-            Command::Fit => self.fit()?,
+            Command::Fit => {
+                document.comparison();
+                self.fitting = Some(Fit::start(&self.ready()?.model, &self.document)?);
+            }
             Command::Help => self.help ^= true,
             Command::Dismiss if self.error.is_some() || self.help => (self.error, self.help) = (None, false),
             Command::Dismiss => self.stop_loading(),
@@ -405,6 +415,7 @@ impl State {
     }
 
     fn adopt(&mut self, subject: Subject, document: Option<Document>) {
+        self.fitting = None;
         self.simplifying =
             subject.simplification().map(|work| Job::start("Simplifying, to turn it faster".into(), |_| Ok(work())));
         if let Some(document) = document {
@@ -424,26 +435,6 @@ impl State {
             }
         }
         self.subject = Some(subject);
-    }
-
-    /// Fits a hybrid pane, the selected one if it is hybrid, to the first pane of another method.
-    fn fit(&mut self) -> Result<()> {
-        self.document.comparison();
-        let (model, panes) = (&self.ready()?.model, self.document.panes());
-        let is_hybrid = |&pane: &usize| panes[pane].drawing.method == Some(Method::Hybrid);
-        let hybrid = [self.document.scene.selected()].into_iter().chain(0..panes.len()).find(is_hybrid);
-        let (Some(hybrid), Some(target)) = (hybrid, (0..panes.len()).find(|pane| !is_hybrid(pane))) else {
-            return Err(Error::Setting("fitting needs a pane with the hybrid method, and one with another".into()));
-        };
-        let mut renderer = self.panes.spare_renderer();
-        let target = compare::ink(&mut renderer, &Shot::new(model, &panes[target])?)?;
-        let (filter, agreement) = compare::fit(&mut renderer, &Shot::new(model, &panes[hybrid])?, &target)?;
-        self.document.select(hybrid);
-        let drawing = self.document.drawing();
-        (drawing.tau, drawing.lambda) = (Some(filter.tau), filter.lambda);
-        self.notice =
-            format!("Fitted τ = {:.2}, λ = {:.1}: agreement {:.3}", filter.tau, filter.lambda, agreement.score());
-        Ok(())
     }
 }
 

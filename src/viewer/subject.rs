@@ -27,7 +27,7 @@ pub struct Subject {
     pub model: Arc<Model>,
     pub parts: Vec<Part>,
     /// Levels of detail, from fine to coarse. Empty until they are made, and for a small model.
-    pub levels: Vec<LevelOfDetail>,
+    pub levels: Vec<Arc<LevelOfDetail>>,
 }
 
 impl Subject {
@@ -71,7 +71,7 @@ impl Subject {
 
     /// The coarsest level whose error on screen is under a pixel, or under that of the coarsest level with the whole
     /// model in view. A close-up gets a finer level, which costs little since most of it is off the screen.
-    pub fn level_for(&self, camera: &Camera, size: Size) -> Option<&LevelOfDetail> {
+    pub fn level_for(&self, camera: &Camera, size: Size) -> Option<&Arc<LevelOfDetail>> {
         let (half, pixel) = (half_extent(camera, size), pixel(camera, size));
         let allowed = pixel.max(f64::from(self.levels.last()?.error) * half.min() * 2.0);
         self.levels.iter().rfind(|level| f64::from(level.error) <= allowed).or(self.levels.first())

@@ -37,7 +37,7 @@ fn plate(ui: &Ui, list: &DrawListMut, place: Rect, colour: [f32; 4], text: &str)
 fn measurements(state: &State, index: usize) -> String {
     let (pane, first) = (state.panes.pane(index), state.panes.pane(0));
     let mut text = format!("{:.1} ms", pane.frame_ms);
-    if index > 0 && !pane.coarse {
+    if index > 0 && !pane.shown.coarse {
         let ratio = first.frame_ms / pane.frame_ms;
         text += &if ratio >= 1.0 {
             format!(", {ratio:.2}× faster than A")
@@ -52,7 +52,7 @@ pub fn tiles(ui: &Ui, state: &State, tiles: &[Tile]) {
     let (list, em, document) = (ui.get_background_draw_list(), ui.current_font_size(), &state.document);
     let outline = |frame: Rect| list.add_rect(frame.min(), frame.max(), theme::ACCENT).thickness(em / 7.0).build();
     let caption = |place, prefix: &str, pane: usize, colour| {
-        let title = format!("{prefix}{}   {}", letter(pane), state.panes.pane(pane).title);
+        let title = format!("{prefix}{}   {}", letter(pane), state.panes.pane(pane).shown.title);
         write(ui, &list, place, &[(&title, colour), (&measurements(state, pane), theme::FAINT)]);
     };
     for tile in tiles {
@@ -129,8 +129,8 @@ pub fn status(ui: &Ui, state: &State, area: Rect) {
     let baseline = top + (ui.frame_height() - em) / 2.0;
     let facts = match &state.subject {
         None => String::new(),
-        Some(_) if pane.coarse => format!("simplified to {} triangles", grouped(pane.triangles)),
-        Some(_) => format!("{} triangles   {:.1} ms", grouped(pane.triangles), pane.frame_ms),
+        Some(_) if pane.shown.coarse => format!("simplified to {} triangles", grouped(pane.shown.triangles)),
+        Some(_) => format!("{} triangles   {:.1} ms", grouped(pane.shown.triangles), pane.frame_ms),
     };
     let split = (width - ui.calc_text_size(&facts)[0] - 0.7 * em).max(0.0);
     list.add_text([split, baseline], theme::FAINT, &facts);
