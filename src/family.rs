@@ -90,6 +90,12 @@ impl Family {
         alias.or_else(|| Self::ALL.iter().find(|family| family.name() == name).map(std::slice::from_ref))
     }
 
+    /// Whether its lines always lie just where the mesh's own faces put them.
+    pub(crate) fn is_exact(self) -> bool {
+        use Family::*;
+        matches!(self, Creases | Boundaries | Intersections | Wireframe | Tangents | Sections | Materials)
+    }
+
     /// Whether the highlight paper draws it in white.
     pub(crate) fn is_highlight(self) -> bool {
         matches!(self, Self::SuggestiveHighlights | Self::PrincipalRidges | Self::PrincipalValleys)

@@ -32,6 +32,7 @@ mod framing;
 #[cfg(feature = "gl")]
 mod gl;
 pub mod input;
+mod interval;
 pub mod limits;
 #[cfg_attr(not(feature = "gl"), expect(dead_code, unused_imports, reason = "some of it serves only `render`"))]
 pub mod lines;

@@ -26,6 +26,7 @@ impl Settings {
         }
         let is_open = |setting: &Setting| match &*setting.name {
             name if LENS.contains(&name) => !LENS.iter().any(is_given),
+            "rotate" => !["rotate", "up"].iter().any(is_given),
             name => !is_given(&name),
         };
         for (setting, value) in own.changed().filter(|(setting, _)| is_open(setting)) {

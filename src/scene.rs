@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::output::Pending;
-use crate::settings::{Drawing, Preparation, Setting, Settings};
+use crate::settings::{Drawing, Kind, Preparation, Setting, Settings};
 use crate::{Error, Result};
 
 /// The version of the format that this program writes and reads.
@@ -157,7 +157,14 @@ fn table(settings: &Settings) -> toml::Table {
 
 fn read_settings(table: &toml::Table) -> Result<Settings> {
     let mut settings = Settings::default();
-    table.iter().try_for_each(|(name, value)| Setting::named(name)?.set(&mut settings, Some(value.clone())))?;
+    for (name, value) in table {
+        let setting = Setting::named(name)?;
+        // A value may also be written as its flag takes it. A camera's flag takes a file, which a scene does not.
+        setting.set(&mut settings, Some(value.clone())).or_else(|error| match setting.kind {
+            Kind::Matrix | Kind::Text | Kind::File => Err(error),
+            kind => setting.set_text(&mut settings, &kind.text(value)),
+        })?;
+    }
     Ok(settings)
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::picture::Picture;
 use crate::settings::{Framing, Method, Output, Settings};
 use crate::shot::Shot;
-use crate::strokes::{Marks, Page, Plate, VectorOptions};
+use crate::strokes::{Page, Plate, VectorOptions};
 use crate::{Backend, Model, Result};
 
 /// A file format, with what it needs to know.
@@ -114,9 +114,7 @@ impl Artwork {
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Png(picture) => picture.is_blank(),
-            Self::Svg(page) | Self::Pdf(page) | Self::Dxf(page) => {
-                page.layers.iter().all(|layer| layer.family.is_none() && !matches!(layer.marks, Marks::Fills(_)))
-            }
+            Self::Svg(page) | Self::Pdf(page) | Self::Dxf(page) => page.layers.iter().all(|layer| !layer.shows_model()),
         }
     }
 

@@ -237,10 +237,9 @@ impl<'r> Run<'r> {
     }
 
     fn shot<'a>(&self, job: &'a Job, view: &View) -> Result<Shot<'a>> {
-        let mut settings = self.plan.settings_of(view)?;
-        if view.name == SINGLE {
-            settings = settings.for_model(&job.model, &[])?;
-        }
+        // Only the single view may be a map's own camera, but a volume's front holds for all.
+        let named: &[&str] = if view.name == SINGLE { &[] } else { &["azimuth", "elevation"] };
+        let settings = self.plan.settings_of(view)?.for_model(&job.model, named)?;
         let shot = Shot::new(&job.model, &settings)?;
         // A view that is framed here may rightly be blank, as a sheet is from its edge.
         if view.framing.places_eye() {

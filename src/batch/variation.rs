@@ -56,7 +56,7 @@ impl Variation {
 
     fn new(name: &str, text: &str) -> Result<Self> {
         let setting = Setting::named(name)?;
-        if FIXED.contains(&name) || matches!(setting.group, Group::Mesh | Group::Printing) {
+        if FIXED.contains(&name) || setting.prepares() || setting.group == Group::Printing {
             return Err(Error::setting(name, "it cannot vary from view to view"));
         }
         let values = match (text.split_once(".."), setting.kind) {

@@ -14,7 +14,7 @@ use super::streams;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Mesh files, folders to search for them, or names of models
+    /// Meshes, volumes, folders to search for them, or names of models
     #[arg(value_name = "MESH", required_unless_present_any = ["list", "implicit", "depth", "normals", "height"])]
     meshes: Vec<PathBuf>,
     /// Take more from this file, one on each line; - is standard input
@@ -73,7 +73,8 @@ impl Arguments {
         let is_replaced = |name: &&str| !["azimuth", "elevation"].contains(name);
         let varied: Vec<_> = plan.vary.iter().map(Variation::name).filter(is_replaced).collect();
         self.flags.explain_overridden(&varied, "--vary gives it");
-        self.flags.explain_overridden(&["plate", "caption"], "each view is a page of its own, titled by its names");
+        let of_plates = ["plate", "plate-views", "first-angle", "center-lines", "scale", "caption"];
+        self.flags.explain_overridden(&of_plates, "each view is a page of its own, titled by its names");
         self.device.explain_for_batch(&plan.settings, plan.format.output());
         let any = |test: fn(&Views) -> bool| plan.views.iter().any(test);
         if !any(|views| !matches!(views, Views::Cameras(_))) {

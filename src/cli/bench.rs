@@ -44,11 +44,12 @@ impl Arguments {
             if rows.is_empty() {
                 self.flags.explain(&scene.settings, Output::Pixels)?;
             }
-            if renderer.is_none() && self.device.is_needed(&scene.settings, Output::Pixels) {
+            let is_needed = self.device.is_needed(&scene.settings, Output::Pixels);
+            if renderer.is_none() && is_needed {
                 renderer = Some(self.device.renderer()?);
             }
             let shape = streams::load_shape(&scene.mesh, &scene.settings.preparation)?;
-            let timings = measure(renderer.as_mut(), &shape, &scene.settings, self.frames)?;
+            let timings = measure(renderer.as_mut().filter(|_| is_needed), &shape, &scene.settings, self.frames)?;
             rows.push(Row { mesh: mesh.unwrap_or(&scene.mesh).display().to_string(), timings });
         }
         if self.json {

@@ -35,7 +35,7 @@ impl Arguments {
         let settings = self.flags.for_model(&settings, &model)?;
         Shot::new(&model, &settings)?.require_model_in_view()?;
         let comparison = Comparison::new(&mut renderer, &model, &settings, self.fit)?;
-        let name = mesh.file_name().unwrap_or_default().display();
+        let name = streams::name(&mesh).file_name().unwrap_or_default().display();
         let triangles = model.surface().triangles().len();
         let sheet =
             comparison.sheet(&format!("{name}: {triangles} triangles, on {}", renderer.gpu().driver().renderer));

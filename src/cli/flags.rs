@@ -116,6 +116,9 @@ impl Flags {
                         setting.name
                     )));
                 }
+                Some(why) if setting.get(settings) == Some(false.into()) => {
+                    no_effect(&format!("no-{}", setting.name), why)
+                }
                 Some(why) => no_effect(&setting.name, why),
                 None => {}
             }

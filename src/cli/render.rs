@@ -17,7 +17,7 @@ fn extensions() -> Vec<&'static str> {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A mesh file, a scene file, the name of a model, or - for standard input
+    /// A mesh, a volume, a scene file, the name of a model, or - for a mesh on standard input
     mesh: Option<PathBuf>,
     /// The file to write: .png, .svg, .pdf, .dxf, or .gif for a turntable
     #[arg(short, long, value_name = "FILE")]

@@ -2,7 +2,6 @@
 
 mod agreement;
 
-use crate::{Backend, Result};
 use crate::bench;
 use crate::look::Filter;
 use crate::model::Model;
@@ -11,6 +10,7 @@ use crate::render::Renderer;
 use crate::settings::{Drawing, Map, Method, Paint, Settings, Shading, Stage, Style};
 use crate::sheet::{self, Panel};
 use crate::shot::Shot;
+use crate::{Backend, Result};
 pub use agreement::{Agreement, Ink};
 
 /// The lines of a shot alone, all in black on white, whatever its style.

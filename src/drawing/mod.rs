@@ -13,6 +13,7 @@ mod by_part;
 mod chain;
 mod chain_lines;
 mod crowding;
+mod culling;
 pub(crate) mod curves;
 mod family_strokes;
 mod fills;
@@ -70,7 +71,8 @@ impl<'a> Drawing<'a> {
         let finisher = Finisher::new(shot, &projector, scale);
         // Within the pool, its threads stay awake from one short stage to the next.
         let mut layers: Vec<_> = rayon::scope(|_| {
-            let lines = shot.visible_lines_at(scale);
+            let mut lines = shot.visible_lines_at(scale);
+            culling::drop_buried(shot, &projector, &mut lines);
             if lines.iter().any(|lines| !lines.segments.is_empty()) {
                 // Built here, it is not built by each family at once.
                 shot.surface.bvh();

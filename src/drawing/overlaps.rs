@@ -8,7 +8,8 @@ use super::family_strokes::{FamilyStrokes, fineness};
 use super::grid::{CellLists, Grid};
 use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
-use crate::visibility::{OcclusionRule, not_negative};
+use crate::interval::not_negative;
+use crate::visibility::OcclusionRule;
 
 /// The reach, in line widths: how near one line must run to another to add nothing to it.
 const OVERLAP: f32 = 0.2;

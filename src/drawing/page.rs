@@ -98,6 +98,11 @@ impl Marks {
 }
 
 impl Layer {
+    /// Whether it holds lines, tones or marks of the model, and no background or notes.
+    pub(crate) fn shows_model(&self) -> bool {
+        self.family.is_some() || ["tones", "hatching", "cross-hatching", "stipple"].contains(&&*self.name)
+    }
+
     pub(super) fn new(name: &str, marks: Marks) -> Self {
         Self { name: name.into(), family: None, part: None, is_chain: false, marks }
     }

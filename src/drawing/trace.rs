@@ -38,8 +38,7 @@ impl FamilyStrokes {
         let (family, look, scale) = (pen.family, &shot.look, picture_scale(options.pens_as_in));
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
-            Family::Creases | Family::Boundaries | Family::Intersections | Family::Wireframe => OcclusionRule::Edges,
-            Family::Tangents | Family::Sections | Family::Materials => OcclusionRule::Edges,
+            _ if family.is_exact() => OcclusionRule::Edges,
             Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {

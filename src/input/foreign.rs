@@ -100,6 +100,9 @@ pub(super) fn by_content(bytes: &[u8], format: MeshFormat) -> Option<ReadError> 
         }
         Some(_) if starts(&["iso-10303-21"]) && text.contains("'ifc") => (IFC.2, IFC.3),
         Some(kind) => (kind.2, kind.3),
+        None if head.get(344..348) == Some(b"n+1\0") || starts(&["nrrd000"]) || head.starts_with(b"\x93NUMPY") => {
+            ("a volume or a map", "read it from a file whose name ends in its format's extension")
+        }
         None if head.get(257..262) == Some(b"ustar") => ("a tar archive", "unpack it first"),
         None if starts(&["<"]) && text.contains("<collada") => return by_extension("dae"),
         None if starts(&["<?xml", "<error", "<!--"]) => ("an XML document, perhaps a server's error", DOWNLOAD),

@@ -38,13 +38,15 @@ pub(super) fn assemble(mut mesh: Mesh, preparation: &Preparation, progress: &dyn
     // The components of a mesh that is not repaired may be mere seams.
     let is_divisible = repairs.is_some_and(|repairs| repairs.components > 1);
     let mut known_back = repairs.map(|repairs| repairs.open || !repairs.orientable);
+    let mut components = None;
     if !named {
         let mesh = &mut bodies[0].mesh;
-        if let Some((count @ 2.., components)) = is_divisible.then(|| mesh.components()) {
-            mesh.set_parts((1..=count).map(|number| format!("part-{number}")), components.into_iter());
+        components = is_divisible.then(|| mesh.components());
+        if let Some((count @ 2.., of_triangle)) = &components {
+            mesh.set_parts((1..=*count).map(|number| format!("part-{number}")), of_triangle.iter().copied());
         }
         if arrange(mesh, preparation)? {
-            known_back = None;
+            (known_back, components) = (None, None);
         }
     }
 
@@ -59,7 +61,9 @@ pub(super) fn assemble(mut mesh: Mesh, preparation: &Preparation, progress: &dyn
         placement = Placement { centre: bounds[0].lerp(&bounds[1], 0.5), radius: (bounds[1] - bounds[0]).norm() / 2.0 };
     }
     if is_divisible && !preparation.as_is {
-        bodies = bodies.into_par_iter().flat_map_iter(|body| divide(body, named)).collect();
+        let mut known = vec![None; bodies.len()];
+        known[0] = components;
+        bodies = bodies.into_par_iter().zip(known).flat_map_iter(|(body, known)| divide(body, named, known)).collect();
     }
 
     let one_sided = repairs.is_some_and(|repairs| !repairs.orientable);
@@ -99,8 +103,8 @@ fn mend(
 }
 
 /// The pieces of a body, each in a model space of its own.
-fn divide(Body { mut mesh, stands }: Body, named: bool) -> Vec<Body> {
-    let (count, piece_of) = pieces::group(&mesh, named);
+fn divide(Body { mut mesh, stands }: Body, named: bool, components: Option<(usize, Vec<u32>)>) -> Vec<Body> {
+    let (count, piece_of) = pieces::group(&mesh, named, components.unwrap_or_else(|| mesh.components()));
     if count > 1 {
         return mesh.split(count, &piece_of).into_iter().map(|mesh| Body { mesh, stands: stands.clone() }).collect();
     }

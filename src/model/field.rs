@@ -45,7 +45,14 @@ impl Model {
         let (area, bounds) = (bodies.iter().map(|body| body.mesh.area()).sum(), boxes.bounds());
         let (mut whole, pieces) = if patches.len() == 1 {
             let mesh = bodies.remove(0).mesh;
-            let piece = Piece { shows_back: mesh.may_show_its_back(), mesh, one_sided: false, most_triangles: 0 };
+            // An expression may be positive inside.
+            let is_inside_out = || matches!(report, FieldReport::Implicit { .. }) && volume(&mesh) < 0.0;
+            let piece = Piece {
+                shows_back: mesh.may_show_its_back() || is_inside_out(),
+                mesh,
+                one_sided: false,
+                most_triangles: 0,
+            };
             (prepare(piece, &preparation, progress)?, Default::default())
         } else {
             progress("Preparing the parts");
@@ -59,6 +66,15 @@ impl Model {
         let model = Self::of_assembly(Assembly { whole, pieces, repairs: None, area, bounds }, file, &preparation)?;
         Ok(Self { report: Report { field: Some(report), ..model.report }, own_framing: framing, ..model })
     }
+}
+
+/// What a closed mesh encloses, in model space. It is negative if the mesh faces inward.
+fn volume(mesh: &Mesh) -> f64 {
+    let cone = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
+        f64::from(a.dot(&b.cross(&c))) / 6.0
+    };
+    mesh.triangles.iter().map(cone).sum()
 }
 
 /// A triangle across the box of each surface, as the part that stands for it while parts are hidden and moved.

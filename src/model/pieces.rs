@@ -6,8 +6,12 @@
 use std::collections::BTreeMap;
 
 use nalgebra::{Vector3, Vector4};
+use rayon::prelude::*;
 
 use crate::mesh::{Mesh, Sets};
+
+/// The triangles of one job.
+const BLOCK: usize = 1 << 14;
 
 /// Automatic refinement makes no more triangles than this, of all the pieces of a subject together.
 pub(super) const MOST_TRIANGLES: usize = 600_000;
@@ -39,17 +43,32 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    pub fn of_each(mesh: &Mesh, count: usize, group_of: impl Fn(usize) -> u32) -> Vec<Self> {
+    pub fn of_each(mesh: &Mesh, count: usize, group_of: impl Fn(usize) -> u32 + Sync) -> Vec<Self> {
         let (low, high) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
-        let mut extents = vec![Self { low, high, triangles: 0, perimeters: 0.0 }; count];
-        for (index, triangle) in mesh.triangles.iter().enumerate() {
-            let (extent, [a, b, c]) =
-                (&mut extents[group_of(index) as usize], triangle.map(|v| mesh.positions[v as usize]));
-            (extent.low, extent.high) = (extent.low.inf(&a.inf(&b).inf(&c)), extent.high.sup(&a.sup(&b).sup(&c)));
-            extent.triangles += 1;
-            extent.perimeters += f64::from((b - a).norm() + (c - b).norm() + (a - c).norm());
-        }
+        let empty = Self { low, high, triangles: 0, perimeters: 0.0 };
+        let of_runs = |(block, triangles): (usize, &[[u32; 3]])| {
+            let mut runs: Vec<(u32, Self)> = Vec::new();
+            for (index, triangle) in (block * BLOCK..).zip(triangles) {
+                let (group, [a, b, c]) = (group_of(index), triangle.map(|v| mesh.positions[v as usize]));
+                let perimeters = f64::from((b - a).norm() + (c - b).norm() + (a - c).norm());
+                let own = Self { low: a.inf(&b).inf(&c), high: a.sup(&b).sup(&c), triangles: 1, perimeters };
+                match runs.last_mut() {
+                    Some((last, extent)) if *last == group => extent.add(&own),
+                    _ => runs.push((group, own)),
+                }
+            }
+            runs
+        };
+        let mut extents = vec![empty; count];
+        let blocks: Vec<_> = mesh.triangles.par_chunks(BLOCK).enumerate().map(of_runs).collect();
+        blocks.iter().flatten().for_each(|(group, run)| extents[*group as usize].add(run));
         extents
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        (self.low, self.high) = (self.low.inf(&other.low), self.high.sup(&other.high));
+        (self.triangles, self.perimeters) = (self.triangles + other.triangles, self.perimeters + other.perimeters);
     }
 
     /// That of its box, unless it is empty.
@@ -68,10 +87,9 @@ impl Extent {
     }
 }
 
-/// The number of pieces, and that of each triangle. With `named`, the parts are the file's own. Otherwise they are the
+/// The number of pieces, and that of each triangle, from the same of the components. With `named`, the parts are the file's own. Otherwise they are the
 /// components, and the crumbs around a scan are prepared with it.
-pub(super) fn group(mesh: &Mesh, named: bool) -> (usize, Vec<u32>) {
-    let (count, mut of_triangle) = mesh.components();
+pub(super) fn group(mesh: &Mesh, named: bool, (count, mut of_triangle): (usize, Vec<u32>)) -> (usize, Vec<u32>) {
     let mut sets = Sets::new(count);
     if named {
         let mut first_of_part = BTreeMap::new();

@@ -260,7 +260,7 @@ section! {
         part_color: BTreeMap<String, Paint> = BTreeMap::new(), Parts, PerPart(&Colour(None)), [Painted, Object, Lines];
         /// The colour of a part's or a material's surface.
         part_surface: BTreeMap<String, Paint> = BTreeMap::new(), Parts, PerPart(&Colour(None)), [Painted, Object, NoPlotter];
-        /// Give each part a layer of its own in an SVG, with its families inside.
+        /// Give each part a layer of its own, with its families inside.
         group_by_part: bool = false, Printing, Switch, [Vectors];
 
         /// Curvature, in the file's units, is scaled by 2^τ. By default log₂(feature size) − 1.

@@ -28,6 +28,20 @@ const MOST_STEPS: usize = 10;
 /// The fields of this many vertices, before and after a step, fit in a core's own cache.
 const CACHED_VERTICES: usize = 2048;
 
+/// For each vertex, the typical square of its edges, and its neighbours' total weight.
+#[derive(Clone)]
+pub(super) struct Spacing(Vec<[f32; 2]>);
+
+impl Spacing {
+    pub fn new(rings: &Rings, positions: &[Vector3<f32>]) -> Self {
+        let mut found = vec![[0.0; 2]; positions.len()];
+        found.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, found)| {
+            vectorised!(squared_edges(rings, positions, block * CACHED_VERTICES, found));
+        });
+        Self(found)
+    }
+}
+
 pub(super) struct Diffusion {
     /// For each vertex, its share of the steps' time for each unit of weight, and its neighbours' total weight.
     rates: Vec<[f32; 2]>,
@@ -38,11 +52,10 @@ pub(super) struct Diffusion {
 
 impl Diffusion {
     /// `adds` is the variance to add at a vertex, given its mean squared edge. `None` if hardly any is to be added.
-    pub fn new(rings: &Rings, positions: &[Vector3<f32>], adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
-        let (mut rates, mut masses) = (vec![[0.0; 2]; positions.len()], vec![0.0; positions.len()]);
+    pub fn new(Spacing(mut rates): Spacing, adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
+        let mut masses = vec![0.0; rates.len()];
         rates.par_chunks_mut(BLOCK_VERTICES).zip(masses.par_chunks_mut(BLOCK_VERTICES)).enumerate().for_each(
             |(block, (rates, masses))| {
-                vectorised!(squared_edges(rings, positions, block * BLOCK_VERTICES, rates));
                 for ((vertex, [rate, total]), mass) in (block * BLOCK_VERTICES..).zip(rates).zip(masses) {
                     *mass = (*rate * *total).max(1e-12);
                     // A step of time 1 moves a vertex to the mean of its neighbours, which adds a variance of h² / 2.
@@ -59,7 +72,7 @@ impl Diffusion {
         }
         // A short time needs no second cycle.
         let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
-        let most = (MOST_WORK / MOST_STEPS / positions.len().max(20_000)).max(CYCLES);
+        let most = (MOST_WORK / MOST_STEPS / rates.len().max(20_000)).max(CYCLES);
         let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, most);
         let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
         let step = |j: usize| 0.5 / libm::cosf(PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).powi(2);

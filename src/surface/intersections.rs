@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::bvh::{Bvh, Child, Contents, OrientedBox};
 use super::sheets::Sheets;
 use super::{COINCIDENT, Surface, at_corners};
+use crate::mesh::Sets;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 
 /// The sines of the least angle at which flat faces cross, and of the least that is asked of the coarsest curved ones.
@@ -39,8 +40,11 @@ pub(crate) struct Piercing {
 pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
     // The surface's own hierarchy leaves out what is seen through.
     let whole = (surface.see_through > 0).then(|| Bvh::new(&surface.positions, surface.triangles()));
-    let bvh = whole.as_ref().unwrap_or_else(|| surface.bvh());
-    let search = Search { surface, bvh, sheets: Sheets::new(surface, bvh) };
+    let (bvh, (_, of_vertex)) = rayon::join(
+        || whole.as_ref().unwrap_or_else(|| surface.bvh()),
+        || Sets::of_vertices(surface.positions.len(), surface.triangles().iter().copied()),
+    );
+    let search = Search { surface, bvh, sheets: Sheets::new(surface, bvh, &of_vertex) };
     let nodes = (0..bvh.nodes.len()).into_par_iter().with_max_len(4);
     nodes
         .filter(|&node| search.sheets.may_cross_itself(node))
@@ -53,7 +57,7 @@ type Bounded = (OrientedBox, Child);
 struct Search<'a> {
     surface: &'a Surface,
     bvh: &'a Bvh,
-    sheets: Sheets<'a>,
+    sheets: Sheets,
 }
 
 impl Search<'_> {

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::diffusion::Diffusion;
+use super::diffusion::{Diffusion, Spacing};
 use super::{PIXEL, Surface, at_corners, curvature, normals};
 
 /// White noise of deviation 1 gives a median residual of 1 / this. Measured on nine scans with noise added.
@@ -70,7 +70,7 @@ impl Surface {
         self.mesh_vertices.iter().for_each(|&name| copies[name as usize] = copies[name as usize].saturating_add(1));
         let adds =
             |vertex: usize, _| if copies[self.mesh_vertices[vertex] as usize] == 1 { share * variance } else { 0.0 };
-        let Some(diffusion) = Diffusion::new(rings, &self.positions, adds) else { return self };
+        let Some(diffusion) = Diffusion::new(Spacing::new(rings, &self.positions), adds) else { return self };
         let padded = |vector: Vector3<f32>| [vector.x, vector.y, vector.z, 0.0];
         let plain = |&[x, y, z, _]: &[f32; 4]| Vector3::new(x, y, z);
         // Tukey's twicing: what the first blur took away is blurred in turn, and put back.

@@ -41,7 +41,7 @@ impl Surface {
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
         let (few, limits) = if self.median_edge < COARSE[0] { GROSSLY_COARSE } else { VERY_COARSE };
         let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), limits);
-        let sample = self.triangles().iter().step_by((self.drawn / 16_384) | 1);
+        let sample = self.triangles().par_iter().step_by((self.drawn / 16_384) | 1).with_min_len(1024);
         if self.drawn > most_triangles || sample.clone().filter(is_coarse).count() as f32 <= few * sample.len() as f32 {
             return (self, Vec::new());
         }

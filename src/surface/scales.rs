@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::clusters::Clusters;
-use super::diffusion::Diffusion;
+use super::diffusion::{Diffusion, Spacing};
 use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, PIXEL, Surface};
@@ -64,7 +64,7 @@ impl Surface {
                 .max(share * least)
                 .max(dropped * CLUSTER_BLUR * CLUSTER_BLUR)
         };
-        if let Some(diffusion) = Diffusion::new(self.rings(), &self.positions, adds) {
+        if let Some(diffusion) = Diffusion::new(Spacing::new(self.rings(), &self.positions), adds) {
             fields = diffusion.run(self.rings(), fields);
         }
         // A field's own normals are smooth already, and means over its uneven mesh would only ripple them.
@@ -89,11 +89,12 @@ impl Surface {
     /// Moves each vertex's fields towards those of the coarse scale.
     fn drop_faint_detail(&self, fields: &mut [Fields], Coarse { width, half_kept }: Coarse) -> Vec<Choice> {
         let Clusters { of_vertex, positions, areas, means, rings } = Clusters::new(self, fields);
+        let edges = Spacing::new(&rings, &positions);
         let blur = |share: f32| {
             let adds = |_, edge_squared| {
                 share * share * (width * width - CLUSTER_BLUR * CLUSTER_BLUR - OWN_BLUR * edge_squared)
             };
-            Diffusion::new(&rings, &positions, adds)
+            Diffusion::new(edges.clone(), adds)
         };
         let (Some(widening), Some(pooling)) = (blur(1.0), blur(POOLING)) else { return Vec::new() };
         // Clusters differ in size, so each weighs in with its area.

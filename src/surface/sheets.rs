@@ -5,21 +5,22 @@
 //! whose boxes all overlap at the vertex that they share.
 
 use std::array::from_fn;
-use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::Surface;
 use super::bvh::{Bvh, Child, Contents};
-use crate::mesh::{NONE, Sets};
+use crate::mesh::NONE;
 
 /// A sheet faces nearly one way where the box around its unit normals has a diagonal under this: within about 50°.
 const CALM: f32 = 0.9;
 
-pub(super) struct Sheets<'a> {
-    surface: &'a Surface,
-    of_vertex: Vec<u32>,
-    nodes: Vec<Summary>,
+pub(super) struct Sheets {
+    /// Each with its first triangle.
+    leaves: Vec<(usize, Summary)>,
+    /// At a leaf's first triangle, its place among those.
+    places: Vec<u32>,
+    nodes: Vec<Option<Summary>>,
 }
 
 /// What some triangles have in common.
@@ -57,48 +58,43 @@ impl Summary {
     }
 }
 
-impl<'a> Sheets<'a> {
-    pub fn new(surface: &'a Surface, Bvh { nodes }: &Bvh) -> Self {
-        let of_vertex = Sets::of_vertices(surface.positions.len(), surface.triangles().iter().copied()).1;
-        let mut sheets = Self { surface, of_vertex, nodes: Vec::new() };
-        let own_leaves = nodes.par_iter().map(|node| {
-            let leaves = node.children().filter(|child| matches!(child.contents(), Contents::Triangles(_)));
-            leaves.map(|leaf| sheets.of(leaf)).reduce(Summary::with)
-        });
-        let mut summaries: Vec<_> = own_leaves.collect();
+impl Sheets {
+    /// `of_vertex` is each vertex's sheet.
+    pub fn new(surface: &Surface, Bvh { nodes }: &Bvh, of_vertex: &[u32]) -> Self {
+        let of_triangle = |shared: [u32; 3]| {
+            let [[x, y, z]] = surface.normals[shared[0] as usize].data.0;
+            Summary { sheet: of_vertex[shared[0] as usize], normals: [[x, y, z, 0.0]; 2], shared }
+        };
+        let of_leaf = |child: Child| {
+            let Contents::Triangles(run) = child.contents() else { return None };
+            let (&first, others) = surface.triangles()[run.clone()].split_first()?;
+            Some((run.start, others.iter().fold(of_triangle(first), |all, &own| all.with(of_triangle(own)))))
+        };
+        let leaves = nodes.par_iter().flat_map_iter(|node| node.children().filter_map(of_leaf)).collect::<Vec<_>>();
+        let mut places = vec![0; surface.triangles().len()];
+        (0..).zip(&leaves).for_each(|(place, &(first, _))| places[first] = place);
+        let mut sheets = Self { leaves, places, nodes: vec![None; nodes.len()] };
         // A node's children come after it.
         for (index, node) in nodes.iter().enumerate().rev() {
-            let below = node.children().filter_map(|child| match child.contents() {
-                Contents::Node(node) => summaries[node],
-                Contents::Triangles(_) => None,
-            });
-            summaries[index] = below.chain(summaries[index]).reduce(Summary::with);
+            sheets.nodes[index] = node.children().filter_map(|child| sheets.of(child)).reduce(Summary::with);
         }
-        sheets.nodes = summaries.into_iter().flatten().collect();
         sheets
     }
 
     pub fn may_cross_itself(&self, node: usize) -> bool {
-        self.nodes[node].may_cross()
+        self.nodes[node].is_some_and(|summary| summary.may_cross())
     }
 
+    #[inline]
     pub fn may_cross(&self, a: Child, b: Child) -> bool {
-        self.of(a).with(self.of(b)).may_cross()
+        self.of(a).zip(self.of(b)).is_some_and(|(a, b)| a.with(b).may_cross())
     }
 
-    fn of(&self, child: Child) -> Summary {
+    #[inline(always)]
+    fn of(&self, child: Child) -> Option<Summary> {
         match child.contents() {
             Contents::Node(node) => self.nodes[node],
-            Contents::Triangles(run) => self.of_run(run),
+            Contents::Triangles(run) => Some(self.leaves[self.places[run.start] as usize].1),
         }
-    }
-
-    fn of_run(&self, run: Range<usize>) -> Summary {
-        let (&first, others) = self.surface.triangles()[run].split_first().expect("a leaf has a triangle");
-        let of_triangle = |shared: [u32; 3]| {
-            let [[x, y, z]] = self.surface.normals[shared[0] as usize].data.0;
-            Summary { sheet: self.of_vertex[shared[0] as usize], normals: [[x, y, z, 0.0]; 2], shared }
-        };
-        others.iter().fold(of_triangle(first), |summary, &triangle| summary.with(of_triangle(triangle)))
     }
 }

@@ -33,7 +33,13 @@ pub fn save_camera(path: &Path, camera: &xf::Xf) -> Result<()> {
 }
 
 /// Starts to write the selected pane, or a sheet of all, in the format that the path's extension names.
-pub fn export(model: &Arc<Model>, document: &Document, path: PathBuf, size: Size, all_panes: bool) -> Result<Job<PathBuf>> {
+pub fn export(
+    model: &Arc<Model>,
+    document: &Document,
+    path: PathBuf,
+    size: Size,
+    all_panes: bool,
+) -> Result<Job<PathBuf>> {
     let (output, title) = (Pending::create(&path)?, short_name(&document.scene.mesh));
     let step = format!("Writing {}", short_name(&path));
     let sized = |mut settings: Settings| {

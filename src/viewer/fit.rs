@@ -23,7 +23,8 @@ impl Fit {
     /// Fits a hybrid pane, the selected one if it is hybrid, to the first pane of another method.
     pub fn start(model: &Arc<Model>, document: &Document) -> Result<Job<Self>> {
         let (model, panes) = (Arc::clone(model), document.panes());
-        let hybrid = [document.scene.selected()].into_iter().chain(0..panes.len()).find(|&pane| is_hybrid(document, pane));
+        let hybrid =
+            [document.scene.selected()].into_iter().chain(0..panes.len()).find(|&pane| is_hybrid(document, pane));
         let (Some(pane), Some(target)) = (hybrid, (0..panes.len()).find(|&pane| !is_hybrid(document, pane))) else {
             return Err(Error::Setting("fitting needs a pane with the hybrid method, and one with another".into()));
         };

@@ -47,7 +47,9 @@ impl<T: Send + 'static> Job<T> {
         let result = match job.result.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(result) => result,
             Err(RecvTimeoutError::Timeout) => return None,
-            Err(RecvTimeoutError::Disconnected) => Err(Error::failed(format!("{} failed", job.step), "see the terminal")),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(Error::failed(format!("{} failed", job.step), "see the terminal"))
+            }
         };
         *slot = None;
         Some(result)

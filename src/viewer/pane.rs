@@ -139,7 +139,13 @@ impl Pane {
 
     /// Draws or starts the picture if it is out of date, and waits for it until `deadline`. Says whether a new one
     /// is on show.
-    pub fn update(&mut self, subject: &Subject, settings: &Settings, occasion: Occasion, deadline: Instant) -> Result<bool> {
+    pub fn update(
+        &mut self,
+        subject: &Subject,
+        settings: &Settings,
+        occasion: Occasion,
+        deadline: Instant,
+    ) -> Result<bool> {
         let lacks_ink = occasion.compared && self.is_slow && self.ink.is_none() && !self.is_busy();
         let is_current = self.asked.as_ref().is_some_and(|(asked, how)| {
             asked == settings && !((how.coarse || how.draft) && occasion.at_rest) && !lacks_ink
@@ -233,7 +239,9 @@ impl Pane {
 
     /// Reads the ink of a quick picture, and says whether there was that to do. A slow one's comes from its job.
     pub fn read_ink(&mut self) -> Result<bool> {
-        let Some(request) = self.request.as_ref().filter(|_| self.ink.is_none() && !self.is_slow) else { return Ok(false) };
+        let Some(request) = self.request.as_ref().filter(|_| self.ink.is_none() && !self.is_slow) else {
+            return Ok(false);
+        };
         let mut scratch = if self.shown.coarse { &self.coarse_renderer } else { &self.renderer }.sibling();
         self.ink = Some(compare::ink(&mut scratch, &request.shot()?)?);
         Ok(true)

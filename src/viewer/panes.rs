@@ -76,13 +76,7 @@ impl Panes {
 
     /// Makes the overlay if a tile shows it; and at rest, times the panes and scores them against the first, one step in
     /// each frame.
-    pub fn compare(
-        &mut self,
-        window: &mut GlWindow,
-        document: &Document,
-        tiles: &[Tile],
-        at_rest: bool,
-    ) -> Result<()> {
+    pub fn compare(&mut self, window: &mut GlWindow, document: &Document, tiles: &[Tile], at_rest: bool) -> Result<()> {
         let rival = layout::rival(&document.scene);
         if tiles[0].source == Source::Difference && self.difference.is_none_or(|(_, pane)| pane != rival) {
             [0, rival].into_iter().try_for_each(|pane| self.slots[pane].read_ink().map(drop))?;

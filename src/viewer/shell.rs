@@ -225,7 +225,8 @@ impl Shell {
     /// When the view counts as at rest. The full mesh slows a drag that starts meanwhile, so a slow one waits longer.
     fn rest_begins(&self) -> Option<Instant> {
         let pane = self.state.panes.pane(0);
-        let delay = if pane.shown.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
+        let delay =
+            if pane.shown.coarse { Duration::from_secs_f64(pane.frame_ms / 1e3).clamp(REST, 3 * REST) } else { REST };
         self.last_input.map(|last_input| last_input + delay)
     }
 

@@ -168,7 +168,13 @@ impl State {
     }
 
     fn running_jobs(&self) -> [bool; 5] {
-        [self.first.is_some(), self.loading.is_some(), self.simplifying.is_some(), self.writing.is_some(), self.fitting.is_some()]
+        [
+            self.first.is_some(),
+            self.loading.is_some(),
+            self.simplifying.is_some(),
+            self.writing.is_some(),
+            self.fitting.is_some(),
+        ]
     }
 
     /// Starts to prepare the mesh again, if its settings have changed.

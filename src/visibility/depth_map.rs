@@ -54,6 +54,22 @@ impl DepthMap {
         })
     }
 
+    /// Whether a segment lies well behind the surface in every pixel along it and beside it. It could then show only
+    /// through a slit that is narrower than a pixel, whose rims are drawn anyway.
+    #[inline]
+    pub fn buries(&self, ends: [Vector3<f32>; 2]) -> bool {
+        let [Some(start), Some(end)] = ends.map(|point| self.locate(point)) else { return false };
+        let ([width, height], steps) = (self.projector.size, (end.0 - start.0).amax().ceil().max(1.0));
+        let slack = 2.0 * self.pixel + (end.1 - start.1).abs() / steps;
+        (0..=steps as u32).all(|step| {
+            let share = step as f32 / steps;
+            let (place, nearest) = (start.0.lerp(&end.0, share), start.1 + (end.1 - start.1) * share + slack);
+            let (x, y) = (place.x as u32, place.y as u32);
+            let covers = |y: u32| self.nearness[(y * width + x - 1) as usize..][..3].iter().all(|&own| own > nearest);
+            (1..width - 1).contains(&x) && (1..height - 1).contains(&y) && (y - 1..=y + 1).all(covers)
+        })
+    }
+
     /// The depth along the view axis at which a point has some nearness.
     #[inline(always)]
     pub fn depth(&self, nearness: f32) -> f32 {

@@ -2,7 +2,6 @@
 
 mod depth_map;
 mod hit;
-mod interval;
 mod lanes;
 mod near_plane;
 mod occlusion;
@@ -15,7 +14,6 @@ mod traversal;
 
 pub(crate) use depth_map::DepthMap;
 pub(crate) use hit::Hit;
-pub(crate) use interval::not_negative;
 pub(crate) use near_plane::with_near_plane;
 pub(crate) use occlusion::{Span, spans};
 pub(crate) use projector::{Bounds, Projector, precise};

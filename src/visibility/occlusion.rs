@@ -9,10 +9,10 @@ use fearless_simd::{Level, dispatch};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::interval::{Interval, between, gaps, not_negative, unite};
 use super::projector::{Projector, precise};
 use super::sight_plane::{LeafCache, OcclusionRule, Sides, SightPlane, View};
 use super::traversal::{Beam, Traversal};
+use crate::interval::{Interval, between, gaps, not_negative, unite};
 use crate::lines::Segment;
 use crate::surface::Surface;
 use crate::surface::bvh::Child;

@@ -13,9 +13,9 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use nalgebra::Vector3;
 
-use super::interval::{Interval, between, not_negative};
 use super::projector::{Projector, precise};
 use super::traversal::Beam;
+use crate::interval::{Interval, between, not_negative};
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 use crate::surface::{COINCIDENT, Surface, at_corners};
 

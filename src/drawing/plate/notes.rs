@@ -42,7 +42,9 @@ pub(super) fn centre_lines(shot: &Shot) -> Vec<Stroke> {
                         .map(|way| [-1.0, 1.0].map(|sign| from + way * (sign * (reach + OVERSHOOT)))),
                 );
             }
-        } else if (first - second).abs() < SQUARE * length && shows((from + to) / 2.0, nearest - radius) {
+        } else if (first - second).abs() < SQUARE * length
+            && [0.02, 0.5, 0.98].iter().any(|&share| shows(from.lerp(&to, share), nearest - radius))
+        {
             let past = (to - from).normalize() * OVERSHOOT;
             lines.push([from - past, to + past]);
         }

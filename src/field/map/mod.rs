@@ -167,7 +167,10 @@ impl SurfaceMap {
         let needed = needed_blur(&pixels, is_rendered, step as f64).min(longer / 80.0);
         let blur = preparation.blur.unwrap_or(if preparation.as_is { 0.0 } else { needed });
         let roughness = if pixels.noise > sensor::NOISY { needed as f32 } else { 0.0 };
-        let sheet = Sheet::new(&pixels, step, 4.0 + 2.0 * roughness, blur as f32);
+        let mut sheet = Sheet::new(&pixels, step, 4.0 + 2.0 * roughness, blur as f32);
+        if pixels.depths.is_none() {
+            sheet.set(integrate::heights(&sheet), |sample, height| sample.height = height);
+        }
         drop(pixels);
         // The picture's edge is no line of the scene, so the surface runs on out of sight.
         let margin = if is_height { 0.0 } else { 3.0 + longer as f32 / 200.0 };

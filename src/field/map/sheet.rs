@@ -3,7 +3,6 @@
 use nalgebra::{Vector2, Vector3};
 use rayon::prelude::*;
 
-use super::integrate;
 use super::lens::Lens;
 use super::pixels::Pixels;
 use crate::mesh::Sets;
@@ -54,9 +53,6 @@ impl Sheet {
         } else {
             sheet.take_normals_from_heights(steps);
         }
-        if pixels.depths.is_none() {
-            sheet.set(integrate::heights(&sheet), |sample, height| sample.height = height);
-        }
         sheet
     }
 
@@ -64,7 +60,7 @@ impl Sheet {
         self.samples.par_iter().enumerate().map(|(index, sample)| value(index, sample)).collect()
     }
 
-    fn set<T>(&mut self, values: Vec<T>, set: impl Fn(&mut Sample, T)) {
+    pub fn set<T>(&mut self, values: Vec<T>, set: impl Fn(&mut Sample, T)) {
         self.samples.iter_mut().zip(values).for_each(|(sample, value)| set(sample, value));
     }
 

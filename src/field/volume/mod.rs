@@ -173,7 +173,7 @@ impl Volume {
             are_nested: !labelled,
             denoise: None,
             report: FieldReport::Volume { size, range: survey.range, level: levels, labels: labelled, blur },
-            framing: Framing { azimuth: if self.faces_back { -150.0 } else { 30.0 }, ..Framing::default() },
+            framing: Framing { rotate: [0.0, 0.0, if self.faces_back { 180.0 } else { 0.0 }], ..Framing::default() },
         })
     }
 

@@ -87,7 +87,8 @@ pub(super) fn rounded_cube() -> Mesh {
     cube.points.iter_mut().for_each(|point| *point /= point.amax());
     let Polyhedron { points, triangles } = cube.split(3, |point| point);
     let crowded = points.iter().map(|point| point.map(|x| x * (1.35 - 0.35 * x * x)));
-    finish(crowded.map(|point| point / point.lp_norm(24)).collect(), triangles)
+    let norm = |point: &[f64]| libm::pow(point.iter().map(|&x| libm::pow(x, 24.0)).sum(), 1.0 / 24.0);
+    finish(crowded.map(|point| point / norm(point.as_slice())).collect(), triangles)
 }
 
 /// A dimple lies at each vertex of a coarse sphere, and almost touches its nearest neighbour.

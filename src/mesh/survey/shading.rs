@@ -2,6 +2,7 @@
 
 use super::bends::{Bends, chord};
 use crate::mesh::indices::{clash, next};
+use crate::mesh::shading::Shading;
 
 /// In degrees. An edge that bends less is no crease, however it is shaded.
 const LEAST_HARD: f32 = 10.0;
@@ -32,7 +33,7 @@ pub(super) enum Verdict {
 /// Adds the hard edges to `sharp`, and takes out the soft ones.
 pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) -> Verdict {
     let mesh = bends.mesh;
-    if mesh.labels.is_empty() {
+    if mesh.labels.0.iter().all(|label| label.shading == [Shading::UNKNOWN; 3]) {
         return Verdict::Open;
     }
     let is_hard = |[own, other]: [u32; 2]| {

@@ -11,8 +11,8 @@ use nalgebra::Vector3;
 
 use super::level_of_detail::{pick, renumber};
 use super::{Curvature, Surface, SurfaceOptions, at_corners};
+use crate::interval::not_negative;
 use crate::mesh::{Guide, Label, Labels, Mesh, NONE, Relief, Solid, Trait};
-use crate::visibility::not_negative;
 use caps::{Corner, Place};
 
 /// A vertex this near a plane lies in it.

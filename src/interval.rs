@@ -17,12 +17,12 @@ pub(crate) fn not_negative([start, stop]: Interval, [first, last]: [f64; 2]) -> 
 
 /// The value at the fraction `t` of an interval.
 #[inline(always)]
-pub(super) fn between([start, stop]: Interval, t: f64) -> f64 {
+pub(crate) fn between([start, stop]: Interval, t: f64) -> f64 {
     start * (1.0 - t) + stop * t
 }
 
 /// Leaves the same set as disjoint intervals, in order, with gaps of up to `slack` closed.
-pub(super) fn unite(intervals: &mut Vec<Interval>, slack: f64) {
+pub(crate) fn unite(intervals: &mut Vec<Interval>, slack: f64) {
     intervals.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
     intervals.dedup_by(|later, earlier| {
         let touch = later[0] <= earlier[1] + slack;
@@ -34,7 +34,7 @@ pub(super) fn unite(intervals: &mut Vec<Interval>, slack: f64) {
 }
 
 /// The parts of an interval, longer than `slack`, that a set leaves free. The set must be as [`unite`] leaves it.
-pub(super) fn gaps(set: &[Interval], [start, stop]: Interval, slack: f64) -> impl Iterator<Item = Interval> {
+pub(crate) fn gaps(set: &[Interval], [start, stop]: Interval, slack: f64) -> impl Iterator<Item = Interval> {
     let (starts, stops) = (set.iter().map(|taken| taken[1]), set.iter().map(|taken| taken[0]));
     let free = std::iter::once(start).chain(starts).zip(stops.chain([stop]));
     free.map(move |(from, to)| [from.max(start), to.min(stop)]).filter(move |[from, to]| to - from > slack)
