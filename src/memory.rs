@@ -28,7 +28,7 @@ pub(crate) fn require(bytes: u64, job: &str) -> Result<()> {
 
 /// Physical memory and swap, where the system tells.
 fn machine() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     Some(system.total_memory() + system.total_swap()).filter(|&bytes| bytes > 0)
 }

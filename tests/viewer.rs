@@ -325,6 +325,22 @@ fn with_no_display_the_message_points_to_render() {
 }
 
 #[test]
+fn a_scene_takes_values_as_flags_do() {
+    let scene = |line: String| Scene::parse(&format!("version = 1\nmesh = 'cube'\n[settings]\n{line}"));
+    for (name, value, text) in [
+        ("paper", "'a4'", "a4"),
+        ("scale", "'1:2'", "1:2"),
+        ("size", "'400x300'", "400x300"),
+        ("lines", "['c', 'ph']", "c,ph"),
+        ("width", "3", "3"),
+    ] {
+        let expected = drypoint::Settings::default().with(name, text).unwrap();
+        assert_eq!(scene(format!("{name} = {value}")).unwrap().settings, expected);
+    }
+    assert!(scene("paper = 'a9'".into()).is_err() && scene("camera = 'view.xf'".into()).is_err());
+}
+
+#[test]
 fn a_scene_refuses_panes_that_cannot_be() {
     for (comparison, cause) in [
         ("others = []", "one or three"),

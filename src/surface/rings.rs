@@ -104,7 +104,7 @@ fn link<S: Simd>(simd: S, froms: &Chain, tos: &Chain, count: u8, chains: &mut Ve
             let continuing = unused & starts.simd_eq(last).to_bitmask() as u32;
             let to = tos[continuing.trailing_zeros() as usize % CHAIN];
             chain[place] = std::hint::select_unpredictable(continuing != 0, to, last);
-            unused ^= continuing & continuing.wrapping_neg();
+            unused ^= continuing.isolate_lowest_one();
         }
         chains.push(chain);
     }

@@ -99,3 +99,45 @@ fn the_rasteriser_and_a_ray_find_the_nearest_triangle() {
         }
     }
 }
+
+#[test]
+fn no_back_that_shows_through_a_hole_is_taken_for_hidden() {
+    let ball = crate::mesh::shapes::sphere(4);
+    let points: Vec<[f64; 3]> = ball.positions().iter().map(|point| point.cast().into()).collect();
+    let is_kept = |triangle: &[u32; 3]| points[triangle[0] as usize][2] < 0.96;
+    let holed: Vec<_> = ball.triangles().iter().copied().filter(is_kept).collect();
+    let inside_out = holed.iter().map(|&[a, b, c]| [a, c, b]).collect();
+    for (triangles, faces_out) in [(holed, true), (inside_out, false)] {
+        let settings = Settings::default().with("as-is", "true").unwrap().with("two-sided", "true").unwrap();
+        let model = Model::new(Mesh::new(points.clone(), triangles).unwrap(), &settings.preparation).unwrap();
+        for (name, text) in [("azimuth", "40"), ("fov", "75"), ("projection", "orthographic")] {
+            let settings = settings.clone().with("size", "60").unwrap().with(name, text).unwrap();
+            let shot = Shot::new(&model, &settings).unwrap();
+            let projector = Projector::new(&shot.camera, shot.size);
+            let hidden = shot.surface.hidden_backs(&projector.eye);
+            let places = (0..3600).map(|pixel| Vector2::new(f64::from(pixel % 60), f64::from(pixel / 60)));
+            let faces_away = |&index: &usize| {
+                let [a, b, c] = shot.surface.corners(shot.surface.triangles()[index]);
+                (b - a).cross(&(c - a)).dot(&projector.eye.from(a)) < 0.0
+            };
+            let seen = places.filter_map(|place| nearest(&shot, &projector, place));
+            let backs: Vec<_> = seen.map(|(_, index)| index as usize).filter(faces_away).collect();
+            assert!(backs.len() > 20 && backs.iter().all(|index| !hidden[index / crate::surface::MESHLET_TRIANGLES]));
+            assert_eq!(hidden.contains(&true), faces_out, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_depth_map_buries_only_what_is_hidden_from_end_to_end() {
+    let model = Model::new(crate::mesh::shapes::sphere(3), &Default::default()).unwrap();
+    let front = Settings::default().with("azimuth", "0").unwrap().with("elevation", "0").unwrap();
+    let shot = Shot::new(&model, &front).unwrap();
+    let depths = DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size));
+    let buries = |ends: [[f32; 3]; 2]| depths.buries(ends.map(Vector3::from));
+    assert!(buries([[-0.5, 0.0, 0.0], [0.5, 0.2, 0.3]]));
+    // Out past the outline, through the front, on the surface, and behind the eye.
+    for end in [[1.3, 0.0, 0.0], [0.0, 0.0, 1.1], [0.0, 0.0, 1.0], [0.0, 0.0, 100.0]] {
+        assert!(!buries([[0.0; 3], end]), "{end:?}");
+    }
+}

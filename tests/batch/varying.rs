@@ -47,6 +47,8 @@ fn what_cannot_vary_is_refused_before_anything_is_drawn() {
     for (what, cause) in [
         ("colour", "no usual range"),
         ("size=64,128", "cannot vary"),
+        ("hide=1,2", "cannot vary"),
+        ("level=1..2", "cannot vary"),
         ("detail=2..1", "not a range"),
         ("detail=1..99", "99"),
         ("style=ink,oil", "oil"),

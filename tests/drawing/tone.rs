@@ -351,3 +351,13 @@ fn marks_do_not_depend_on_the_number_of_threads() {
         assert!(drawn(1) == drawn(5), "{style}");
     }
 }
+
+#[test]
+fn vectors_that_hold_only_marks_are_not_blank() {
+    let model = crate::support::model(&drypoint::mesh::shapes::sphere(3), "");
+    for (style, is_blank) in [("engraving", false), ("stipple", false), ("ink", true)] {
+        let settings = crate::support::settings(&format!("style={style} lines=none size=200"));
+        let artwork = drypoint::batch::Format::of("svg", &settings).export(&model, &settings, "", &mut drypoint::Cpu);
+        assert_eq!(artwork.unwrap().is_blank(), is_blank, "{style}");
+    }
+}

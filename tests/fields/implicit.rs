@@ -83,3 +83,9 @@ fn a_mistake_is_pointed_at() {
     let positive = Model::new(Implicit::parse("x^2 + 1").unwrap(), &Default::default());
     assert!(matches!(positive, Err(Error::Field(FieldError::NoZeros(2.0)))));
 }
+
+#[test]
+fn either_side_may_be_the_negative_one() {
+    let [usual, negated] = ["x^2 + y^2 + z^2 - 1", "1 - x^2 - y^2 - z^2"].map(|text| ink(&parsed(text, ""), "").len());
+    assert!(usual > 1000 && usual.abs_diff(negated) < usual / 20, "{usual} against {negated}");
+}

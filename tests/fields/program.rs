@@ -57,3 +57,31 @@ fn it_says_what_it_chose_and_what_is_wrong() {
         assert!(own_status == status && own.ends_with(said), "{line}: {own}");
     }
 }
+
+#[test]
+fn an_anatomical_volume_has_its_face_in_front() {
+    // A head with a nose towards the anterior, which is +y in one space and −y in the other.
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    for (space, anterior) in [("RAS", 1.0), ("LPS", -1.0)] {
+        let head = |place: Point| {
+            let point = place.add_scalar(-15.5);
+            let nose = point - Point::new(0.0, 9.0 * anterior, 0.0);
+            (128.0 + 40.0 * (9.0 - point.norm()).max(4.0 - nose.norm())) as u8
+        };
+        let header = format!(
+            "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 32 32 32\nencoding: raw\nspace: {space}\n\
+            space directions: (1,0,0) (0,1,0) (0,0,1)\n\n"
+        );
+        std::fs::write(folder.join("head.nrrd"), [header.into_bytes(), sampled([32; 3], head)].concat()).unwrap();
+        let words = format!("batch head.nrrd --level 128 --views sides --size 33 --with depth -o {space}");
+        assert_eq!(run(folder, &words).0, 0);
+        let span = |side: &str| {
+            let bytes = std::fs::read(folder.join(format!("{space}/head.nrrd/{side}.depth.npy"))).unwrap();
+            let depths = bytes[bytes.len() - 4 * 33 * 33..].as_chunks().0.iter().map(|&own| f32::from_le_bytes(own));
+            let seen = depths.filter(|depth| depth.is_finite() && *depth > 0.0);
+            seen.clone().fold(0.0, f32::max) - seen.fold(f32::MAX, f32::min)
+        };
+        assert!(span("front") > span("back") + 2.0, "{space}: {} against {}", span("front"), span("back"));
+    }
+}

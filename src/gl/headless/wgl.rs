@@ -32,10 +32,11 @@ impl HiddenWindow {
                 lpszClassName: name,
                 ..std::mem::zeroed()
             });
-            let window = CreateWindowExW(0, name, name, style, 0, 0, 1, 1, 0, 0, module, std::ptr::null());
+            let none = std::ptr::null_mut();
+            let window = CreateWindowExW(0, name, name, style, 0, 0, 1, 1, none, none, module, std::ptr::null());
             let mut handle =
-                Win32WindowHandle::new(NonZeroIsize::new(window).ok_or_else(std::io::Error::last_os_error)?);
-            handle.hinstance = NonZeroIsize::new(module);
+                Win32WindowHandle::new(NonZeroIsize::new(window as isize).ok_or_else(std::io::Error::last_os_error)?);
+            handle.hinstance = NonZeroIsize::new(module as isize);
             Ok(Self(handle))
         }
     }
@@ -51,7 +52,7 @@ impl HasWindowHandle for HiddenWindow {
 impl Drop for HiddenWindow {
     fn drop(&mut self) {
         // SAFETY: the window is this object's own, and a `Gpu` stays on the thread that made it.
-        unsafe { DestroyWindow(self.0.hwnd.get()) };
+        unsafe { DestroyWindow(self.0.hwnd.get() as _) };
     }
 }
 

@@ -64,8 +64,8 @@ impl ModelPart {
             };
             while let Some(section) = xml.child(model, CORE)? {
                 match section.name() {
-                    b"resources" => part.add_resources(xml, &section)?,
-                    b"build" => part.build.extend(references(xml, &section, b"item")?),
+                    "resources" => part.add_resources(xml, &section)?,
+                    "build" => part.build.extend(references(xml, &section, "item")?),
                     _ => {}
                 }
             }
@@ -75,15 +75,15 @@ impl ModelPart {
 
     fn add_resources(&mut self, xml: &mut Xml, resources: &Element) -> Result<()> {
         while let Some(element) = xml.child(resources, CORE)? {
-            if element.name() == b"object" {
+            if element.name() == "object" {
                 let id = text::whole(element.numbers(["id"])?[0])?;
                 if self.objects.contains_key(&id) {
                     return Err(malformed(format!("two objects have the id {id}")));
                 }
                 self.objects.insert(id, object(xml, &element, self)?);
-            } else if element.name() == b"basematerials" {
+            } else if element.name() == "basematerials" {
                 let first = self.materials.len();
-                each(xml, &element, b"base", |_, base| {
+                each(xml, &element, "base", |_, base| {
                     self.materials.push(base.attribute("name")?.unwrap_or_default().into());
                     Ok(())
                 })?;
@@ -109,7 +109,7 @@ impl ModelPart {
 fn each(
     xml: &mut Xml,
     parent: &Element,
-    name: &[u8],
+    name: &str,
     mut visit: impl FnMut(&mut Xml, &Element) -> Result<()>,
 ) -> Result<()> {
     while let Some(child) = xml.child(parent, CORE)? {
@@ -163,9 +163,9 @@ fn object(xml: &mut Xml, element: &Element, part: &ModelPart) -> Result<Object> 
     };
     while let Some(content) = xml.child(element, CORE)? {
         match content.name() {
-            b"mesh" if is_drawn => object.mesh = mesh(xml, &content, material)?,
-            b"mesh" => object.is_left_out = true,
-            b"components" => object.components.extend(references(xml, &content, b"component")?),
+            "mesh" if is_drawn => object.mesh = mesh(xml, &content, material)?,
+            "mesh" => object.is_left_out = true,
+            "components" => object.components.extend(references(xml, &content, "component")?),
             _ => {}
         }
     }
@@ -176,11 +176,11 @@ fn mesh(xml: &mut Xml, element: &Element, material: impl Fn(&Element) -> u16) ->
     let (mut positions, mut triangles, mut labels) = (Vec::new(), Vec::new(), Labels::default());
     while let Some(list) = xml.child(element, CORE)? {
         match list.name() {
-            b"vertices" => each(xml, &list, b"vertex", |_, vertex| {
+            "vertices" => each(xml, &list, "vertex", |_, vertex| {
                 positions.push(vertex.numbers(["x", "y", "z"])?);
                 Ok(())
             })?,
-            b"triangles" => each(xml, &list, b"triangle", |_, triangle| {
+            "triangles" => each(xml, &list, "triangle", |_, triangle| {
                 let [a, b, c] = triangle.numbers(["v1", "v2", "v3"])?;
                 let index = |number| text::index(number, positions.len());
                 labels.append(
@@ -198,7 +198,7 @@ fn mesh(xml: &mut Xml, element: &Element, material: impl Fn(&Element) -> u16) ->
     Ok(mesh)
 }
 
-fn references(xml: &mut Xml, list: &Element, name: &[u8]) -> Result<Vec<Reference>> {
+fn references(xml: &mut Xml, list: &Element, name: &str) -> Result<Vec<Reference>> {
     let mut references = Vec::new();
     each(xml, list, name, |xml, element| {
         let (path, numbers) = (xml.attribute(element, PRODUCTION, "path")?, element.attribute("transform")?);

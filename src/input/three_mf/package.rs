@@ -46,7 +46,9 @@ impl<'a> Package<'a> {
             true if memchr::memmem::rfind(bytes, END_SIGNATURE).is_none() => cut_off("before its zip directory ends"),
             true => damaged(error),
         })?;
-        let entries = archive.file_names().map(part_name).zip(0..).collect();
+        // No relationship can name a part whose name is not text.
+        let names = archive.file_names().zip(0..);
+        let entries = names.filter_map(|(name, index)| Some((part_name(&name.ok()?), index))).collect();
         Ok(Self { archive, entries, file_size, packed: 0, unpacked: 0 })
     }
 

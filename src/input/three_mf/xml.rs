@@ -36,7 +36,7 @@ pub(super) fn read<T>(
     let (reader, declaration) = (Reader::from_str(&text), Finder::new("xmlns"));
     let mut xml = Xml { reader, namespaces: NamespaceResolver::default(), declaration, depth: 0 };
     let parsed = xml.next_below(0, namespace).and_then(|root| match root {
-        Some(root) if root.name() == name.as_bytes() => parse(&mut xml, &root),
+        Some(root) if root.name() == name => parse(&mut xml, &root),
         _ => Err(malformed(format!("it holds no <{name}> of the namespace {namespace}"))),
     });
     parsed.map_err(|error| {
@@ -71,7 +71,7 @@ impl<'a> Xml<'a> {
             if is_child {
                 self.namespaces.set_level(level);
                 // `push` parses every attribute, which would double the work for each vertex and triangle.
-                if self.declaration.find(&tag).is_some() {
+                if self.declaration.find(tag.as_bytes()).is_some() {
                     self.namespaces.push(&tag).map_err(damaged)?;
                 }
                 if is(self.namespaces.resolve_element(tag.name()).0, namespace) {
@@ -84,8 +84,8 @@ impl<'a> Xml<'a> {
 
     /// The namespace that a prefix stands for in the latest element.
     pub fn namespace(&self, prefix: &str) -> Result<String> {
-        match self.namespaces.resolve_element(QName(format!("{prefix}:_").as_bytes())).0 {
-            ResolveResult::Bound(Namespace(uri)) => Ok(String::from_utf8_lossy(uri).into()),
+        match self.namespaces.resolve_element(QName(&format!("{prefix}:_"))).0 {
+            ResolveResult::Bound(Namespace(uri)) => Ok(uri.into()),
             _ => Err(malformed(format!("the prefix {} is not declared", text::quoted(prefix.as_bytes())))),
         }
     }
@@ -94,20 +94,20 @@ impl<'a> Xml<'a> {
     pub fn attribute<'e>(&self, element: &'e Element, namespace: &str, name: &str) -> Result<Option<Cow<'e, str>>> {
         element.find(|key| {
             let (bound, local) = self.namespaces.resolve_attribute(key);
-            is(bound, namespace) && local.as_ref() == name.as_bytes()
+            is(bound, namespace) && local.as_ref() == name
         })
     }
 }
 
 impl Element<'_> {
     /// Without its prefix.
-    pub fn name(&self) -> &[u8] {
+    pub fn name(&self) -> &str {
         self.tag.local_name().into_inner()
     }
 
     /// An attribute that has no prefix.
     pub fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>> {
-        self.find(|key| key.as_ref() == name.as_bytes())
+        self.find(|key| key.as_ref() == name)
     }
 
     fn find(&self, is_wanted: impl Fn(QName) -> bool) -> Result<Option<Cow<'_, str>>> {
@@ -126,19 +126,19 @@ impl Element<'_> {
         let mut found = [None; N];
         for attribute in self.tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(damaged)?;
-            if let Some(place) = names.iter().position(|name| name.as_bytes() == attribute.key.as_ref()) {
-                found[place] = Some(text::number(attribute.value.trim_ascii())?);
+            if let Some(place) = names.iter().position(|&name| name == attribute.key.as_ref()) {
+                found[place] = Some(text::number(attribute.value.trim_ascii().as_bytes())?);
             }
         }
         match found.iter().position(Option::is_none) {
-            Some(place) => Err(malformed(format!("<{}> has no {}", self.name().escape_ascii(), names[place]))),
+            Some(place) => Err(malformed(format!("<{}> has no {}", self.name().escape_debug(), names[place]))),
             None => Ok(found.map(Option::unwrap_or_default)),
         }
     }
 }
 
 fn is(resolved: ResolveResult, namespace: &str) -> bool {
-    matches!(resolved, ResolveResult::Bound(Namespace(uri)) if uri == namespace.as_bytes())
+    matches!(resolved, ResolveResult::Bound(Namespace(uri)) if uri == namespace)
 }
 
 #[cold]
