@@ -4,6 +4,9 @@ use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, UnitQuaternio
 use rayon::prelude::*;
 
 use crate::mesh::Placement;
+use crate::simd::vectorised;
+
+const JOB_POINTS: usize = 8192;
 
 /// rtsc's lens: the picture's diagonal at unit distance.
 pub const RTSC_DIAGONAL: f64 = 0.7;
@@ -127,12 +130,11 @@ impl Camera {
         // The centre and half width of the points, as they spread from planes that lean in by `lean`.
         let spread = |lean: Vector2<f32>| {
             let nothing = [Vector2::repeat(f32::MIN); 2];
-            let reach = |point: &Vector3<f32>| {
-                let point = rotation * point;
-                [lean * point.z + point.xy(), lean * point.z - point.xy()]
-            };
-            let [high, low] =
-                points.par_iter().map(reach).reduce(|| nothing, |a, b| [a[0].sup(&b[0]), a[1].sup(&b[1])]);
+            let [high, low] = points
+                .par_chunks(JOB_POINTS)
+                .map(|points| vectorised!(reach(points, &rotation, lean)))
+                .map(|[a, b, c, d]| [Vector2::new(a, b), Vector2::new(c, d)])
+                .reduce(|| nothing, |a, b| [a[0].sup(&b[0]), a[1].sup(&b[1])]);
             ((high - low) / 2.0, (high + low) / 2.0)
         };
         let (mut centre, width) = spread(if self.orthographic { Vector2::zeros() } else { half });
@@ -243,4 +245,23 @@ pub fn orbit(azimuth: f64, elevation: f64) -> UnitQuaternion<f64> {
 pub(crate) fn rotation(axis: Vector3<f64>, degrees: f64) -> UnitQuaternion<f64> {
     let (sin, cos) = libm::sincos(degrees.to_radians() / 2.0);
     UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, axis * sin))
+}
+
+/// How far some points, once rotated, reach to the right, up, left and down, from planes that lean in by `lean`.
+#[inline(always)]
+fn reach(points: &[Vector3<f32>], rotation: &Matrix3<f32>, lean: Vector2<f32>) -> [f32; 4] {
+    let [x, y, z] = rotation.data.0.map(|[x, y, _]| [x, y, -x, -y]);
+    let (back, leans) = (rotation.row(2).transpose(), [lean.x, lean.y, lean.x, lean.y]);
+    // Several running maxima keep one point from waiting for the last.
+    let mut farthest = [[f32::MIN; 4]; 4];
+    for points in points.chunks(farthest.len()) {
+        for (farthest, point) in farthest.iter_mut().zip(points) {
+            let nearness = back.x * point.x + back.y * point.y + back.z * point.z;
+            for k in 0..4 {
+                let reach = leans[k] * nearness + (x[k] * point.x + y[k] * point.y + z[k] * point.z);
+                farthest[k] = if reach > farthest[k] { reach } else { farthest[k] };
+            }
+        }
+    }
+    std::array::from_fn(|k| farthest.iter().fold(f32::MIN, |most, own| most.max(own[k])))
 }

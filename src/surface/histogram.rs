@@ -2,7 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Surface;
+use super::{MESHLET_TRIANGLES, Surface};
+
+/// Of a surface with far more triangles than this, about so many are counted.
+const SAMPLE: usize = 400_000;
 
 /// Bins are the leading bits of a float: eight to an octave.
 const DROPPED_BITS: u32 = 20;
@@ -14,9 +17,10 @@ pub(crate) struct CurvatureHistogram(Vec<u64>);
 impl Surface {
     /// How its area is spread over curvatures.
     pub(crate) fn curvature_histogram(&self) -> CurvatureHistogram {
+        let stride = (self.triangles().len() / SAMPLE) | 1;
         // Integer weights make the sums independent of the order of the parallel work.
         let add = |mut bins: Vec<u64>, triangles: &[[u32; 3]]| {
-            for &triangle in triangles {
+            for &triangle in triangles.chunks(MESHLET_TRIANGLES).step_by(stride).flatten() {
                 let [a, b, c] = self.corners(triangle);
                 let weight = ((b - a).cross(&(c - a)).norm() * 1e12) as i64 as u64;
                 for vertex in triangle {

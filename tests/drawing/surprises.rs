@@ -49,7 +49,7 @@ fn a_flag_with_no_effect_gets_one_line_that_says_why() {
         ("render cube -o a.png --two-point --projection orthographic", "two-point", "orthographic"),
         ("batch cube -o set --views ring:2 --eye 5,5,5", "eye", "--views"),
         ("render cube -o a.png --gpu 0", "gpu", "no OpenGL"),
-        ("render cube -o a.png --lines c --no-fade", "fade", "threshold"),
+        ("render cube -o a.png --lines c --no-fade", "no-fade", "threshold"),
         ("render cube -o a.png --fps 5", "fps", "GIF"),
         ("lines cube -o a.ply --weight 2", "weight", "no picture"),
         ("info cube --style gray", "style", "no view"),

@@ -5,8 +5,8 @@ use std::io::{Cursor, Read};
 
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::xml;
 use crate::input::gzip::most_unpacked;
@@ -82,6 +82,11 @@ impl<'a> Package<'a> {
             if entry.encrypted() {
                 return Err(unsupported("it is encrypted; save it without a password"));
             }
+            if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&entry.compression()) {
+                return Err(unsupported(
+                    "it is compressed by another method than Deflate, which 3MF asks for; export it again",
+                ));
+            }
             // Entries can overlap, or overstate what they take up.
             self.packed = self.packed.saturating_add(entry.compressed_size()).min(self.file_size);
             self.unpacked = self.unpacked.saturating_add(entry.size());
@@ -111,12 +116,7 @@ impl<'a> Package<'a> {
 }
 
 fn damaged(error: ZipError) -> Error {
-    match error {
-        ZipError::CompressionMethodNotSupported(method) => unsupported(&format!(
-            "it is compressed by zip's method {method}, and 3MF allows only Deflate; export it again"
-        )),
-        other => undecodable("zip archive", other),
-    }
+    undecodable("zip archive", error)
 }
 
 /// Says which part an error's line is in. A required extension concerns the whole file.
