@@ -132,7 +132,7 @@ class ViewKeywords(TypedDict, total=False):
     part_surface: Mapping[str, str] | str | None
     """The colour of a part's or a material's surface."""
     group_by_part: bool | None
-    """Give each part a layer of its own in an SVG, with its families inside. Default: False."""
+    """Give each part a layer of its own, with its families inside. Default: False."""
     plotter: bool | None
     """Plain strokes of one width and no fills, ordered for a pen plotter. Default: False."""
     pen: float | None

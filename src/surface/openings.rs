@@ -1,7 +1,8 @@
 //! Where the back of a two-sided surface can be seen.
 //!
 //! With its rims capped, a surface that faces outward is closed, and a line of sight from outside meets a front face
-//! first. A cap lies within any sphere around its rim. So back faces show only in line with those spheres.
+//! first. A cap lies within the box around its rim. So back faces show only in line with those boxes, or with a piece
+//! that faces inward: a whole shell, or what comes out through a cap, as the spike in a lemon squeezer does.
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
@@ -14,6 +15,9 @@ use crate::mesh::{Across, Sets};
 /// An opening of this radius is in line with most of the model.
 const WIDE: f32 = 0.8;
 
+/// Only this many of the widest openings are tried for surface that comes out through them.
+const PASSABLE: usize = 8;
+
 /// From nearer than this to the model's centre, no back is taken to be hidden.
 const NEAREST_EYE: f32 = 1.5;
 
@@ -21,7 +25,7 @@ const NEAREST_EYE: f32 = 1.5;
 const CELLS: usize = 64;
 const REACH: f32 = 1.25;
 
-/// The box around a rim, or around a component that faces inward.
+/// The box around a rim, or around a piece that faces inward.
 #[derive(Clone, Copy)]
 pub(super) struct Opening([Vector3<f32>; 2]);
 
@@ -32,8 +36,13 @@ impl Opening {
         self.0 = [self.0[0].inf(&point), self.0[1].sup(&point)];
     }
 
-    fn is_empty(&self) -> bool {
-        self.0[0].x > self.0[1].x
+    fn around(points: [Vector3<f32>; 3]) -> Self {
+        let [a, b, c] = points;
+        Self([a.inf(&b).inf(&c), a.sup(&b).sup(&c)])
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        (0..3).all(|k| self.0[0][k] <= other.0[1][k] && other.0[0][k] <= self.0[1][k])
     }
 
     fn sphere(&self) -> (Vector3<f32>, f32) {
@@ -47,10 +56,27 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
         return None;
     }
     let mut openings = around_rims(surface);
-    if openings.iter().any(|opening| opening.sphere().1 > WIDE) {
+    openings.sort_by(|a, b| b.sphere().1.total_cmp(&a.sphere().1));
+    if openings.first().is_some_and(|opening| opening.sphere().1 > WIDE) {
         return None;
     }
-    openings.extend(around_inward_components(surface));
+    // Without the triangles that may cross a cap, what lies on its two sides comes apart.
+    let passable: Vec<_> = openings.iter().take(PASSABLE).copied().collect();
+    let crossed = |&triangle: &[u32; 3]| {
+        let around = Opening::around(surface.corners(triangle));
+        passable.iter().position(|opening| opening.meets(&around)).map(|place| place as u8)
+    };
+    let crossed: Vec<_> = surface.triangles().par_iter().with_min_len(4096).map(crossed).collect();
+    let mut clear = Vec::with_capacity(crossed.len());
+    for (&triangle, crossed) in surface.triangles().iter().zip(crossed) {
+        match crossed {
+            Some(place) => {
+                surface.corners(triangle).into_iter().for_each(|point| openings[usize::from(place)].add(point))
+            }
+            None => clear.push(triangle),
+        }
+    }
+    openings.extend(around_inward_pieces(surface, &clear));
     Some(openings)
 }
 
@@ -76,20 +102,20 @@ fn around_rims(surface: &Surface) -> Vec<Opening> {
     rims.chunk_by(|a, b| a.0 == b.0).map(around).collect()
 }
 
-fn around_inward_components(surface: &Surface) -> impl Iterator<Item = Opening> {
+fn around_inward_pieces(surface: &Surface, triangles: &[[u32; 3]]) -> impl Iterator<Item = Opening> + use<> {
     let name = |vertex: u32| surface.mesh_vertices[vertex as usize];
     let (count, of_name) =
-        Sets::of_vertices(surface.positions.len(), surface.triangles().iter().map(|triangle| triangle.map(name)));
+        Sets::of_vertices(surface.positions.len(), triangles.iter().map(|triangle| triangle.map(name)));
     let (mut boxes, mut volumes) = (vec![Opening::EMPTY; count], vec![0.0; count]);
     for (&name, &position) in surface.mesh_vertices.iter().zip(&surface.positions) {
         boxes[of_name[name as usize] as usize].add(position);
     }
-    for &triangle in surface.triangles() {
-        let (component, [a, b, c]) = (of_name[name(triangle[0]) as usize] as usize, surface.corners(triangle));
-        let middle = boxes[component].0[0].lerp(&boxes[component].0[1], 0.5);
-        volumes[component] += f64::from((a - middle).dot(&(b - a).cross(&(c - a))));
+    for &triangle in triangles {
+        let (piece, [a, b, c]) = (of_name[name(triangle[0]) as usize] as usize, surface.corners(triangle));
+        let middle = boxes[piece].0[0].lerp(&boxes[piece].0[1], 0.5);
+        volumes[piece] += f64::from((a - middle).dot(&(b - a).cross(&(c - a))));
     }
-    boxes.into_iter().zip(volumes).filter(|(around, volume)| *volume <= 0.0 && !around.is_empty()).map(|own| own.0)
+    boxes.into_iter().zip(volumes).filter(|(_, volume)| *volume < 0.0).map(|own| own.0)
 }
 
 impl Surface {

@@ -1,7 +1,7 @@
 //! Long work, off the window's thread.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use drypoint::settings::Method;
 use drypoint::{Backend, Cpu, Error, Renderer, Result, Settings};
@@ -55,8 +55,12 @@ impl<T: Send + 'static> Job<T> {
         Some(result)
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     /// What it is doing, and for how long it has run.
     pub fn progress(&self) -> String {
-        format!("{}… {:.1} s", self.step, self.started.elapsed().as_secs_f32())
+        format!("{}… {:.1} s", self.step, self.elapsed().as_secs_f32())
     }
 }

@@ -1,7 +1,7 @@
 //! One pane's picture. A slow one is drawn by a job, and the last stays on show meanwhile.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use drypoint::compare::{self, Ink};
 use drypoint::program::LevelOfDetail;
@@ -16,6 +16,8 @@ use super::subject::{Subject, pixel};
 pub const SLOW_MS: f64 = 45.0;
 /// A software driver takes about that long for this many triangles.
 const SLOW_TRIANGLES: usize = 400_000;
+/// A job that has run for this long is given up when the model changes.
+const STALE: Duration = Duration::from_millis(300);
 /// Shown where a picture is transparent.
 const BACKDROP: [f32; 3] = [0.88, 0.9, 0.93];
 
@@ -87,6 +89,8 @@ pub struct Pane {
     /// Whether it took so long that nothing more is drawn of it on the window's thread.
     is_slow: bool,
     measured: bool,
+    /// Whether a draft of this model has been drawn, which compiles shaders and uploads the mesh.
+    is_warm: bool,
     /// The time for the full model while things change.
     pub moving_ms: f64,
     /// The time for the full model, until the GPU is done.
@@ -118,15 +122,18 @@ impl Pane {
             ink: None,
             is_slow: false,
             measured: false,
+            is_warm: false,
             moving_ms: 0.0,
             frame_ms: 0.0,
             agreement: None,
         }
     }
 
-    /// Has the next call of [`Self::update`] draw anew.
+    /// Has the next call of [`Self::update`] draw anew, and lets go of the old model.
     pub fn outdate(&mut self) {
-        self.asked = None;
+        (self.asked, self.request, self.is_warm) = (None, None, false);
+        // Quick jobs are left to finish, or the drag of a section's plane would show nothing.
+        self.job.take_if(|job| job.elapsed() > STALE);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -153,7 +160,8 @@ impl Pane {
         // A job is left to finish, or a long drag would show nothing. But a quicker picture does not wait for it.
         let is_quicker = |(_, how): &(_, Shown)| (occasion.coarse && !how.coarse) || (how.has_draft && !how.draft);
         if !is_current && (!self.is_busy() || self.asked.as_ref().is_some_and(is_quicker)) {
-            (self.asked, self.job) = (Some((settings.clone(), Shown::default())), None);
+            // Should this fail, it is not tried again until something changes.
+            (self.asked, self.job, self.is_slow) = (Some((settings.clone(), Shown::default())), None, false);
             let request = self.request(subject, settings, occasion)?;
             self.asked = Some((settings.clone(), request.shown.clone()));
             if self.start(request, occasion.compared)? {
@@ -161,7 +169,7 @@ impl Pane {
             }
         }
         let Some(drawn) = Job::collect_by(&mut self.job, deadline) else { return Ok(false) };
-        let Drawn { request, picture, elapsed_ms, ink } = drawn.inspect_err(|_| self.is_slow = false)?;
+        let Drawn { request, picture, elapsed_ms, ink } = drawn?;
         self.renderer_for(&request).upload(&picture)?;
         self.show(request, elapsed_ms, ink);
         Ok(true)
@@ -221,7 +229,7 @@ impl Pane {
             self.frame_ms = elapsed_ms;
         }
         if !coarse && draft == has_draft {
-            self.moving_ms = elapsed_ms;
+            self.moving_ms = if !draft || std::mem::replace(&mut self.is_warm, true) { elapsed_ms } else { 0.0 };
         }
         (self.shown, self.ink, self.is_slow) = (request.shown.clone(), ink, elapsed_ms > SLOW_MS);
         (self.request, self.measured) = (Some(request), false);
@@ -239,7 +247,8 @@ impl Pane {
 
     /// Reads the ink of a quick picture, and says whether there was that to do. A slow one's comes from its job.
     pub fn read_ink(&mut self) -> Result<bool> {
-        let Some(request) = self.request.as_ref().filter(|_| self.ink.is_none() && !self.is_slow) else {
+        let Some(request) = self.request.as_ref().filter(|_| self.ink.is_none() && !self.is_slow && !self.is_busy())
+        else {
             return Ok(false);
         };
         let mut scratch = if self.shown.coarse { &self.coarse_renderer } else { &self.renderer }.sibling();

@@ -60,9 +60,11 @@ impl Panes {
             compared: document.is_comparing() && (at_rest || tiles[0].source == Source::Difference),
         };
         let (deadline, mut drew) = (Instant::now() + Duration::from_secs_f64(SLOW_MS / 1e3), false);
+        let mut outcome = Ok(());
         self.is_busy = false;
         for (slot, settings) in &wanted {
-            drew |= self.slots[*slot].update(subject, settings, occasion, deadline)?;
+            outcome =
+                outcome.and(self.slots[*slot].update(subject, settings, occasion, deadline).map(|new| drew |= new));
             self.is_busy |= self.slots[*slot].lags(settings);
         }
         if drew {
@@ -71,7 +73,7 @@ impl Panes {
         }
         // What a job brought may be a draft still.
         self.is_busy |= drew && at_rest;
-        Ok(drew)
+        outcome.map(|()| drew)
     }
 
     /// Makes the overlay if a tile shows it; and at rest, times the panes and scores them against the first, one step in

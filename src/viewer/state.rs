@@ -316,6 +316,7 @@ impl State {
             }
             Command::NextPane => document.select((document.scene.selected() + 1) % document.scene.drawings().len()),
             Command::Pipeline => document.toggle_pipeline(),
+            Command::Fit if self.fitting.is_some() => {}
             Command::Fit => {
                 document.comparison();
                 self.fitting = Some(Fit::start(&self.ready()?.model, &self.document)?);

@@ -65,8 +65,13 @@ impl DepthMap {
             let share = step as f32 / steps;
             let (place, nearest) = (start.0.lerp(&end.0, share), start.1 + (end.1 - start.1) * share + slack);
             let (x, y) = (place.x as u32, place.y as u32);
-            let covers = |y: u32| self.nearness[(y * width + x - 1) as usize..][..3].iter().all(|&own| own > nearest);
-            (1..width - 1).contains(&x) && (1..height - 1).contains(&y) && (y - 1..=y + 1).all(covers)
+            (1..width - 1).contains(&x) && (1..height - 1).contains(&y) && {
+                let around = (y - 1..=y + 1).flat_map(|y| &self.nearness[(y * width + x - 1) as usize..][..3]);
+                let [least, most] =
+                    around.fold([f32::MAX, NOTHING], |[least, most], &own| [least.min(own), most.max(own)]);
+                // Between the pixels, a groove sinks by as much again as its walls do across them.
+                least - (most - least) > nearest
+            }
         })
     }
 

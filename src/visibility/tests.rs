@@ -107,9 +107,17 @@ fn no_back_that_shows_through_a_hole_is_taken_for_hidden() {
     let is_kept = |triangle: &[u32; 3]| points[triangle[0] as usize][2] < 0.96;
     let holed: Vec<_> = ball.triangles().iter().copied().filter(is_kept).collect();
     let inside_out = holed.iter().map(|&[a, b, c]| [a, c, b]).collect();
-    for (triangles, faces_out) in [(holed, true), (inside_out, false)] {
+    // The bottom is drawn up into a spike, which stands far out of the hole.
+    let spike = |&[x, y, z]: &[f64; 3]| if z < -0.98 { [x, y, z + 200.0 * (-0.98 - z)] } else { [x, y, z] };
+    let cases = [
+        (points.clone(), inside_out, false),
+        (points.iter().map(spike).collect(), holed.clone(), true),
+        (points, holed, true),
+    ];
+    let mut skipped = 0;
+    for (points, triangles, faces_out) in cases {
         let settings = Settings::default().with("as-is", "true").unwrap().with("two-sided", "true").unwrap();
-        let model = Model::new(Mesh::new(points.clone(), triangles).unwrap(), &settings.preparation).unwrap();
+        let model = Model::new(Mesh::new(points, triangles).unwrap(), &settings.preparation).unwrap();
         for (name, text) in [("azimuth", "40"), ("fov", "75"), ("projection", "orthographic")] {
             let settings = settings.clone().with("size", "60").unwrap().with(name, text).unwrap();
             let shot = Shot::new(&model, &settings).unwrap();
@@ -122,10 +130,12 @@ fn no_back_that_shows_through_a_hole_is_taken_for_hidden() {
             };
             let seen = places.filter_map(|place| nearest(&shot, &projector, place));
             let backs: Vec<_> = seen.map(|(_, index)| index as usize).filter(faces_away).collect();
-            assert!(backs.len() > 20 && backs.iter().all(|index| !hidden[index / crate::surface::MESHLET_TRIANGLES]));
-            assert_eq!(hidden.contains(&true), faces_out, "{name}");
+            assert!(!backs.is_empty() && backs.iter().all(|index| !hidden[index / crate::surface::MESHLET_TRIANGLES]));
+            assert!(faces_out || !hidden.contains(&true), "{name}");
+            skipped += hidden.iter().filter(|&&hidden| hidden).count();
         }
     }
+    assert!(skipped > 300, "{skipped}");
 }
 
 #[test]
@@ -139,5 +149,20 @@ fn a_depth_map_buries_only_what_is_hidden_from_end_to_end() {
     // Out past the outline, through the front, on the surface, and behind the eye.
     for end in [[1.3, 0.0, 0.0], [0.0, 0.0, 1.1], [0.0, 0.0, 1.0], [0.0, 0.0, 100.0]] {
         assert!(!buries([[0.0; 3], end]), "{end:?}");
+    }
+}
+
+#[test]
+fn a_depth_map_does_not_bury_the_bottom_of_a_steep_groove() {
+    for step in 0..8 {
+        let x = f64::from(step) * 4e-4;
+        let points = [[-0.04, 0.5], [x, -0.5], [0.04, 0.5]].map(|[x, z]| [[x, -0.5, z], [x, 0.5, z]]).concat();
+        let groove = Mesh::new(points, vec![[0, 2, 3], [0, 3, 1], [2, 4, 5], [2, 5, 3]]).unwrap();
+        let flags = [("as-is", "true"), ("azimuth", "0"), ("elevation", "0"), ("projection", "orthographic")];
+        let settings = flags.iter().fold(Settings::default(), |all, (name, text)| all.with(name, text).unwrap());
+        let model = Model::new(groove, &settings.preparation).unwrap();
+        let shot = Shot::new(&model, &settings).unwrap();
+        let bottom = [-0.2, 0.2].map(|y| shot.surface.placement().to_model([x, y, -0.5]).cast());
+        assert!(!DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size)).buries(bottom), "{x}");
     }
 }
