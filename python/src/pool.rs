@@ -103,6 +103,6 @@ pub fn after_fork(py: Python, in_child: bool) {
         std::mem::forget(pool(py).take());
     } else {
         // The module may have been imported after this fork began.
-        let _ = FORKS.fetch_update(SeqCst, SeqCst, |forks| forks.checked_sub(1));
+        let _ = FORKS.try_update(SeqCst, SeqCst, |forks| forks.checked_sub(1));
     }
 }
