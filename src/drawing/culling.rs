@@ -27,7 +27,7 @@ pub(super) fn drop_buried(shot: &Shot, projector: &Projector, lines: &mut [Lines
     if !pays || look.hidden > 0.0 || look.finishing.is_none() {
         return;
     }
-    let depths = DepthMap::new(shot.surface, *projector);
+    let depths = DepthMap::new(shot.surface, *projector).eroded();
     let may_show = |segment: &&Segment| !depths.buries(segment.ends.map(|end| end.position));
     for lines in edges {
         lines.segments = Arc::new(lines.segments.par_iter().with_min_len(1024).filter(may_show).copied().collect());

@@ -86,15 +86,14 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
             *front = along * along.abs() > edge_on * normal.norm_squared() * view.norm_squared();
         }
     });
-    let two_sided = surface.two_sided();
-    surface.edges();
+    let has_seams = !surface.edges().seams.is_empty();
     let across = |triangle: usize, k: usize| {
         adjacency.twin((3 * triangle + k) as u32).map_or(triangle, |other| other as usize / 3)
     };
     let may_fold = |triangle: usize, _| {
         let [own, a, b, c] =
             [triangle, across(triangle, 0), across(triangle, 1), across(triangle, 2)].map(|t| front[t]);
-        (own != a) | (own != b) | (own != c) | (two_sided & !sweep.skips_hidden(triangle))
+        (own != a) | (own != b) | (own != c) | (has_seams & !sweep.skips_hidden(triangle))
     };
     sweep.triangles_where(Within::Folding, may_fold, |triangle, found| {
         for half_edge in 3 * triangle.index..3 * triangle.index + 3 {
@@ -102,7 +101,7 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
             let start = |half_edge| names[Edges::ends(triangles, half_edge)[0] as usize];
             // Across the seam of a non-orientable surface, the two windings disagree.
             let folds = (front[triangle.index as usize] != front[other as usize / 3])
-                != (two_sided && start(half_edge) == start(other));
+                != (has_seams && start(half_edge) == start(other));
             if !folds || (other < half_edge && sweep.may_fold(other as usize / 3 / MESHLET_TRIANGLES)) {
                 continue;
             }

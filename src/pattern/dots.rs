@@ -2,6 +2,7 @@
 //! "Hierarchical Poisson Disk Sampling Distributions", 1992).
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use super::neighbours::Neighbours;
 use super::scatter::{Extent, scatter};
@@ -31,6 +32,21 @@ struct Dart {
     clearance: f32,
 }
 
+impl Dart {
+    /// Whether a dot is in its way, which then bounds its clearance.
+    #[inline]
+    fn hits(&mut self, placed: &Neighbours, dots: &[(Site, Vector3<f32>)]) -> bool {
+        // A dot on another sheet, above or beneath this one, is no neighbour.
+        let is_beside = |index: usize, offset: Vector3<f32>| {
+            dots[index].1.dot(&offset).powi(2) < 0.25 * offset.norm_squared() + 1e-12
+        };
+        let found = placed.find(self.site.position, is_beside);
+        self.clearance =
+            found.map_or(self.clearance, |index| (dots[index].0.position - self.site.position).norm_squared());
+        found.is_some()
+    }
+}
+
 impl Dots {
     pub(super) fn new(surface: &Surface, spacing: f32, extent: Extent) -> Self {
         let (mut darts, mut random, share) = (Vec::new(), fastrand::Rng::with_seed(1), spacing * spacing / DARTS);
@@ -42,15 +58,12 @@ impl Dots {
             let (radius, thrown, before) = (RADIUS * spacing / scale, scale * scale, sites.len());
             let mut placed = Neighbours::new((0.4 * thrown * darts.len() as f32) as usize, radius);
             sites.iter().for_each(|(site, _)| placed.push(site.position));
-            for dart in darts.iter_mut().filter(|dart| dart.turn < thrown && dart.clearance >= radius * radius) {
-                // A dot on another sheet, above or beneath this one, is no neighbour.
-                let is_beside = |index: usize, offset: Vector3<f32>| {
-                    sites[index].1.dot(&offset).powi(2) < 0.25 * offset.norm_squared() + 1e-12
-                };
-                let found = placed.find(dart.site.position, is_beside);
-                dart.clearance =
-                    found.map_or(0.0, |index| (sites[index].0.position - dart.site.position).norm_squared());
-                if found.is_none() {
+            let is_due = |dart: &&mut Dart| dart.turn < thrown && dart.clearance >= radius * radius;
+            // Most darts hit a dot of an earlier round, which needs no order.
+            darts.par_iter_mut().with_min_len(4096).filter(is_due).for_each(|dart| _ = dart.hits(&placed, &sites));
+            for dart in darts.iter_mut().filter(is_due) {
+                if !dart.hits(&placed, &sites) {
+                    dart.clearance = 0.0;
                     placed.push(dart.site.position);
                     sites.push((dart.site, dart.site.normal(surface)));
                 }

@@ -84,11 +84,9 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
 fn around_rims(surface: &Surface) -> Vec<Opening> {
     let (adjacency, triangles) = (surface.adjacency(), surface.triangles());
     let names = |half_edge| Edges::ends(triangles, half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
-    let is_rim = |&half_edge: &u32| match adjacency.across(half_edge) {
-        Across::One(other) => names(half_edge)[0] == names(other)[0],
-        Across::Rim | Across::Many => true,
-    };
-    let rims: Vec<_> = (0..3 * triangles.len() as u32).into_par_iter().filter(is_rim).collect();
+    let Edges { rims, creases, seams, .. } = surface.edges();
+    let branching = creases.iter().filter(|&&half_edge| adjacency.across(half_edge) == Across::Many);
+    let rims: Vec<_> = rims.iter().chain(seams).chain(branching).copied().collect();
     let mut loops = Sets::new(surface.positions.len());
     rims.iter().map(|&rim| names(rim)).for_each(|[a, b]| loops.join(a, b));
     let mut rims: Vec<_> = rims.iter().map(|&rim| (loops.root(names(rim)[0]), rim)).collect();

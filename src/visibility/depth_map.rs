@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::projector::Projector;
 use super::raster::{Band, NOTHING, NearnessOnly, Rasteriser, band_rows};
+use crate::simd::vectorised;
 use crate::surface::Surface;
 
 pub(crate) struct DepthMap {
@@ -54,25 +55,25 @@ impl DepthMap {
         })
     }
 
-    /// Whether a segment lies well behind the surface in every pixel along it and beside it. It could then show only
-    /// through a slit that is narrower than a pixel, whose rims are drawn anyway.
+    /// With each pixel as far as the surface may sink within a pixel of it: a groove sinks between the pixels by as much
+    /// again as its walls do across them. A slit that is narrower than a pixel is missed, but its rims are drawn anyway.
+    pub fn eroded(mut self) -> Self {
+        let (width, mut eroded) = (self.projector.size[0] as usize, vec![NOTHING; self.nearness.len()]);
+        let rows = eroded.par_chunks_mut(width).skip(1).zip(self.nearness.par_windows(3 * width).step_by(width));
+        rows.for_each(|(row, around)| vectorised!(erode(around, row)));
+        self.nearness = eroded;
+        self
+    }
+
+    /// Whether a segment lies well behind the surface in every pixel along it.
     #[inline]
-    pub fn buries(&self, ends: [Vector3<f32>; 2]) -> bool {
-        let [Some(start), Some(end)] = ends.map(|point| self.locate(point)) else { return false };
-        let ([width, height], steps) = (self.projector.size, (end.0 - start.0).amax().ceil().max(1.0));
-        let slack = 2.0 * self.pixel + (end.1 - start.1).abs() / steps;
-        (0..=steps as u32).all(|step| {
-            let share = step as f32 / steps;
-            let (place, nearest) = (start.0.lerp(&end.0, share), start.1 + (end.1 - start.1) * share + slack);
-            let (x, y) = (place.x as u32, place.y as u32);
-            (1..width - 1).contains(&x) && (1..height - 1).contains(&y) && {
-                let around = (y - 1..=y + 1).flat_map(|y| &self.nearness[(y * width + x - 1) as usize..][..3]);
-                let [least, most] =
-                    around.fold([f32::MAX, NOTHING], |[least, most], &own| [least.min(own), most.max(own)]);
-                // Between the pixels, a groove sinks by as much again as its walls do across them.
-                least - (most - least) > nearest
-            }
-        })
+    pub fn buries(&self, [start, end]: [Vector3<f32>; 2]) -> bool {
+        let (Some(start), Some(end)) = (self.locate(start), self.locate(end)) else { return false };
+        let steps = (end.0 - start.0).amax().ceil().max(1.0);
+        let (run, rise) = ((end.0 - start.0) / steps, (end.1 - start.1) / steps);
+        let nearest = start.1 + 2.0 * self.pixel + rise.abs();
+        (0..(steps as u32).saturating_add(1))
+            .all(|step| self.at(start.0 + run * step as f32) > nearest + rise * step as f32)
     }
 
     /// The depth along the view axis at which a point has some nearness.
@@ -85,5 +86,19 @@ impl DepthMap {
     /// The depth at each pixel where the surface is seen.
     pub fn depths(&self) -> Vec<f32> {
         self.nearness.iter().filter(|&&nearness| nearness != NOTHING).map(|&nearness| self.depth(nearness)).collect()
+    }
+}
+
+/// The middle one of three rows, but for its ends.
+#[inline(always)]
+fn erode(rows: &[f32], eroded: &mut [f32]) {
+    let (width, count) = (eroded.len(), eroded.len().saturating_sub(2));
+    let around: [&[f32]; 9] = std::array::from_fn(|k| &rows[(k / 3 * width + k % 3).min(rows.len())..][..count]);
+    for (x, eroded) in eroded[1..][..count].iter_mut().enumerate() {
+        let (mut least, mut most) = (f32::MAX, NOTHING);
+        for own in around.map(|row| row[x]) {
+            (least, most) = (if own < least { own } else { least }, if own > most { own } else { most });
+        }
+        *eroded = least - (most - least);
     }
 }

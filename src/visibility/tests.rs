@@ -143,7 +143,7 @@ fn a_depth_map_buries_only_what_is_hidden_from_end_to_end() {
     let model = Model::new(crate::mesh::shapes::sphere(3), &Default::default()).unwrap();
     let front = Settings::default().with("azimuth", "0").unwrap().with("elevation", "0").unwrap();
     let shot = Shot::new(&model, &front).unwrap();
-    let depths = DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size));
+    let depths = DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size)).eroded();
     let buries = |ends: [[f32; 3]; 2]| depths.buries(ends.map(Vector3::from));
     assert!(buries([[-0.5, 0.0, 0.0], [0.5, 0.2, 0.3]]));
     // Out past the outline, through the front, on the surface, and behind the eye.
@@ -163,6 +163,6 @@ fn a_depth_map_does_not_bury_the_bottom_of_a_steep_groove() {
         let model = Model::new(groove, &settings.preparation).unwrap();
         let shot = Shot::new(&model, &settings).unwrap();
         let bottom = [-0.2, 0.2].map(|y| shot.surface.placement().to_model([x, y, -0.5]).cast());
-        assert!(!DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size)).buries(bottom), "{x}");
+        assert!(!DepthMap::new(shot.surface, Projector::new(&shot.camera, shot.size)).eroded().buries(bottom), "{x}");
     }
 }
