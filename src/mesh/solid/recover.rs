@@ -31,6 +31,10 @@ const NEAR: f64 = 20.0;
 /// The most facets that one fit takes its points from.
 const SAMPLE: usize = 32;
 
+/// A true face is soon fitted, but a guess on a fine free form is fitted anew at every step as it creeps along. So a
+/// search may refit only so many points: at the start, and for each facet that it has passed.
+const REFITS: [usize; 2] = [100_000, 4];
+
 /// A curved face.
 pub(super) struct Region {
     pub surface: Revolved,
@@ -61,7 +65,7 @@ pub(super) fn curved_faces(shell: &Shell, facets: &Facets, given: bool) -> Vec<R
     let mesh = Tessellation { shell, facets, soft, places, neighbours: Lists::new(shell.points.len(), steps) };
     let components: Vec<_> = components.all().filter(|members| members.len() > 1).collect();
     let search = |members: &[u32]| {
-        Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0, tolerance: TOLERANCE }.run(members)
+        Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0, refitted: 0, tolerance: TOLERANCE }.run(members)
     };
     let mut regions: Vec<_> = components.into_par_iter().flat_map_iter(search).collect();
     mesh.take_in_slivers(&mut regions);
@@ -218,6 +222,8 @@ struct Search<'a> {
     /// For each facet, the last growth that met it, or [`Self::TAKEN`].
     visits: Vec<u32>,
     visit: u32,
+    /// See [`REFITS`].
+    refitted: usize,
     /// How far a vertex may lie from its face.
     tolerance: f64,
 }
@@ -228,7 +234,7 @@ impl Search<'_> {
     fn run(mut self, members: &[u32]) -> Vec<Region> {
         let (mesh, mut regions) = (self.mesh, self.grown_from(members));
         let is_coarse = |&facet: &u32| mesh.soft_sides(facet).any(|side| mesh.shell.run(side).norm() > LOOSE[1]);
-        self.tolerance = LOOSE[0];
+        (self.tolerance, self.refitted) = (LOOSE[0], 0);
         regions.extend(self.grown_from(&members.iter().copied().filter(is_coarse).collect::<Vec<_>>()));
         regions
     }
@@ -236,7 +242,7 @@ impl Search<'_> {
     fn grown_from(&mut self, members: &[u32]) -> Vec<Region> {
         let (mut regions, mut failures, mut place) = (Vec::new(), 0, 0);
         while let Some(&seed) = members.get(place) {
-            if self.is_free(seed) {
+            if self.is_free(seed) && self.refitted < REFITS[0] + REFITS[1] * place {
                 failures += 1;
                 if let Some(region) = self.best_from(seed) {
                     region.facets.iter().for_each(|&facet| *self.visit_of(facet) = Self::TAKEN);
@@ -366,6 +372,7 @@ impl Search<'_> {
             }
             let own = mesh.points_near(&facets, &surface, self.tolerance);
             let all = [&own[..], &mesh.points_near(&near, &surface, NEAR * self.tolerance)].concat();
+            self.refitted += all.len();
             let holds_all = |fit: &Revolved| all.iter().all(|&point| fit.field(point).0.abs() <= 0.5 * self.tolerance);
             let Some(fit) = surface.fitted(&all).filter(holds_all).or_else(|| surface.fitted(&own)) else { break };
             surface = fit;
