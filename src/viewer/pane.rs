@@ -171,7 +171,9 @@ impl Pane {
         let Some(drawn) = Job::collect_by(&mut self.job, deadline) else { return Ok(false) };
         let Drawn { request, picture, elapsed_ms, ink } = drawn?;
         self.renderer_for(&request).upload(&picture)?;
+        let has_own_context = request.settings.drawing.method.is_some_and(|method| method != Method::Object);
         self.show(request, elapsed_ms, ink);
+        self.is_slow |= has_own_context;
         Ok(true)
     }
 
@@ -204,7 +206,8 @@ impl Pane {
     /// Draws with the window's context where that is quick, and says so. Otherwise it starts a job.
     fn start(&mut self, request: Request, compared: bool) -> Result<bool> {
         let start = Instant::now();
-        let is_heavy = self.renderer.gpu().driver().software && request.shown.triangles > SLOW_TRIANGLES;
+        let is_heavy = self.renderer.gpu().driver().software
+            && (request.shown.triangles > SLOW_TRIANGLES || request.settings.drawing.method == Some(Method::Screen));
         if !is_heavy && request.settings.drawing.method.is_some_and(|method| method != Method::Object) {
             let renderer = self.renderer_for(&request);
             renderer.draw(&request.shot()?)?;
@@ -215,9 +218,13 @@ impl Pane {
         }
         self.job = Some(Job::start("Drawing".into(), move |_| {
             let (mut backend, shot) = (backend(std::slice::from_ref(&request.settings))?, request.shot()?);
+            // A new context's first frame compiles shaders and uploads the mesh, which a comparison must not count.
+            if compared && shot.look.method != Method::Object {
+                backend.picture(&shot)?;
+            }
             let start = Instant::now();
             let (picture, elapsed_ms) = (backend.picture(&shot)?, milliseconds(start));
-            let ink = (compared && elapsed_ms > SLOW_MS).then(|| compare::ink(&mut *backend, &shot)).transpose()?;
+            let ink = compared.then(|| compare::ink(&mut *backend, &shot)).transpose()?;
             Ok(Drawn { request, picture, elapsed_ms, ink })
         }));
         Ok(false)
