@@ -43,6 +43,7 @@ mod model;
 pub mod output;
 mod own_view;
 mod paint;
+mod parallel;
 mod pattern;
 mod picture;
 #[doc(hidden)]

@@ -4,6 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16, i32x16, mask32x16};
 use nalgebra::Vector3;
 
+use crate::parallel::RUN;
+
 /// Evaluates a call with the best vector instructions that the processor has, for the compiler to use in its loops.
 /// The function must be `#[inline(always)]`. No operation is fused, so the result is the same on every processor.
 macro_rules! vectorised {
@@ -13,32 +15,66 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// Looks up eight records of four floats, and returns each field of them side by side.
-#[inline(always)]
-pub(crate) fn gather<S: Simd>(simd: S, records: &[[f32; 4]], index: impl Fn(usize) -> u32) -> [f32x8<S>; 4] {
-    let mut eight = [[0.0; 4]; 8];
-    for (lane, record) in eight.iter_mut().enumerate() {
-        *record = records[index(lane) as usize];
-    }
-    let low = f32x4::load_four_interleaved(simd, eight[..4].as_flattened());
-    let high = f32x4::load_four_interleaved(simd, eight[4..].as_flattened());
-    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
+/// Vectors that can each be loaded at once, with a fourth number that means nothing.
+pub(crate) struct Padded<'a> {
+    floats: &'a [f32],
+    /// The others have the next one's x.
+    last: [f32; 4],
 }
 
-/// Looks up sixteen records of four floats, and returns each field of them side by side.
+impl<'a> Padded<'a> {
+    #[inline(always)]
+    pub fn new(vectors: &'a [Vector3<f32>]) -> Self {
+        let last = vectors.last().map_or([0.0; 4], |last| [last.x, last.y, last.z, 0.0]);
+        Self { floats: bytemuck::cast_slice(vectors), last }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &[f32; 4] {
+        let (start, floats) = (3 * index as usize, self.floats);
+        debug_assert!(start < floats.len());
+        floats.get(start..start + 4).and_then(<[f32]>::as_array).unwrap_or(&self.last)
+    }
+}
+
+/// Looks up eight records of four floats, and returns each field of them side by side.
 #[inline(always)]
-pub(crate) fn gather16<S: Simd>(simd: S, record: impl Fn(usize) -> [f32; 4]) -> [f32x16<S>; 4] {
+pub(crate) fn gather<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32; 4]) -> [f32x8<S>; 4] {
     // Written out, the records stay in registers. A loop would store them in parts, and stall on loading them whole.
-    macro_rules! block {
-        ($($lane:literal)*) => {{
-            let [a, b, c, d] = [$(f32x4::load_array(simd, record($lane))),*];
-            a.combine(b).combine(c.combine(d))
+    macro_rules! pair {
+        ($lane:literal) => {
+            f32x4::load_array_ref(simd, record($lane)).combine(f32x4::load_array_ref(simd, record($lane + 4)))
+        };
+    }
+    // Each half of a vector is transposed by itself, which is what the processor does best.
+    macro_rules! zip {
+        ($a:expr, $b:expr, $method:ident) => {{
+            let ((a, b), (c, d)) = ($a.split(), $b.split());
+            a.$method(c).combine(b.$method(d))
         }};
     }
-    let blocks = [block!(0 1 2 3), block!(4 5 6 7), block!(8 9 10 11), block!(12 13 14 15)];
-    let ((xz, yw), (next_xz, next_yw)) = (blocks[0].deinterleave(blocks[1]), blocks[2].deinterleave(blocks[3]));
-    let ((x, z), (y, w)) = (xz.deinterleave(next_xz), yw.deinterleave(next_yw));
-    [x, y, z, w]
+    let [a, b, c, d] = [pair!(0), pair!(1), pair!(2), pair!(3)];
+    let [ac, bd] = [zip!(a, c, zip_low), zip!(b, d, zip_low)];
+    let [high_ac, high_bd] = [zip!(a, c, zip_high), zip!(b, d, zip_high)];
+    [zip!(ac, bd, zip_low), zip!(ac, bd, zip_high), zip!(high_ac, high_bd, zip_low), zip!(high_ac, high_bd, zip_high)]
+}
+
+/// The same for sixteen.
+#[inline(always)]
+pub(crate) fn gather16<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32; 4]) -> [f32x16<S>; 4] {
+    let (low, high) = (
+        gather(
+            simd,
+            #[inline(always)]
+            |lane| record(lane),
+        ),
+        gather(
+            simd,
+            #[inline(always)]
+            |lane| record(lane + 8),
+        ),
+    );
+    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
 /// Sixteen points or directions, a lane for each.
@@ -54,24 +90,31 @@ impl<S: Simd> Vectors<S> {
     /// The corners of up to sixteen triangles. The last triangle fills the lanes that are left.
     #[inline(always)]
     pub fn corners(simd: S, positions: &[Vector3<f32>], triangles: &[[u32; 3]]) -> [Self; 3] {
-        let (floats, last): (&[f32], _) = (bytemuck::cast_slice(positions), triangles.len() - 1);
-        let mut corners = [Self([f32x16::splat(simd, 0.0); 3]); 3];
-        for (k, corner) in corners.iter_mut().enumerate() {
-            let [x, y, z, _] = gather16(
-                simd,
-                #[inline(always)]
-                |lane| {
-                    // One load takes the next vertex's x too, which the last vertex does not have.
-                    let vertex = triangles[lane.min(last)][k] as usize;
-                    match floats.get(3 * vertex..3 * vertex + 4) {
-                        Some(&[x, y, z, next]) => [x, y, z, next],
-                        _ => positions[vertex].push(0.0).into(),
-                    }
-                },
-            );
-            *corner = Self([x, y, z]);
-        }
-        corners
+        let mut spare;
+        let triangles: &[_; 16] = match triangles.first_chunk() {
+            Some(full) => full,
+            None => {
+                spare = [triangles[triangles.len() - 1]; 16];
+                spare[..triangles.len()].copy_from_slice(triangles);
+                &spare
+            }
+        };
+        let padded = Padded::new(positions);
+        [
+            Self::corner(simd, &padded, triangles, 0),
+            Self::corner(simd, &padded, triangles, 1),
+            Self::corner(simd, &padded, triangles, 2),
+        ]
+    }
+
+    #[inline(always)]
+    fn corner(simd: S, positions: &Padded, triangles: &[[u32; 3]; 16], corner: usize) -> Self {
+        let [x, y, z, _] = gather16(
+            simd,
+            #[inline(always)]
+            |lane| positions.get(triangles[lane][corner]),
+        );
+        Self([x, y, z])
     }
 
     #[inline(always)]
@@ -148,4 +191,46 @@ pub(crate) fn lanes_of<S: Simd>(mask: mask32x16<S>) -> impl Iterator<Item = usiz
         bits &= bits - 1;
         Some(lane)
     })
+}
+
+/// Sets each of `values` from the corners of its triangle. `value` is vectorised, so it must be inlined and have no branch.
+pub(crate) fn map_triangles<T>(
+    positions: &[Vector3<f32>],
+    triangles: &[[u32; 3]],
+    values: &mut [T],
+    value: impl Fn([Vector3<f32>; 3]) -> T,
+) {
+    for (triangles, values) in triangles.chunks(RUN).zip(values.chunks_mut(RUN)) {
+        let mut corners = [[[0.0; RUN]; 3]; 3];
+        gather_corners(positions, &triangles[..values.len()], &mut corners);
+        vectorised!(for (lane, own) in values.iter_mut().enumerate().take(RUN) {
+            let [a, b, c] = &corners;
+            let corner = |[x, y, z]: &[[f32; RUN]; 3]| Vector3::new(x[lane], y[lane], z[lane]);
+            *own = value([corner(a), corner(b), corner(c)]);
+        });
+    }
+}
+
+/// Each coordinate of each corner, for up to `N` triangles side by side. `N` is a multiple of sixteen.
+#[inline(never)]
+pub(crate) fn gather_corners<const N: usize>(
+    vectors: &[Vector3<f32>],
+    triangles: &[[u32; 3]],
+    corners: &mut [[[f32; N]; 3]; 3],
+) {
+    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => for (batch, triangles) in triangles.chunks(16).enumerate() {
+        let gathered = Vectors::corners(simd, vectors, triangles);
+        for (corner, gathered) in corners.iter_mut().zip(&gathered) {
+            for (lanes, own) in corner.iter_mut().zip(&gathered.0) {
+                own.store_slice(&mut lanes[16 * batch..][..16]);
+            }
+        }
+    });
+}
+
+/// The indices of the few items that pass a test. It has no branch, so that runs of them are tested at once.
+pub(crate) fn indices_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool + Copy) -> impl Iterator<Item = u32> {
+    let runs = (0..).step_by(RUN).zip(items.chunks(RUN));
+    let runs = runs.filter(move |(_, run)| run.iter().fold(false, |any, &item| any | test(item)));
+    runs.flat_map(|(first, run)| (first..).zip(run)).filter(move |own| test(*own.1)).map(|own| own.0)
 }

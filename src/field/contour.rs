@@ -85,7 +85,7 @@ static CASES: LazyLock<[Case; 256]> = LazyLock::new(|| {
             (0..12).filter(is_crossed).filter(|&edge| ends(edge).iter().all(|end| end >> axis & 1 == side)).collect()
         };
         let mut faces = (0..6).map(|face| (face / 2, face % 2));
-        let mut sets = Sets::new(12);
+        let sets = Sets::new(12);
         for edges in faces.clone().map(crossed_on) {
             for (&a, &b) in edges.iter().flat_map(|a| edges.iter().map(move |b| (a, b))) {
                 if edges.len() == 2 || inner_end(a) == inner_end(b) {

@@ -117,7 +117,11 @@ impl Fields {
             let (own, [tx, ty, tz, _]) = (self.samples[vertex as usize], self.frames[vertex as usize]);
             let (mut sums, mut cuts) = (zero, 0);
             for chain in *chains {
-                let [x, y, z, squared] = gather(simd, &self.samples, |lane| chain[lane]);
+                let [x, y, z, squared] = gather(
+                    simd,
+                    #[inline(always)]
+                    |lane| &self.samples[chain[lane] as usize],
+                );
                 let (x, y, z, rise) = (x - own[0], y - own[1], z - own[2], squared - own[3]);
                 let (aside, along) = (x * sideways.x + y * sideways.y + z * sideways.z, x * tx + y * ty + z * tz);
                 let next_aside = aside.rotate_elements_left::<1>();

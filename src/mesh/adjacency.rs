@@ -1,17 +1,23 @@
 //! Which triangle lies across each edge.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8};
 use rayon::prelude::*;
 
-use super::indices::{BLOCK, NONE, ends, ordered, repeats_a_vertex};
+use super::indices::{NONE, clash, ends, ordered, repeats_a_vertex};
+use crate::parallel::{BLOCK, Buckets, in_runs, shared, unshared};
+use crate::simd::indices_where;
 
 const RIM: u32 = NONE;
 const MANY: u32 = NONE - 1;
 
-/// Up to this size, comparing without branches beats sorting.
-const SMALL_BUCKET: usize = 16;
+/// The edges of this many lower vertices are matched together, within a core's own cache.
+const BUCKET_VERTICES: usize = 2048;
 
 /// What lies across a half-edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,36 +38,54 @@ pub(crate) struct Adjacency {
     across: Vec<u32>,
     /// The half-edges of each non-manifold edge, each run closed by [`NONE`].
     bundles: Vec<u32>,
+    rims: OnceLock<Vec<u32>>,
+    /// Unless it is set, every pair runs opposite ways.
+    may_clash: bool,
 }
 
 impl Adjacency {
     /// Matches up the half-edges of `triangles`, whose indices are below `vertex_count`, in linear time.
     pub fn new(triangles: &[[u32; 3]], vertex_count: usize) -> Self {
-        let across: Vec<_> = (0..3 * triangles.len()).map(|_| AtomicU32::new(RIM)).collect();
-        // Every job reads all the triangles, so more than a few jobs gain nothing.
-        let jobs = (triangles.len() / BLOCK).clamp(1, rayon::current_num_threads().min(8));
-        // Quantiles of a sample of lower vertices give the jobs equal shares.
-        let sample = (0..3 * triangles.len() as u32).step_by(triangles.len() / 256 * 3 + 1);
-        let mut lows: Vec<u32> = sample.map(|half_edge| ordered(ends(triangles, half_edge))[0]).collect();
-        lows.sort_unstable();
-        let start = |job: usize| {
-            if job == 0 { 0 } else { *lows.get(lows.len() * job / jobs).unwrap_or(&(vertex_count as u32)) }
+        let buckets = Buckets::new(triangles.len(), vertex_count.div_ceil(BUCKET_VERTICES), |triangle, buckets| {
+            let corners @ [a, b, c] = triangles[triangle as usize];
+            if !repeats_a_vertex(&corners) {
+                for (k, low) in [(0, a.min(b)), (1, b.min(c)), (2, c.min(a))] {
+                    buckets[low as usize / BUCKET_VERTICES].push(3 * triangle + k);
+                }
+            }
+        });
+        let across = shared(3 * triangles.len(), |_| RIM);
+        let matched = |half_edges: Vec<u32>| {
+            let mut stars = vec![Star::EMPTY; BUCKET_VERTICES.min(vertex_count)];
+            let may_clash =
+                dispatch!(Level::new(), simd => match_pairs(simd, triangles, &half_edges, &mut stars, &across));
+            let is_crowded =
+                |&half_edge: &u32| stars[ordered(ends(triangles, half_edge))[0] as usize % BUCKET_VERTICES].is_crowded;
+            let crowded = stars.iter().any(|star| star.is_crowded).then(|| half_edges.into_iter().filter(is_crowded));
+            let (bundles, clashes) = match_by_sorting(triangles, crowded.into_iter().flatten(), &across);
+            (bundles, may_clash || clashes)
         };
-        let match_job = |job| match_edges(triangles, start(job)..start(job + 1), &across);
-        let bundles = (0..jobs).into_par_iter().flat_map_iter(match_job).collect();
-        Self { across: across.into_iter().map(AtomicU32::into_inner).collect(), bundles }
+        let matched: Vec<_> = buckets.contents().map(matched).collect();
+        Self {
+            bundles: matched.iter().flat_map(|own| &own.0).copied().collect(),
+            may_clash: matched.iter().any(|own| own.1),
+            ..Self::of_half_edges(unshared(across))
+        }
     }
 
     /// Of a manifold mesh, from the twins of each of `count` runs of `N` half-edges.
     pub(crate) fn of_twins<const N: usize>(count: usize, twins: impl Fn(u32) -> [Option<u32>; N] + Sync) -> Self {
-        let run = |index: u32| twins(index).map(|twin| twin.unwrap_or(RIM));
-        let runs: Vec<_> = (0..count as u32).into_par_iter().with_min_len(BLOCK).map(run).collect();
+        let runs = in_runs(count, &|first, runs: &mut [[u32; N]]| {
+            for (index, run) in (first as u32..).zip(runs) {
+                run.iter_mut().zip(twins(index)).for_each(|(own, twin)| *own = twin.unwrap_or(RIM));
+            }
+        });
         Self::of_half_edges(runs.into_flattened())
     }
 
     /// Of a manifold mesh, from the twin of each half-edge, or [`NONE`] on a rim.
     pub(crate) fn of_half_edges(twins: Vec<u32>) -> Self {
-        Self { across: twins, bundles: Vec::new() }
+        Self { across: twins, bundles: Vec::new(), rims: OnceLock::new(), may_clash: true }
     }
 
     /// Whether no edge has more than two triangles.
@@ -86,18 +110,40 @@ impl Adjacency {
 
     /// The two half-edges of each manifold edge, the lower first.
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
-        let all = self.across.iter().enumerate().map(|(half_edge, &other)| [half_edge as u32, other]);
+        self.pairs_among(0..self.across.len())
+    }
+
+    /// The same in blocks, for all cores.
+    pub fn pair_blocks(&self) -> impl IndexedParallelIterator<Item = impl Iterator<Item = [u32; 2]>> {
+        let count = self.across.len();
+        (0..count).into_par_iter().step_by(BLOCK).map(move |first| self.pairs_among(first..count.min(first + BLOCK)))
+    }
+
+    fn pairs_among(&self, half_edges: Range<usize>) -> impl Iterator<Item = [u32; 2]> + Clone {
+        let all =
+            (half_edges.start as u32..).zip(&self.across[half_edges]).map(|(half_edge, &other)| [half_edge, other]);
         all.filter(|&[half_edge, other]| half_edge < other && other < MANY)
+    }
+
+    /// See [`clash`], which this spares most meshes.
+    #[inline(always)]
+    pub fn clashes(&self, triangles: &[[u32; 3]], pair: [u32; 2]) -> bool {
+        self.may_clash && clash(triangles, pair)
+    }
+
+    /// Whether any neighbours are wound against each other.
+    pub fn has_clash(&self, triangles: &[[u32; 3]]) -> bool {
+        self.may_clash && self.pairs().any(|pair| clash(triangles, pair))
     }
 
     /// The half-edges with nothing across them.
     pub fn rims(&self) -> impl Iterator<Item = u32> {
-        self.across.iter().enumerate().filter(|&(_, &other)| other == RIM).map(|(half_edge, _)| half_edge as u32)
+        self.rims.get_or_init(|| indices_where(&self.across, |other| other == RIM).collect()).iter().copied()
     }
 
     /// Whether any half-edge is a rim.
     pub fn is_open(&self) -> bool {
-        self.across.contains(&RIM)
+        self.rims().next().is_some()
     }
 
     /// The one half-edge across `half_edge`, if its edge is manifold and no rim.
@@ -106,8 +152,9 @@ impl Adjacency {
         Some(self.across[half_edge as usize]).filter(|&other| other < MANY)
     }
 
-    /// Puts `twin` across `half_edge`, or makes it a rim.
+    /// Puts `twin` across `half_edge`, or makes it a rim. The two must not clash, unless others do.
     pub(super) fn link(&mut self, half_edge: u32, twin: Option<u32>) {
+        self.rims.take();
         self.across[half_edge as usize] = twin.unwrap_or(RIM);
         if let Some(twin) = twin {
             self.across[twin as usize] = half_edge;
@@ -115,72 +162,80 @@ impl Adjacency {
     }
 }
 
-/// Fills in `across` for the edges whose lower vertex is among `vertices`, and returns their bundles.
-fn match_edges(triangles: &[[u32; 3]], vertices: Range<u32>, across: &[AtomicU32]) -> Vec<u32> {
-    // A counting sort by the lower vertex leaves a handful of half-edges in each bucket.
-    let mut cursors = vec![0_u32; vertices.len()];
-    for_each_half_edge(triangles, &vertices, |bucket, _, _| cursors[bucket] += 1);
-    let mut total = 0;
-    for cursor in &mut cursors {
-        total += std::mem::replace(cursor, total);
-    }
-    let mut entries = vec![0_u64; total as usize];
-    for_each_half_edge(triangles, &vertices, |bucket, high, half_edge| {
-        entries[cursors[bucket] as usize] = u64::from(high) << 32 | u64::from(half_edge);
-        cursors[bucket] += 1;
-    });
+/// The edges from one vertex to higher ones.
+#[derive(Clone, Copy)]
+struct Star {
+    ends: [u32; 8],
+    /// For each, twice the half-edge that waits for a twin, plus one if it runs up; or [`MANY`] once it has one.
+    waiting: [u32; 8],
+    /// It has more edges than these, or one that is not manifold.
+    is_crowded: bool,
+}
 
-    let set = |entry: u64, value: u32| across[entry as u32 as usize].store(value, Relaxed);
-    let (mut bundles, mut start) = (Vec::new(), 0);
-    for end in cursors {
-        let bucket = &mut entries[start as usize..end as usize];
-        start = end;
-        if bucket.len() <= SMALL_BUCKET && match_pairs(bucket, set) {
+impl Star {
+    const EMPTY: Self = Self { ends: [NONE; 8], waiting: [NONE; 8], is_crowded: false };
+}
+
+/// Fills in `across` for one bucket's half-edges, but for those of crowded stars. Says whether a pair clashes.
+#[inline(always)]
+fn match_pairs<S: Simd>(
+    simd: S,
+    triangles: &[[u32; 3]],
+    half_edges: &[u32],
+    stars: &mut [Star],
+    across: &[AtomicU32],
+) -> bool {
+    let (mut clashes, mut twins) = (false, half_edges.to_vec());
+    // No store in this loop has an address that waits on the search, so its turns overlap.
+    for twin in &mut twins {
+        let (half_edge, [from, to]) = (*twin, ends(triangles, *twin));
+        let (star, high) = (&mut stars[from.min(to) as usize % BUCKET_VERTICES], from.max(to));
+        let (known, waiting) = (u32x8::load_array(simd, star.ends), u32x8::load_array(simd, star.waiting));
+        let same = known.simd_eq(high);
+        let slot = (same | known.simd_eq(NONE)).to_bitmask().trailing_zeros();
+        let Some(&other) = star.waiting.get(slot as usize).filter(|&&other| other != MANY) else {
+            star.is_crowded = true;
             continue;
-        }
-        bucket.sort_unstable();
-        for edge in bucket.chunk_by(|a, b| a >> 32 == b >> 32) {
-            match *edge {
-                [a] => set(a, RIM),
-                [a, b] => {
-                    set(a, b as u32);
-                    set(b, a as u32);
-                }
-                _ => {
-                    edge.iter().for_each(|&entry| set(entry, MANY));
-                    bundles.extend(edge.iter().map(|&entry| entry as u32).chain([NONE]));
-                }
-            }
-        }
-    }
-    bundles
-}
-
-/// Matches a bucket by comparing everything with everything, unless it holds a non-manifold edge.
-fn match_pairs(bucket: &[u64], set: impl Fn(u64, u32)) -> bool {
-    bucket.iter().all(|&entry| {
-        let (mut count, mut twin) = (0, entry);
-        for &other in bucket {
-            let is_same_edge = (entry ^ other) >> 32 == 0;
-            count += u32::from(is_same_edge);
-            twin ^= if is_same_edge { other } else { 0 };
-        }
-        set(entry, if count == 2 { twin as u32 } else { RIM });
-        count <= 2
-    })
-}
-
-/// Calls `visit(place of the lower vertex in the range, higher vertex, half-edge)`.
-fn for_each_half_edge(triangles: &[[u32; 3]], vertices: &Range<u32>, mut visit: impl FnMut(usize, u32, u32)) {
-    for (t, triangle) in triangles.iter().enumerate().filter(|(_, triangle)| !repeats_a_vertex(triangle)) {
-        let [a, b, c] = *triangle;
-        let mut offer = |k: usize, [low, high]: [u32; 2]| {
-            if vertices.contains(&low) {
-                visit((low - vertices.start) as usize, high, (3 * t + k) as u32);
-            }
         };
-        offer(0, ordered([a, b]));
-        offer(1, ordered([b, c]));
-        offer(2, ordered([c, a]));
+        let (own, is_slot) =
+            (half_edge << 1 | u32::from(from < to), u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_eq(slot));
+        star.ends = is_slot.select(u32x8::splat(simd, high), known).to_array();
+        star.waiting =
+            same.select(u32x8::splat(simd, MANY), is_slot.select(u32x8::splat(simd, own), waiting)).to_array();
+        // Which of a pair comes first follows no pattern, so there is no branch on it.
+        *twin = select_unpredictable(other != NONE, other >> 1, half_edge);
+        clashes |= (other != NONE) & ((other ^ own) & 1 == 0);
     }
+    for (&half_edge, twin) in half_edges.iter().zip(twins) {
+        across[half_edge as usize].store(twin, Relaxed);
+        across[twin as usize].store(select_unpredictable(twin == half_edge, RIM, half_edge), Relaxed);
+    }
+    clashes
+}
+
+/// The same for any half-edges that make up whole edges. It returns their bundles too.
+fn match_by_sorting(
+    triangles: &[[u32; 3]],
+    half_edges: impl Iterator<Item = u32>,
+    across: &[AtomicU32],
+) -> (Vec<u32>, bool) {
+    let mut entries: Vec<_> = half_edges.map(|half_edge| (ordered(ends(triangles, half_edge)), half_edge)).collect();
+    entries.sort_unstable();
+    let set = |half_edge: u32, value: u32| across[half_edge as usize].store(value, Relaxed);
+    let (mut bundles, mut clashes) = (Vec::new(), false);
+    for edge in entries.chunk_by(|a, b| a.0 == b.0) {
+        match *edge {
+            [(_, a)] => set(a, RIM),
+            [(_, a), (_, b)] => {
+                set(a, b);
+                set(b, a);
+                clashes |= clash(triangles, [a, b]);
+            }
+            _ => {
+                edge.iter().for_each(|entry| set(entry.1, MANY));
+                bundles.extend(edge.iter().map(|entry| entry.1).chain([NONE]));
+            }
+        }
+    }
+    (bundles, clashes)
 }

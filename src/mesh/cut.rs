@@ -22,7 +22,7 @@ impl Mesh {
     /// Whether it has a rim, or neighbours that are wound apart.
     pub(crate) fn may_show_its_back(&self) -> bool {
         let adjacency = self.adjacency();
-        adjacency.is_open() || adjacency.pairs().any(|pair| clash(&self.triangles, pair))
+        adjacency.is_open() || adjacency.has_clash(&self.triangles)
     }
 
     /// The same surface, split along creases, at non-manifold edges and where fans meet only at a vertex.
@@ -35,8 +35,9 @@ impl Mesh {
         let clashes = |&pair: &[u32; 2]| clash(&self.triangles, pair);
 
         let mut triangles = self.triangles.clone();
-        let source_vertex = if smooth.clone().any(|pair| clashes(&pair)) {
-            let components = Components::new(&self.triangles, smooth.clone());
+        let source_vertex = if adjacency.has_clash(&self.triangles) && smooth.clone().any(|pair| clashes(&pair)) {
+            let components =
+                Components::across(&self.triangles, &adjacency, |half_edge| !on_crease[half_edge as usize]);
             let mut doubled = vec![false; components.count];
             smooth.clone().filter(clashes).for_each(|pair| doubled[components.of_half_edge(pair[0])] = true);
             let mut twins = vec![NONE; triangles.len()];
@@ -118,6 +119,6 @@ mod tests {
         assert_eq!((drawn, mesh.triangles.len()), (bottle.triangles.len(), 2 * bottle.triangles.len()));
         let adjacency = mesh.adjacency();
         assert_eq!(2 * adjacency.pairs().filter(|&pair| !clash(&mesh.triangles, pair)).count(), 6 * drawn);
-        assert_eq!((Components::new(&mesh.triangles, adjacency.pairs()).count, euler_characteristic(&mesh)), (1, 0));
+        assert_eq!((Components::new(&mesh.triangles, &adjacency).count, euler_characteristic(&mesh)), (1, 0));
     }
 }

@@ -1,82 +1,102 @@
 //! Gathering triangles into components and corners into fans, by union–find.
 
-use super::indices::{clash, next};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Disjoint sets of the numbers below some count. The root of a set is its lowest member.
+use rayon::prelude::*;
+
+use super::adjacency::Adjacency;
+use super::indices::{clash, next};
+use crate::parallel::{BLOCK, shared, unshared};
+
+/// Disjoint sets of the numbers below some count. The root of a set is its lowest member, so threads may join them
+/// in any order.
 ///
 /// Each member also knows whether it is *opposed* to its root, which for triangles means wound the other way.
 pub(crate) struct Sets {
     /// Twice the parent, plus one if opposed to it.
-    links: Vec<u32>,
+    links: Vec<AtomicU32>,
 }
 
 impl Sets {
     pub fn new(count: usize) -> Self {
-        Self { links: (0..count as u32).map(|member| member << 1).collect() }
+        Self { links: shared(count, |member| member << 1) }
     }
 
     /// The number of sets that triangles join `count` vertices into, and that of each vertex.
-    pub fn of_vertices(count: usize, triangles: impl Iterator<Item = [u32; 3]>) -> (usize, Vec<u32>) {
-        let mut sets = Self::new(count);
-        for [a, b, c] in triangles {
-            // Most triangles lie within one set, whose members link straight to its root.
-            let [p, q, r] = [a, b, c].map(|vertex| sets.links[vertex as usize]);
-            if (p != q) | (p != r) {
-                sets.join(a, b);
-                sets.join(a, c);
+    pub fn of_vertices(count: usize, triangles: &[[u32; 3]]) -> (usize, Vec<u32>) {
+        let sets = Self::new(count);
+        triangles.par_chunks(BLOCK).for_each(|triangles| {
+            for &[a, b, c] in triangles {
+                // Most triangles lie within one set, whose members link straight to its root.
+                if (sets.link(a) != sets.link(b)) | (sets.link(a) != sets.link(c)) {
+                    sets.join(a, b);
+                    sets.join(a, c);
+                }
             }
-        }
+        });
         let (count, numbers, _) = sets.numbered();
         (count, numbers)
     }
 
+    #[inline(always)]
+    fn link(&self, member: u32) -> u32 {
+        self.links[member as usize].load(Relaxed)
+    }
+
     /// The root of `member`, and whether they are opposed. Halves the path on the way.
     #[inline]
-    fn find(&mut self, mut member: u32) -> (u32, bool) {
+    fn find(&self, mut member: u32) -> (u32, bool) {
         let mut opposed = 0;
         loop {
-            let link = self.links[member as usize];
-            let shortcut = self.links[link as usize >> 1] ^ (link & 1);
+            let link = self.link(member);
+            let shortcut = self.link(link >> 1) ^ (link & 1);
             opposed ^= shortcut & 1;
             if shortcut == link {
                 return (link >> 1, opposed == 1);
             }
-            self.links[member as usize] = shortcut;
+            self.links[member as usize].store(shortcut, Relaxed);
             member = shortcut >> 1;
         }
     }
 
-    pub fn root(&mut self, member: u32) -> u32 {
+    pub fn root(&self, member: u32) -> u32 {
         self.find(member).0
     }
 
     #[inline(always)]
-    pub fn join(&mut self, a: u32, b: u32) {
+    pub fn join(&self, a: u32, b: u32) {
         self.relate(a, b, false);
     }
 
     /// Joins two sets. If they are one already, changes nothing and says whether it agrees about `opposed`.
     #[inline(always)]
-    fn relate(&mut self, a: u32, b: u32, opposed: bool) -> bool {
-        let ((a, a_opposed), (b, b_opposed)) = (self.find(a), self.find(b));
-        let roots_opposed = a_opposed ^ b_opposed ^ opposed;
-        if a != b {
-            self.links[a.max(b) as usize] = a.min(b) << 1 | u32::from(roots_opposed);
+    fn relate(&self, a: u32, b: u32, opposed: bool) -> bool {
+        loop {
+            let ((a, a_opposed), (b, b_opposed)) = (self.find(a), self.find(b));
+            let (roots_opposed, high) = (a_opposed ^ b_opposed ^ opposed, a.max(b));
+            if a == b {
+                return !roots_opposed;
+            }
+            // Another thread may just have given that root a parent.
+            let link = a.min(b) << 1 | u32::from(roots_opposed);
+            if self.links[high as usize].compare_exchange(high << 1, link, Relaxed, Relaxed).is_ok() {
+                return true;
+            }
         }
-        a != b || !roots_opposed
     }
 
     /// Numbers the sets in the order of their roots. Returns their count, each member's set, and whether it is opposed.
-    pub fn numbered(mut self) -> (usize, Vec<u32>, Vec<bool>) {
-        let (mut count, mut opposed) = (0, vec![false; self.links.len()]);
+    pub fn numbered(self) -> (usize, Vec<u32>, Vec<bool>) {
+        let mut links = unshared(self.links);
+        let (mut count, mut opposed) = (0, vec![false; links.len()]);
         // A parent is lower than its child, so it has been replaced by its set's number already.
-        for member in 0..self.links.len() {
-            let (parent, against_parent) = (self.links[member] as usize >> 1, self.links[member] & 1 == 1);
+        for member in 0..links.len() {
+            let (parent, against_parent) = (links[member] as usize >> 1, links[member] & 1 == 1);
             opposed[member] = opposed[parent] ^ against_parent;
-            self.links[member] = if parent == member { count } else { self.links[parent] };
+            links[member] = if parent == member { count } else { links[parent] };
             count += u32::from(parent == member);
         }
-        (count as usize, self.links, opposed)
+        (count as usize, links, opposed)
     }
 }
 
@@ -91,18 +111,26 @@ pub(super) struct Components {
 }
 
 impl Components {
-    /// Connects `triangles` across `pairs` of half-edges.
-    pub fn new(triangles: &[[u32; 3]], pairs: impl Iterator<Item = [u32; 2]>) -> Self {
-        let (mut sets, mut clashes) = (Sets::new(triangles.len()), Vec::new());
+    /// Connects `triangles` across every manifold edge.
+    pub fn new(triangles: &[[u32; 3]], adjacency: &Adjacency) -> Self {
+        Self::across(triangles, adjacency, |_| true)
+    }
+
+    /// Connects `triangles` across those edges whose lower half-edge `connects`.
+    pub fn across(triangles: &[[u32; 3]], adjacency: &Adjacency, connects: impl Fn(u32) -> bool + Sync) -> Self {
+        let sets = Sets::new(triangles.len());
         // Edges where the winding flips are joined last, so a non-orientable surface keeps its seam where the file has
         // it.
-        pairs.for_each(
-            |pair| {
-                if clash(triangles, pair) { clashes.push(pair) } else { sets.join(pair[0] / 3, pair[1] / 3) }
-            },
-        );
+        let clashes = adjacency.pair_blocks().map(|pairs| {
+            let mut clashes = Vec::new();
+            pairs.filter(|pair| connects(pair[0])).for_each(|pair| match adjacency.clashes(triangles, pair) {
+                true => clashes.push(pair),
+                false => sets.join(pair[0] / 3, pair[1] / 3),
+            });
+            clashes
+        });
         let mut orientable = true;
-        for [a, b] in clashes {
+        for [a, b] in clashes.collect::<Vec<_>>().concat() {
             orientable &= sets.relate(a / 3, b / 3, true);
         }
         let (count, of_triangle, opposed) = sets.numbered();
@@ -123,7 +151,7 @@ pub(super) fn split_into_fans(
     pairs: impl Iterator<Item = [u32; 2]>,
     may_split: impl Fn(u32) -> bool,
 ) -> Vec<u32> {
-    let mut fans = Sets::new(3 * triangles.len());
+    let fans = Sets::new(3 * triangles.len());
     for [a, b] in pairs {
         let [at_start, at_end] = if clash(triangles, [a, b]) { [b, next(b)] } else { [next(b), b] };
         fans.join(a, at_start);

@@ -8,11 +8,13 @@ use serde::Serialize;
 
 use super::adjacency::Adjacency;
 use super::conventions::Conventions;
-use super::indices::{BLOCK, NONE, drop_unused, ends, ordered, retain_flagged};
+use super::edge_table::EdgeTable;
+use super::indices::{NONE, drop_unused, ordered, retain_flagged};
 use super::parts::{Contents, Label, Labels};
 use super::placement::{Placement, box_around};
 use super::shading::Shading;
 use super::supplied::Supplied;
+use crate::parallel::{BLOCK, mapped};
 use crate::{Error, MeshError, Result, limits};
 
 /// What the file held, and what was left out as it was read.
@@ -64,7 +66,9 @@ impl Mesh {
     ) -> Result<Self> {
         let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
         check_size(source.vertices as u64, source.triangles as u64)?;
-        let Some(&highest) = triangles.as_flattened().iter().max() else {
+        let Some(highest) =
+            triangles.as_flattened().par_chunks(BLOCK).map(|block| block.iter().fold(0, |a, &b| b.max(a))).max()
+        else {
             return Err(Error::Mesh(MeshError::NoFaces));
         };
         if highest as usize >= positions.len() {
@@ -72,7 +76,7 @@ impl Mesh {
         }
 
         let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
-        if !positions.par_iter().all(is_finite) {
+        if !positions.par_chunks(BLOCK).all(|block| block.iter().all(is_finite)) {
             let keep: Vec<_> = triangles.iter().map(|t| t.iter().all(|&v| is_finite(&positions[v as usize]))).collect();
             retain_flagged(&mut triangles, &keep);
             retain_flagged(&mut labels.0, &keep);
@@ -85,8 +89,8 @@ impl Mesh {
         source.unused_vertices = source.vertices - positions.len();
 
         let placement = Placement::around(&positions)?;
-        let to_model = |&point| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
-        let positions = positions.par_iter().map(to_model).collect();
+        let to_model = |&point: &[f64; 3]| ((Vector3::from(point) - placement.centre) / placement.radius).cast();
+        let positions = mapped(&positions, to_model);
         Ok(Self { labels, source, ..Self::in_model_space(positions, triangles, placement) })
     }
 
@@ -198,16 +202,8 @@ impl Mesh {
     /// For each half-edge, whether it lies on a crease.
     pub(super) fn crease_flags(&self) -> Vec<bool> {
         let mut flags = vec![false; 3 * self.triangles.len()];
-        let mut on_crease = vec![false; self.positions.len()];
-        self.creases.as_flattened().iter().for_each(|&v| on_crease[v as usize] = true);
-        let mut creases: Vec<_> = self.creases.iter().map(|&edge| ordered(edge)).collect();
-        creases.par_sort_unstable();
-        if !creases.is_empty() {
-            flags.par_iter_mut().enumerate().with_min_len(BLOCK).for_each(|(half_edge, flag)| {
-                let edge = ordered(ends(&self.triangles, half_edge as u32));
-                *flag = edge.iter().all(|&v| on_crease[v as usize]) && creases.binary_search(&edge).is_ok();
-            });
-        }
+        let half_edges = EdgeTable::new(&self.creases).half_edges(&self.triangles, |vertex| vertex);
+        half_edges.iter().for_each(|&half_edge| flags[half_edge as usize] = true);
         flags
     }
 

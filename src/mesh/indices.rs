@@ -1,17 +1,18 @@
 //! Triangles as arrays of vertex indices. Half-edge `3 * t + k` runs from corner `k` of triangle `t` to the next.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
+
+use crate::parallel::{BLOCK, shared, unshared};
 
 /// Stands for no vertex, triangle or half-edge.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// Items in one parallel job. Sums are taken block by block, so they do not depend on the thread count.
-pub(crate) const BLOCK: usize = 1 << 14;
-
 /// The half-edge, or corner, that follows in the same triangle.
 #[inline]
 pub(super) fn next(half_edge: u32) -> u32 {
-    if half_edge % 3 == 2 { half_edge - 2 } else { half_edge + 1 }
+    std::hint::select_unpredictable(half_edge % 3 == 2, half_edge.wrapping_sub(2), half_edge + 1)
 }
 
 /// The vertices that a half-edge runs from and to.
@@ -50,11 +51,15 @@ pub(crate) fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
 
 /// Drops the vertices that no triangle uses. If there were any, returns each old vertex's new number or [`NONE`].
 pub(super) fn drop_unused<T>(positions: &mut Vec<T>, triangles: &mut [[u32; 3]]) -> Option<Vec<u32>> {
-    let mut used = vec![false; positions.len()];
-    triangles.as_flattened().iter().for_each(|&v| used[v as usize] = true);
-    if !used.contains(&false) {
+    let marks = shared(positions.len(), |_| 0);
+    triangles.as_flattened().par_chunks(BLOCK).for_each(|block| {
+        block.iter().for_each(|&v| marks[v as usize].store(1, Relaxed));
+    });
+    let marks = unshared(marks);
+    if !marks.contains(&0) {
         return None;
     }
+    let used: Vec<_> = marks.iter().map(|&mark| mark == 1).collect();
     let mut free = 0..;
     let numbers: Vec<u32> = used.iter().map(|&used| if used { free.next().unwrap_or(NONE) } else { NONE }).collect();
     retain_flagged(positions, &used);

@@ -3,6 +3,7 @@
 mod adjacency;
 mod conventions;
 mod cut;
+mod edge_table;
 mod groups;
 mod indexed;
 mod indices;
@@ -22,10 +23,11 @@ mod weld;
 
 pub(crate) use adjacency::{Across, Adjacency};
 pub(crate) use conventions::{Conventions, Origin};
+pub(crate) use edge_table::EdgeTable;
 pub(crate) use groups::Sets;
 pub(crate) use indexed::check_size;
 pub use indexed::{Mesh, SourceCounts};
-pub(crate) use indices::{BLOCK, NONE, repeats_a_vertex, retain_flagged, reversed};
+pub(crate) use indices::{NONE, repeats_a_vertex, retain_flagged, reversed};
 pub(crate) use parts::{Contents, FileCamera, Instance, Label, Labels, Material, NamedPart};
 pub use placement::Placement;
 pub(crate) use placement::{Similarity, box_around};

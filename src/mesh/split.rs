@@ -15,7 +15,7 @@ use super::placement::Placement;
 impl Mesh {
     /// The number of components that share no vertex, and that of each triangle, in the order of their first triangles.
     pub(crate) fn components(&self) -> (usize, Vec<u32>) {
-        let (count, of_vertex) = Sets::of_vertices(self.positions.len(), self.triangles.iter().copied());
+        let (count, of_vertex) = Sets::of_vertices(self.positions.len(), &self.triangles);
         let (mut numbers, mut free) = (vec![NONE; count], 0..);
         let number = |triangle: &[u32; 3]| {
             let number = &mut numbers[of_vertex[triangle[0] as usize] as usize];

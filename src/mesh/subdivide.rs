@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::adjacency::{Across, Adjacency};
 use super::indexed::Mesh;
-use super::indices::{BLOCK, apex, clash, ends};
+use super::indices::{apex, clash, ends};
+use crate::parallel::BLOCK;
 use crate::{Error, MeshError, Result, limits, memory};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.

@@ -1,12 +1,13 @@
 //! Merging vertices that lie at exactly the same place.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::indexed::Mesh;
-use super::indices::{BLOCK, NONE, renumber};
+use super::indices::{NONE, renumber};
+use crate::parallel::{BLOCK, shared};
 
 impl Mesh {
     /// Merges the vertices whose positions are equal. The first of each set stays, and no triangle is dropped.
@@ -64,7 +65,7 @@ pub(super) fn hash(key: [u64; 3]) -> u64 {
 ///
 /// All threads fill one hash table. Each slot ends up holding the lowest item with its key, whoever came first.
 pub(crate) fn first_equal(count: usize, key_of: impl Fn(usize) -> Option<[u64; 3]> + Sync) -> Vec<u32> {
-    let table: Vec<_> = (0..count + count / 2 + 1).into_par_iter().map(|_| AtomicU32::new(NONE)).collect();
+    let table = shared(count + count / 2 + 1, |_| NONE);
     let insert = |item: usize| {
         let Some(key) = key_of(item) else { return NONE };
         let mut slot = (((hash(key) >> 32) * table.len() as u64) >> 32) as usize;

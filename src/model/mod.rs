@@ -140,7 +140,9 @@ impl Model {
 
     /// Prepares a mesh, a volume, an implicit surface or a map.
     pub fn new(shape: impl Into<Shape>, preparation: &Preparation) -> Result<Self> {
-        Self::with_progress(shape.into(), preparation, |_| {})
+        let shape = shape.into();
+        // Within the pool, its threads stay awake from one short stage to the next.
+        rayon::scope(|_| Self::with_progress(shape, preparation, |_| {}))
     }
 
     /// The same, naming each step as it starts.

@@ -9,9 +9,7 @@ use nalgebra::{Vector3, Vector4};
 use rayon::prelude::*;
 
 use crate::mesh::{Mesh, Sets};
-
-/// The triangles of one job.
-const BLOCK: usize = 1 << 14;
+use crate::parallel::BLOCK;
 
 /// Automatic refinement makes no more triangles than this, of all the pieces of a subject together.
 pub(super) const MOST_TRIANGLES: usize = 600_000;
@@ -87,10 +85,11 @@ impl Extent {
     }
 }
 
-/// The number of pieces, and that of each triangle, from the same of the components. With `named`, the parts are the file's own. Otherwise they are the
-/// components, and the crumbs around a scan are prepared with it.
+/// The number of pieces, and that of each triangle, from the same of the components.
+///
+/// With `named`, the parts are the file's own. Otherwise they are the components, and a scan takes in its crumbs.
 pub(super) fn group(mesh: &Mesh, named: bool, (count, mut of_triangle): (usize, Vec<u32>)) -> (usize, Vec<u32>) {
-    let mut sets = Sets::new(count);
+    let sets = Sets::new(count);
     if named {
         let mut first_of_part = BTreeMap::new();
         for (triangle, &component) in of_triangle.iter().enumerate() {
@@ -110,7 +109,7 @@ pub(super) fn group(mesh: &Mesh, named: bool, (count, mut of_triangle): (usize, 
         return (count, of_triangle);
     }
 
-    let (mut sets, mut pools) = (Sets::new(count), BTreeMap::new());
+    let (sets, mut pools) = (Sets::new(count), BTreeMap::new());
     for (piece, extent) in (0..).zip(Extent::of_each(mesh, count, |triangle| of_triangle[triangle])) {
         if extent.triangles < FEW_TRIANGLES {
             // Widths within a factor of four share the leading bits of their exponent.

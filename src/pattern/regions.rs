@@ -42,7 +42,7 @@ impl Regions {
         };
         let twin = |half_edge| adjacency.twin(half_edge).filter(|&twin| continues(half_edge, twin)).unwrap_or(NONE);
         let twins: Vec<_> = (0..3 * triangles.len() as u32).into_par_iter().map(twin).collect();
-        let mut sets = Sets::new(triangles.len());
+        let sets = Sets::new(triangles.len());
         for (half_edge, &twin) in (0..).zip(&twins).filter(|&(half_edge, &twin)| twin < half_edge) {
             sets.join(half_edge / 3, twin / 3);
         }

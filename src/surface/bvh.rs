@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::simd::{Vectors, lane_numbers};
 
 /// The children of a node, and the most triangles in a leaf.
-const WIDTH: usize = 16;
+pub(super) const WIDTH: usize = 16;
 
 /// The triangles that one job gathers into leaves.
 const JOB_TRIANGLES: usize = 4096;

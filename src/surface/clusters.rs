@@ -5,10 +5,12 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::order::z_code;
+use super::order::z_codes;
 use super::vertex_sums::{BLOCK_VERTICES, VertexSums};
 use super::{Rings, Surface, at_corners};
 use crate::mesh::{Sets, repeats_a_vertex};
+use crate::parallel::zeroed;
+use crate::simd::{map_triangles, vectorised};
 
 /// Cells are the Z curve's, less this many bits on each axis: 128 across the model, or about six pixels.
 const DROPPED_BITS: u32 = 3;
@@ -31,16 +33,26 @@ struct Sums<const N: usize> {
 
 impl<const N: usize> Clusters<N> {
     pub fn new(surface: &Surface, values: &[[f32; N]]) -> Self {
-        let mut of_vertex = vec![0; surface.positions.len()];
+        let mut of_vertex = zeroed(surface.positions.len());
         let blocks = of_vertex.par_chunks_mut(BLOCK_VERTICES).zip(&surface.sums.blocks).enumerate();
         let block = |(block, (of_vertex, touching)): (usize, (&mut [u32], &Vec<u32>))| {
             let (first, count) = (block * BLOCK_VERTICES, of_vertex.len());
             let positions = &surface.positions[first..][..count];
-            let cells: Vec<_> = positions.iter().map(|point| z_code(point) >> (3 * DROPPED_BITS)).collect();
-            let (mut sets, mut areas) = (Sets::new(count), vec![f32::MIN_POSITIVE.sqrt(); count]);
-            for triangle in touching.iter().map(|&index| surface.triangles[index as usize]) {
-                let ([a, b, c], own) = (surface.corners(triangle), triangle.map(|v| (v as usize).wrapping_sub(first)));
-                let area = (b - a).cross(&(c - a)).norm();
+            let mut cells = vec![0; count];
+            vectorised!(z_codes(positions, &mut cells));
+            cells.iter_mut().for_each(|cell| *cell >>= 3 * DROPPED_BITS);
+            let (sets, mut areas) = (Sets::new(count), vec![f32::MIN_POSITIVE.sqrt(); count]);
+            let triangles: Vec<_> = touching.iter().map(|&index| surface.triangles[index as usize]).collect();
+            let mut shares = vec![0.0; triangles.len()];
+            map_triangles(
+                &surface.positions,
+                &triangles,
+                &mut shares,
+                #[inline(always)]
+                |[a, b, c]| (b - a).cross(&(c - a)).norm(),
+            );
+            for (triangle, area) in triangles.iter().zip(shares) {
+                let own = triangle.map(|v| (v as usize).wrapping_sub(first));
                 for (from, to) in [(own[0], own[1]), (own[1], own[2]), (own[2], own[0])] {
                     let Some(sum) = areas.get_mut(from) else { continue };
                     *sum += area;

@@ -5,7 +5,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use nalgebra::{Vector3, Vector4};
-use rayon::prelude::*;
 
 use super::Surface;
 use super::facet::Facet;
@@ -56,24 +55,24 @@ pub(crate) fn greater_eigenpair(uu: f32, uv: f32, vv: f32) -> (f32, [f32; 2]) {
 }
 
 pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
-    let tangents: Vec<_> = surface.normals.par_iter().map(|&normal| any_tangent(normal)).collect();
     surface.sums.sum(
         &surface.triangles,
-        |vertex| [surface.positions[vertex], surface.normals[vertex], tangents[vertex]],
+        [&surface.positions, &surface.normals],
         #[inline(always)]
-        |[corners, normals, tangents]| {
+        |[corners, normals]| {
             let facet = Facet::new(corners);
             let tensor = fit(&facet, normals);
             let mut sums = [Vector4::new(0.0, 0.0, 0.0, 0.0); 3];
             for k in 0..3 {
-                let turned = facet.frame.turn_to(normals[k], tangents[k]).quadratic(tensor);
+                let turned = facet.frame.turn_to(normals[k], any_tangent(normals[k])).quadratic(tensor);
                 sums[k] = Vector4::new(turned.x, turned.y, turned.z, 1.0) * facet.corner_areas[k];
             }
             (facet.has_plane, sums)
         },
-        |vertex, sum: Vector4<f32>| {
-            let frame = TangentFrame::new(surface.normals[vertex], tangents[vertex]);
-            Curvature::of_tensor(&frame, sum.xyz() / sum.w.max(f32::MIN_POSITIVE))
+        #[inline(always)]
+        |sum: Vector4<f32>, normal| {
+            let frame = TangentFrame::new(normal, any_tangent(normal));
+            Curvature::of_tensor(&frame, Vector3::new(sum.x, sum.y, sum.z) / sum.w.max(f32::MIN_POSITIVE))
         },
     )
 }

@@ -7,14 +7,14 @@ use nalgebra::{Vector4, Vector5};
 use super::Surface;
 use super::facet::Facet;
 use super::tensor::Turn;
+use crate::parallel::mapped;
 
 pub(super) fn at_vertices(surface: &Surface) -> Vec<[f32; 4]> {
+    let (directions, tensors) =
+        (mapped(&surface.curvatures, |k| k.e1), mapped(&surface.curvatures, |k| k.tensor().into()));
     surface.sums.sum(
         &surface.triangles,
-        |vertex| {
-            let curvature = &surface.curvatures[vertex];
-            [surface.positions[vertex], surface.normals[vertex], curvature.e1, curvature.tensor().into()]
-        },
+        [&surface.positions, &surface.normals, &directions, &tensors],
         #[inline(always)]
         |[corners, normals, directions, tensors]| {
             let facet = Facet::new(corners);
@@ -31,7 +31,8 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<[f32; 4]> {
             }
             (facet.has_plane, sums)
         },
-        |_, sum: Vector5<f32>| {
+        #[inline(always)]
+        |sum: Vector5<f32>, _| {
             let weight = sum[4].max(f32::MIN_POSITIVE).recip();
             [sum[0] * weight, sum[1] * weight, sum[2] * weight, sum[3] * weight]
         },

@@ -5,13 +5,16 @@
 
 use std::f32::consts::PI;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::Rings;
 use super::rings::Chain;
 use super::vertex_sums::BLOCK_VERTICES;
-use crate::simd::vectorised;
+use crate::parallel::{RUN, in_runs, zeroed};
+use crate::simd::{Padded, gather, vectorised};
 
 /// One cycle of steps is a box filter; two are near enough to a Gaussian.
 const CYCLES: usize = 2;
@@ -34,11 +37,9 @@ pub(super) struct Spacing(Vec<[f32; 2]>);
 
 impl Spacing {
     pub fn new(rings: &Rings, positions: &[Vector3<f32>]) -> Self {
-        let mut found = vec![[0.0; 2]; positions.len()];
-        found.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, found)| {
-            vectorised!(squared_edges(rings, positions, block * CACHED_VERTICES, found));
-        });
-        Self(found)
+        let run =
+            |first, found: &mut _| dispatch!(Level::new(), simd => squared_edges(simd, rings, positions, first, found));
+        Self(in_runs(positions.len(), &run))
     }
 }
 
@@ -53,7 +54,7 @@ pub(super) struct Diffusion {
 impl Diffusion {
     /// `adds` is the variance to add at a vertex, given its mean squared edge. `None` if hardly any is to be added.
     pub fn new(Spacing(mut rates): Spacing, adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
-        let mut masses = vec![0.0; rates.len()];
+        let mut masses = zeroed(rates.len());
         rates.par_chunks_mut(BLOCK_VERTICES).zip(masses.par_chunks_mut(BLOCK_VERTICES)).enumerate().for_each(
             |(block, (rates, masses))| {
                 for ((vertex, [rate, total]), mass) in (block * BLOCK_VERTICES..).zip(rates).zip(masses) {
@@ -85,7 +86,7 @@ impl Diffusion {
     }
 
     pub fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {
-        let mut next = vec![[0.0; N]; fields.len()];
+        let mut next = zeroed(fields.len());
         for &step in &self.steps {
             next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
                 vectorised!(advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next));
@@ -108,33 +109,38 @@ fn edges(chain: &Chain) -> f32 {
     (1..chain.len()).map(|place| u32::from(chain[place - 1] != chain[place])).sum::<u32>() as f32
 }
 
-/// Adds the weighted sum of `value` over a chain of so many `edges` to `sum`.
+/// The weights of the neighbours in a chain of so many `edges`.
 #[inline(always)]
-fn add_along<const N: usize>(chain: &Chain, edges: f32, sum: &mut [f32; N], value: impl Fn(usize) -> [f32; N]) {
+fn weights(edges: f32) -> [f32; 8] {
     // A short chain repeats its last neighbour, so the last weight is lowered to cancel the repeats.
-    let weights = [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges - 6.5];
-    for (&neighbour, weight) in chain.iter().zip(weights) {
-        sum.iter_mut().zip(value(neighbour as usize)).for_each(|(sum, value)| *sum += weight * value);
-    }
+    [0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, edges - 6.5]
 }
 
-/// For each vertex from `first` on, the typical square of its edges, and the total weight.
+/// For a run of vertices from `first` on, the typical square of its edges, and the total weight.
 ///
 /// A blur spreads along stretched triangles faster than across them, so it lies between the mean and the harmonic
 /// mean. One tiny edge lowers it only so far.
 #[inline(always)]
-fn squared_edges(rings: &Rings, positions: &[Vector3<f32>], first: usize, found: &mut [[f32; 2]]) {
-    for (vertex, found) in (first..).zip(found) {
-        let (own, mut sums, mut total) = (positions[vertex], [0.0; 2], 0.0);
-        for chain in rings.around(vertex as u32) {
-            let edges = edges(chain);
-            add_along(chain, edges, &mut sums, |neighbour| {
-                let squared = (positions[neighbour] - own).norm_squared();
-                [squared, (squared + 1e-12).recip()]
-            });
-            total += edges;
+fn squared_edges<S: Simd>(simd: S, rings: &Rings, positions: &[Vector3<f32>], first: usize, found: &mut [[f32; 2]]) {
+    let (padded, mut all_sums, mut totals) = (Padded::new(positions), [[0.0; 2]; RUN], [0.0; RUN]);
+    for (((own_sums, own_total), chains), own) in
+        all_sums.iter_mut().zip(&mut totals).zip(rings.from(first)).zip(&positions[first..])
+    {
+        let (mut sums, mut total) = ([f32x8::splat(simd, 0.0); 2], 0.0);
+        for chain in chains {
+            let [x, y, z, _] = gather(
+                simd,
+                #[inline(always)]
+                |lane| padded.get(chain[lane]),
+            );
+            let (x, y, z, edges) = (x - own.x, y - own.y, z - own.z, edges(chain));
+            let (squared, weights) = (x * x + y * y + z * z, f32x8::load_array(simd, weights(edges)));
+            (sums, total) = ([sums[0] + weights * squared, sums[1] + weights / (squared + 1e-12)], total + edges);
         }
-        *found = [(sums[0] / sums[1]).sqrt().max(0.2 * sums[0] / total), total];
+        (*own_sums, *own_total) = ([sums[0].reduce_sum(), sums[1].reduce_sum()], total);
+    }
+    for ((found, &[squares, inverses]), &total) in found.iter_mut().zip(&all_sums).zip(&totals) {
+        *found = [(squares / inverses).sqrt().max(0.2 * squares / total), total];
     }
 }
 
@@ -147,15 +153,31 @@ fn advance<const N: usize>(
     first: usize,
     next: &mut [[f32; N]],
 ) {
-    // Copying streams the block into the cache, far faster than its vertices would be fetched as neighbours.
-    next.copy_from_slice(&fields[first..][..next.len()]);
-    for (vertex, next) in (first..).zip(next) {
-        let (own, [rate, total], mut sum) = (*next, rates[vertex], [0.0; N]);
-        let chains = rings.around(vertex as u32);
-        for chain in chains {
-            let edges = if chains.len() == 1 { total } else { edges(chain) };
-            add_along(chain, edges, &mut sum, |neighbour| fields[neighbour]);
+    let (owns, rates) = (&fields[first..][..next.len()], &rates[first..]);
+    // Touching each line in turn brings the block into the cache far faster than its vertices would come as neighbours.
+    std::hint::black_box(owns.as_flattened().iter().step_by(16).fold(0, |bits, value| bits ^ value.to_bits()));
+    for (((next, own), &[rate, total]), chains) in next.iter_mut().zip(owns).zip(rates).zip(rings.from(first)) {
+        let mut sum = [0.0; N];
+        match chains {
+            [chain] => sum = sum_along(chain, total, fields),
+            _ => {
+                for chain in chains {
+                    sum.iter_mut().zip(sum_along(chain, edges(chain), fields)).for_each(|(sum, more)| *sum += more);
+                }
+            }
         }
-        *next = std::array::from_fn(|k| own[k] + step * rate * (sum[k] - total * own[k]));
+        sum.iter_mut().zip(own).for_each(|(sum, own)| *sum = own + step * rate * (*sum - total * own));
+        *next = sum;
     }
+}
+
+/// The weighted sum of the fields over a chain of so many `edges`.
+#[inline(always)]
+fn sum_along<const N: usize>(chain: &Chain, edges: f32, fields: &[[f32; N]]) -> [f32; N] {
+    let (weights, mut sum) = (weights(edges), fields[chain[0] as usize]);
+    sum.iter_mut().for_each(|sum| *sum *= weights[0]);
+    for place in 1..chain.len() {
+        sum.iter_mut().zip(&fields[chain[place] as usize]).for_each(|(sum, value)| *sum += weights[place] * value);
+    }
+    sum
 }

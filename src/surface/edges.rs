@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 
 use super::{MESHLET_TRIANGLES, Surface};
-use crate::mesh::Across;
-
-const JOB_HALF_EDGES: usize = 1 << 16;
+use crate::mesh::EdgeTable;
+use crate::parallel::BLOCK;
 
 pub(crate) struct Edges {
     /// The half-edges with no triangle across them.
@@ -21,29 +20,17 @@ pub(crate) struct Edges {
 impl Edges {
     pub(super) fn new(surface: &Surface) -> Self {
         let (adjacency, triangles) = (surface.adjacency(), surface.triangles());
-        let unordered = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
-        let mut sharp: Vec<_> = surface.creases.iter().copied().map(unordered).collect();
-        sharp.par_sort_unstable();
-        // The creases whose lower end is v start at `starts[v]`.
-        let mut starts = vec![0_u32; if sharp.is_empty() { 0 } else { surface.positions.len() + 1 }];
-        sharp.iter().for_each(|&[low, _]| starts[low as usize + 1] += 1);
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let sharp =
+            EdgeTable::new(&surface.creases).half_edges(triangles, |vertex| surface.mesh_vertices[vertex as usize]);
+        let is_first = |&half_edge: &u32| adjacency.twin(half_edge).is_some_and(|other| half_edge < other);
+        let mut creases: Vec<_> =
+            sharp.into_iter().filter(is_first).chain(adjacency.bundles().flatten().copied()).collect();
+        creases.sort();
+        let (rims, count) = (adjacency.rims().collect(), 3 * triangles.len());
         let names = |half_edge| Self::ends(triangles, half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
-        let is_sharp = |half_edge: u32| {
-            let edge @ [low, _] = unordered(names(half_edge));
-            sharp[starts[low as usize] as usize..starts[low as usize + 1] as usize].binary_search(&edge).is_ok()
-        };
-        let is_line = |&half_edge: &u32| match adjacency.across(half_edge) {
-            Across::One(other) => !sharp.is_empty() && half_edge < other && is_sharp(half_edge),
-            Across::Rim | Across::Many => true,
-        };
-        let count = 3 * triangles.len();
-        let job = |first: usize| (first as u32..count.min(first + JOB_HALF_EDGES) as u32).filter(is_line);
-        let lines: Vec<_> = (0..count).into_par_iter().step_by(JOB_HALF_EDGES).flat_map_iter(job).collect();
-        let (rims, creases) = lines.iter().partition(|&&half_edge| adjacency.across(half_edge) == Across::Rim);
         let flips = |&half_edge: &u32| adjacency.twin(half_edge).is_some_and(|other| names(other) == names(half_edge));
         let searched = if surface.two_sided() { count as u32 } else { 0 };
-        let seams = (0..searched).into_par_iter().with_min_len(JOB_HALF_EDGES).filter(flips).collect();
+        let seams = (0..searched).into_par_iter().with_min_len(BLOCK).filter(flips).collect();
         let rings = surface.rings();
         let is_cut =
             |meshlet: &[[u32; 3]]| !rings.all_closed() && meshlet.as_flattened().iter().any(|&v| !rings.is_closed(v));

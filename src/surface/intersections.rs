@@ -11,7 +11,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::bvh::{Bvh, Child, Contents, OrientedBox};
-use super::sheets::Sheets;
+use super::sheets::{Sheets, Summary};
 use super::{COINCIDENT, Surface, at_corners};
 use crate::mesh::Sets;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
@@ -42,17 +42,17 @@ pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
     let whole = (surface.see_through > 0).then(|| Bvh::new(&surface.positions, surface.triangles()));
     let (bvh, (_, of_vertex)) = rayon::join(
         || whole.as_ref().unwrap_or_else(|| surface.bvh()),
-        || Sets::of_vertices(surface.positions.len(), surface.triangles().iter().copied()),
+        || Sets::of_vertices(surface.positions.len(), surface.triangles()),
     );
     let search = Search { surface, bvh, sheets: Sheets::new(surface, bvh, &of_vertex) };
     let nodes = (0..bvh.nodes.len()).into_par_iter().with_max_len(4);
     nodes
-        .filter(|&node| search.sheets.may_cross_itself(node))
+        .filter(|&node| search.sheets.of_node(node, &bvh.nodes[node]).is_some_and(|summary| summary.may_cross()))
         .flat_map_iter(|node| search.among_children(node))
         .collect()
 }
 
-type Bounded = (OrientedBox, Child);
+type Bounded<'a> = (OrientedBox, Child, &'a Summary);
 
 struct Search<'a> {
     surface: &'a Surface,
@@ -69,17 +69,27 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&self, simd: S, node: usize, pairs: &mut Vec<[Bounded; 2]>, found: &mut Vec<Intersection>) {
+    fn search<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        node: usize,
+        pairs: &mut Vec<[Bounded<'a>; 2]>,
+        found: &mut Vec<Intersection>,
+    ) {
         let nodes = &self.bvh.nodes;
+        let bounded = |node: usize, lane| {
+            let (bounds, child) = nodes[node].bounded(lane);
+            (bounds, child, self.sheets.of_child(node, lane))
+        };
         for lane in 0..nodes[node].children().count() {
-            let own = nodes[node].bounded(lane);
+            let own = bounded(node, lane);
             let first = lane + usize::from(matches!(own.1.contents(), Contents::Node(_)));
             let overlapping =
                 nodes[node].overlapping(simd, &own.0, COINCIDENT as f32) & lane_numbers(simd).simd_ge(first as i32);
-            pairs.extend(lanes_of(overlapping).map(|other| [own, nodes[node].bounded(other)]));
+            pairs.extend(lanes_of(overlapping).map(|other| [own, bounded(node, other)]));
             while let Some([a, b]) = pairs.pop() {
                 let (kept, opened) = match (a.1.contents(), b.1.contents()) {
-                    _ if !self.sheets.may_cross(a.1, b.1) => continue,
+                    _ if !a.2.with(*b.2).may_cross() => continue,
                     (Contents::Triangles(first), Contents::Triangles(second)) => {
                         self.between_leaves(simd, [(&a.0, first), (&b.0, second)], found);
                         continue;
@@ -89,7 +99,7 @@ impl Search<'_> {
                     (_, Contents::Node(node)) => (a, node),
                 };
                 let overlapping = nodes[opened].overlapping(simd, &kept.0, COINCIDENT as f32);
-                pairs.extend(lanes_of(overlapping).map(|lane| [kept, nodes[opened].bounded(lane)]));
+                pairs.extend(lanes_of(overlapping).map(|lane| [kept, bounded(opened, lane)]));
             }
         }
     }

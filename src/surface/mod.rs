@@ -37,9 +37,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Origin, Placement, Solid};
+use crate::parallel::mapped;
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -123,7 +123,7 @@ impl Surface {
         let solid = std::mem::take(&mut options.solid).reordered(&ordered.order);
         let shapes = mesh.supplied.as_ref().map(|supplied| supplied::Shapes::new(supplied, split, &ordered.origins));
         if let Some(cut) = cut {
-            ordered.origins.par_iter_mut().for_each(|vertex| *vertex = cut.source_vertex[*vertex as usize]);
+            ordered.origins = mapped(&ordered.origins, |&vertex| cut.source_vertex[vertex as usize]);
         }
         let smoothing = options.smoothing;
         let mut surface = Self {
@@ -323,7 +323,7 @@ impl Surface {
     /// How the drawn triangles meet, across cuts too.
     pub(crate) fn adjacency(&self) -> &Adjacency {
         computed_once(&self.adjacency, || {
-            let joined: Vec<_> = self.triangles().par_iter().map(|&t| at_corners(&self.mesh_vertices, t)).collect();
+            let joined = mapped(self.triangles(), |&triangle| at_corners(&self.mesh_vertices, triangle));
             Adjacency::new(&joined, self.positions.len())
         })
     }

@@ -1,10 +1,10 @@
 //! Measures a scan's noise, and takes it out of the positions.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::diffusion::{Diffusion, Spacing};
 use super::{PIXEL, Surface, at_corners, curvature, normals};
+use crate::parallel::{mapped, tabulated};
 
 /// White noise of deviation 1 gives a median residual of 1 / this. Measured on nine scans with noise added.
 const PER_MEDIAN: f32 = 1.05;
@@ -74,15 +74,16 @@ impl Surface {
         let padded = |vector: Vector3<f32>| [vector.x, vector.y, vector.z, 0.0];
         let plain = |&[x, y, z, _]: &[f32; 4]| Vector3::new(x, y, z);
         // Tukey's twicing: what the first blur took away is blurred in turn, and put back.
-        let once = diffusion.run(rings, self.positions.par_iter().map(|&point| padded(point)).collect());
-        let lost = self.positions.par_iter().zip(&once).map(|(point, once)| padded(point - plain(once))).collect();
+        let once = diffusion.run(rings, mapped(&self.positions, |&point| padded(point)));
+        let lost = tabulated(once.len(), |vertex| padded(self.positions[vertex] - plain(&once[vertex])));
         let (restored, farthest) = (diffusion.run(rings, lost), (FARTHEST[0] * noise).min(FARTHEST[1]));
-        let moved = |(vertex, (point, normal)): (usize, (&Vector3<f32>, &Vector3<f32>))| {
+        let moved = |vertex: usize| {
+            let (point, normal) = (&self.positions[vertex], &self.normals[vertex]);
             let shift = plain(&once[vertex]) + plain(&restored[vertex]) - point;
             let (across, sideways) = (normal * shift.dot(normal), f32::from(rings.is_closed(vertex as u32)));
             point + across.cap_magnitude(farthest) + (shift - across).cap_magnitude(farthest) * sideways
         };
-        self.positions = self.positions.par_iter().zip(&self.normals).enumerate().map(moved).collect();
+        self.positions = tabulated(once.len(), moved);
         self.normals = normals::by_area(&self);
         self.curvatures = curvature::at_vertices(&self);
         self.flatten();

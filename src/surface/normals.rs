@@ -8,7 +8,7 @@ use super::Surface;
 pub(super) fn at_vertices(surface: &Surface) -> Vec<Vector3<f32>> {
     surface.sums.sum(
         &surface.triangles,
-        |vertex| [surface.positions[vertex]],
+        [&surface.positions],
         #[inline(always)]
         |[[a, b, c]]| {
             let (ab, bc, ca) = ((b - a).norm_squared(), (c - b).norm_squared(), (a - c).norm_squared());
@@ -16,7 +16,7 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Vector3<f32>> {
             let weighted = [normal * (ab * ca).recip(), normal * (bc * ab).recip(), normal * (ca * bc).recip()];
             (ab.min(bc).min(ca) > 1e-16, weighted)
         },
-        |_, sum: Vector3<f32>| sum.try_normalize(0.0).unwrap_or_else(Vector3::z),
+        unit,
     )
 }
 
@@ -24,9 +24,16 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Vector3<f32>> {
 pub(super) fn by_area(surface: &Surface) -> Vec<Vector3<f32>> {
     surface.sums.sum(
         &surface.triangles,
-        |vertex| [surface.positions[vertex]],
+        [&surface.positions],
         #[inline(always)]
         |[[a, b, c]]| (true, [(b - a).cross(&(c - a)); 3]),
-        |_, sum: Vector3<f32>| sum.try_normalize(0.0).unwrap_or_else(Vector3::z),
+        unit,
     )
+}
+
+#[inline(always)]
+fn unit(sum: Vector3<f32>, _: Vector3<f32>) -> Vector3<f32> {
+    let length = sum.norm();
+    let part = |own: f32, otherwise: f32| if length <= 0.0 { otherwise } else { own / length };
+    Vector3::new(part(sum.x, 0.0), part(sum.y, 0.0), part(sum.z, 1.0))
 }

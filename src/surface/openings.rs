@@ -87,7 +87,7 @@ fn around_rims(surface: &Surface) -> Vec<Opening> {
     let Edges { rims, creases, seams, .. } = surface.edges();
     let branching = creases.iter().filter(|&&half_edge| adjacency.across(half_edge) == Across::Many);
     let rims: Vec<_> = rims.iter().chain(seams).chain(branching).copied().collect();
-    let mut loops = Sets::new(surface.positions.len());
+    let loops = Sets::new(surface.positions.len());
     rims.iter().map(|&rim| names(rim)).for_each(|[a, b]| loops.join(a, b));
     let mut rims: Vec<_> = rims.iter().map(|&rim| (loops.root(names(rim)[0]), rim)).collect();
     rims.sort_unstable();
@@ -102,8 +102,10 @@ fn around_rims(surface: &Surface) -> Vec<Opening> {
 
 fn around_inward_pieces(surface: &Surface, triangles: &[[u32; 3]]) -> impl Iterator<Item = Opening> + use<> {
     let name = |vertex: u32| surface.mesh_vertices[vertex as usize];
-    let (count, of_name) =
-        Sets::of_vertices(surface.positions.len(), triangles.iter().map(|triangle| triangle.map(name)));
+    let (count, of_name) = Sets::of_vertices(
+        surface.positions.len(),
+        &triangles.iter().map(|triangle| triangle.map(name)).collect::<Vec<_>>(),
+    );
     let (mut boxes, mut volumes) = (vec![Opening::EMPTY; count], vec![0.0; count]);
     for (&name, &position) in surface.mesh_vertices.iter().zip(&surface.positions) {
         boxes[of_name[name as usize] as usize].add(position);

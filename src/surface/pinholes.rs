@@ -15,7 +15,7 @@ const UNEVEN: f32 = 1.25;
 pub(super) fn without(surface: &Surface, rims: &[u32]) -> Vec<u32> {
     let ends = |half_edge: u32| Edges::ends(surface.triangles(), half_edge);
     let names = |half_edge: u32| ends(half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
-    let mut loops = Sets::new(if rims.is_empty() { 0 } else { surface.positions.len() });
+    let loops = Sets::new(if rims.is_empty() { 0 } else { surface.positions.len() });
     rims.iter().map(|&rim| names(rim)).for_each(|[a, b]| loops.join(a, b));
     let mut rims: Vec<_> = rims.iter().map(|&rim| (loops.root(names(rim)[0]), rim)).collect();
     rims.sort_unstable();

@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::{PIXEL, Surface, SurfaceOptions, at_corners};
-use crate::mesh::Mesh;
+use crate::mesh::{EdgeTable, Mesh};
 
 /// An edge is split if it is longer than the first, and its curve strays from it by more than the second.
 const COARSE: [f32; 2] = [4.0 * PIXEL, 0.12 * PIXEL];
@@ -98,10 +98,6 @@ fn shift(sides: impl Iterator<Item = (Vector3<f32>, f32)>) -> Vector3<f32> {
     }
 }
 
-fn key(a: u32, b: u32) -> u64 {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
-}
-
 impl Refinement {
     fn new(surface: &Surface) -> Self {
         let count = surface.mesh_vertices.iter().max().map_or(0, |&last| last as usize + 1);
@@ -128,23 +124,14 @@ impl Refinement {
             let corners = at_corners(positions, triangle);
             // All three edges are split, which keeps the triangles' shapes where the lines are.
             let count = if needs_split(corners, normals, COARSE) { 3 } else { 0 };
-            (0..count).map(move |k| key(triangle[k], triangle[(k + 1) % 3]))
+            (0..count).map(move |k| [triangle[k], triangle[(k + 1) % 3]])
         };
-        let mut edges: Vec<u64> = triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect();
-        edges.par_sort_unstable();
-        edges.dedup();
-        if edges.is_empty() || triangles.len() + 2 * edges.len() > most_triangles {
+        let table = EdgeTable::new(&triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect::<Vec<_>>());
+        let (edges, first) = (table.edges(), positions.len());
+        if edges.len() == 0 || triangles.len() + 2 * edges.len() > most_triangles {
             return false;
         }
-        // The edges whose lower end is v start at `starts[v]`.
-        let mut starts = vec![0; positions.len() + 1];
-        edges.iter().for_each(|edge| starts[(edge >> 32) as usize + 1] += 1);
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
-        let first = positions.len();
-        let middle = |a: u32, b: u32| {
-            let (start, stop) = (starts[a.min(b) as usize], starts[a.min(b) as usize + 1]);
-            edges[start..stop].binary_search(&key(a, b)).ok().map(|offset| (first + start + offset) as u32)
-        };
+        let middle = |a: u32, b: u32| table.place([a, b]).map(|place| (first + place) as u32);
 
         let [outward, inward] = MOST_BULGE.map(|most| most * 0.25f32.powi(pass));
         let mut sides = vec![[None; 2]; edges.len()];
@@ -176,8 +163,8 @@ impl Refinement {
                 }
             }
         }
-        for (&edge, sides) in edges.iter().zip(sides) {
-            let [a, b] = [(edge >> 32) as usize, edge as u32 as usize];
+        for (edge, sides) in edges.zip(sides) {
+            let [a, b] = edge.map(|vertex| vertex as usize);
             positions.push((positions[a] + positions[b]) / 2.0 + shift(sides.into_iter().flatten()));
         }
         for index in 0..creases.len() {

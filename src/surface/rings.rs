@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch, u32x8};
 use rayon::prelude::*;
 
 use super::vertex_sums::{BLOCK_VERTICES, VertexSums};
+use crate::mesh::NONE;
 
 /// The neighbours in a chain: enough for the closed ring of a vertex with seven triangles.
 const CHAIN: usize = 8;
@@ -41,6 +42,14 @@ impl Rings {
         &block.chains[block.starts[offset] as usize..block.starts[offset + 1] as usize]
     }
 
+    /// The same for each vertex from `first` to the end of its block.
+    #[inline(always)]
+    pub(super) fn from(&self, first: usize) -> impl Iterator<Item = &[Chain]> {
+        let Block { starts, chains, .. } = &self.blocks[first / BLOCK_VERTICES];
+        let (starts, chains) = (&starts[first % BLOCK_VERTICES..], chains.as_slice());
+        starts.iter().zip(&starts[1..]).map(|(&start, &end)| &chains[start as usize..end as usize])
+    }
+
     /// False on a rim or a cut.
     pub fn is_closed(&self, vertex: u32) -> bool {
         self.blocks[vertex as usize / BLOCK_VERTICES].closed[vertex as usize % BLOCK_VERTICES]
@@ -51,11 +60,19 @@ impl Rings {
     }
 }
 
+/// The first few edges around each of eight vertices, a lane for each.
+#[derive(Clone, Copy)]
+struct Slots {
+    froms: [[u32; 8]; CHAIN - 1],
+    tos: [[u32; 8]; CHAIN - 1],
+}
+
 impl Block {
     #[inline(always)]
     fn new<S: Simd>(simd: S, first: usize, count: usize, touching: &[u32], triangles: &[[u32; 3]]) -> Self {
-        // Each vertex's first few edges have slots of their own; the rest of a large ring become chains of one edge.
-        let (mut slots, mut filled) = (vec![[[u32::MAX; CHAIN]; 2]; count], vec![0u8; count]);
+        let empty = Slots { froms: [[NONE; 8]; CHAIN - 1], tos: [[NONE; 8]; CHAIN - 1] };
+        let (mut groups, mut filled) = (vec![empty; count.div_ceil(8)], vec![0u8; count]);
+        // The rest of a large ring become chains of one edge.
         let mut spilled = Vec::new();
         for &index in touching {
             let [a, b, c] = triangles[index as usize];
@@ -63,9 +80,9 @@ impl Block {
                 let offset = (vertex as usize).wrapping_sub(first);
                 match filled.get_mut(offset) {
                     Some(filled) if usize::from(*filled) < CHAIN - 1 => {
-                        let slot = usize::from(*filled);
+                        let (slots, slot, lane) = (&mut groups[offset / 8], usize::from(*filled), offset % 8);
                         *filled += 1;
-                        (slots[offset][0][slot], slots[offset][1][slot]) = (from, to);
+                        (slots.froms[slot][lane], slots.tos[slot][lane]) = (from, to);
                     }
                     Some(_) => spilled.push((offset, from, to)),
                     None => {}
@@ -75,37 +92,60 @@ impl Block {
         spilled.sort_by_key(|&(offset, ..)| offset);
         let mut spilled = spilled.into_iter().peekable();
 
-        let mut block = Self { starts: vec![0], chains: Vec::with_capacity(count + count / 8), closed: Vec::new() };
-        for (offset, ([froms, tos], filled)) in slots.iter().zip(filled).enumerate() {
-            link(simd, froms, tos, filled, &mut block.chains);
+        let (mut starts, mut closed, mut rounds) = (vec![0; count + 1], vec![false; count], Vec::new());
+        let mut chains = Vec::with_capacity(count + count / 32 + spilled.len());
+        for (group, slots) in groups.iter_mut().enumerate() {
             // In a closed ring each neighbour starts one edge and ends another.
-            let mut balance =
-                froms.iter().zip(tos).fold(0u32, |sum, (from, to)| sum.wrapping_add(from.wrapping_sub(*to)));
-            while let Some((_, from, to)) = spilled.next_if(|&(owner, ..)| owner == offset) {
-                block.chains.push(std::array::from_fn(|place| if place == 0 { from } else { to }));
-                balance = balance.wrapping_add(from.wrapping_sub(to));
+            let mut balances = u32x8::splat(simd, 0);
+            for (froms, tos) in slots.froms.iter().zip(&slots.tos) {
+                balances += u32x8::load_array_ref(simd, froms) - u32x8::load_array_ref(simd, tos);
             }
-            block.starts.push(block.chains.len() as u32);
-            block.closed.push(balance == 0);
+            rounds.clear();
+            while let Some(round) = slots.take_chains(simd) {
+                rounds.push(round);
+            }
+            for (lane, offset) in (0..8).zip(8 * group..count) {
+                for [a, b, c, d, e, f, g, h] in rounds.iter().take_while(|round| round[0][lane] != NONE) {
+                    chains.push([a[lane], b[lane], c[lane], d[lane], e[lane], f[lane], g[lane], h[lane]]);
+                }
+                let mut balance = balances[lane];
+                while let Some((_, from, to)) = spilled.next_if(|&(owner, ..)| owner == offset) {
+                    chains.push([from, to, to, to, to, to, to, to]);
+                    balance = balance.wrapping_add(from.wrapping_sub(to));
+                }
+                (starts[offset + 1], closed[offset]) = (chains.len() as u32, balance == 0);
+            }
         }
-        block.chains.shrink_to_fit();
-        block
+        Self { starts, chains, closed }
     }
 }
 
-/// Joins the first `count` edges end to start.
-#[inline(always)]
-fn link<S: Simd>(simd: S, froms: &Chain, tos: &Chain, count: u8, chains: &mut Vec<Chain>) {
-    let (mut unused, starts) = ((1u32 << count) - 1, u32x8::from_slice(simd, froms));
-    while unused != 0 {
-        let mut chain = [froms[unused.trailing_zeros() as usize]; CHAIN];
-        for place in 1..CHAIN {
-            let last = chain[place - 1];
-            let continuing = unused & starts.simd_eq(last).to_bitmask() as u32;
-            let to = tos[continuing.trailing_zeros() as usize % CHAIN];
-            chain[place] = std::hint::select_unpredictable(continuing != 0, to, last);
-            unused ^= continuing.isolate_lowest_one();
+impl Slots {
+    /// Joins edges end to start into a chain in each lane, which is of [`NONE`] where none are left.
+    #[inline(always)]
+    fn take_chains<S: Simd>(&mut self, simd: S) -> Option<[[u32; 8]; CHAIN]> {
+        let none = u32x8::splat(simd, NONE);
+        let (mut froms, mut last) = ([none; CHAIN - 1], none);
+        for (from, own) in froms.iter_mut().zip(&self.froms).rev() {
+            *from = u32x8::load_array_ref(simd, own);
+            last = from.simd_eq(none).select(last, *from);
         }
-        chains.push(chain);
+        let has_edges = last.simd_ne(none);
+        if has_edges.all_false() {
+            return None;
+        }
+        let mut chains = [last.to_array(); CHAIN];
+        for place in &mut chains[1..] {
+            let (end, mut seeking) = (last, has_edges);
+            for (from, to) in froms.iter_mut().zip(&self.tos) {
+                let continues = seeking & from.simd_eq(end);
+                (last, *from) =
+                    (continues.select(u32x8::load_array_ref(simd, to), last), continues.select(none, *from));
+                seeking ^= continues;
+            }
+            *place = last.to_array();
+        }
+        self.froms.iter_mut().zip(&froms).for_each(|(own, from)| *own = from.to_array());
+        Some(chains)
     }
 }

@@ -13,6 +13,7 @@ use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, PIXEL, Surface};
 use crate::mesh::Origin;
+use crate::parallel::{mapped, tabulated};
 use crate::simd::vectorised;
 
 /// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
@@ -50,12 +51,13 @@ impl Surface {
     /// Blurs normals and curvature to the width `fine`, and to the coarse scale where they have no strong detail.
     /// `least` is empty, or a variance to add at each vertex in any case, in its own edges squared.
     pub(crate) fn at_scales(mut self, fine: f32, coarse: Option<Coarse>, least: &[f32]) -> Self {
-        let in_space = |(k, normal): (&Curvature, &Vector3<f32>)| {
+        let in_space = |vertex: usize| {
+            let (k, normal) = (&self.curvatures[vertex], &self.normals[vertex]);
             let ([e1], [e2], [[x, y, z]]) = (k.e1.data.0, normal.cross(&k.e1).data.0, normal.data.0);
             let entry = |row: usize, column: usize| k.k1 * (e1[row] * e1[column]) + k.k2 * (e2[row] * e2[column]);
             [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), x, y, z]
         };
-        let mut fields: Vec<Fields> = self.curvatures.par_iter().zip(&self.normals).map(in_space).collect();
+        let mut fields: Vec<Fields> = tabulated(self.normals.len(), in_space);
         let chosen = coarse.map_or(Vec::new(), |coarse| self.drop_faint_detail(&mut fields, coarse));
         let adds = |vertex: usize, edge_squared: f32| {
             let Choice { dropped, narrowed } = chosen.get(vertex).copied().unwrap_or_default();
@@ -98,20 +100,20 @@ impl Surface {
         };
         let (Some(widening), Some(pooling)) = (blur(1.0), blur(POOLING)) else { return Vec::new() };
         // Clusters differ in size, so each weighs in with its area.
-        let weighted = |((mean, area), mass): ((&Fields, &f32), &f32)| -> [f32; 10] {
-            std::array::from_fn(|k| mean.get(k).unwrap_or(&1.0) * (area / mass))
+        let weighted = |cluster: usize| -> [f32; 10] {
+            std::array::from_fn(|k| means[cluster].get(k).unwrap_or(&1.0) * (areas[cluster] / widening.masses[cluster]))
         };
-        let sums = widening.run(&rings, means.par_iter().zip(&areas).zip(&widening.masses).map(weighted).collect());
-        let broad: Vec<Fields> =
-            sums.par_iter().map(|sum| std::array::from_fn(|k| sum[k] / sum[9].max(1e-20))).collect();
-        let energy = |(fine, broad): (&Fields, &Fields)| {
+        let sums = widening.run(&rings, tabulated(means.len(), weighted));
+        let broad: Vec<Fields> = mapped(&sums, |sum| std::array::from_fn(|k| sum[k] / sum[9].max(1e-20)));
+        let energy = |cluster: usize| {
+            let (fine, broad) = (&means[cluster], &broad[cluster]);
             let faint = half_kept * half_kept + RIPPLE * RIPPLE * distance_squared(broad, &[0.0; 9]);
             // Where the surface curls up within the coarse width its normals cancel, and a blur that wide means nothing.
             let curl = (1.0 - fine[6..].iter().zip(&broad[6..]).map(|(a, b)| a * b).sum::<f32>()) / CURL;
             let detail = distance_squared(fine, broad);
             [detail / faint + curl * curl, detail / (SHARP * half_kept).powi(2)]
         };
-        let energies = pooling.run(&rings, means.par_iter().zip(&broad).map(energy).collect());
+        let energies = pooling.run(&rings, tabulated(means.len(), energy));
         let moved = |(fields, cluster): (&mut Fields, u32)| {
             let (broad, [energy, sharp]) = (&broad[cluster as usize], energies[cluster as usize]);
             let dropped = (1.0 + energy * energy).recip();

@@ -9,23 +9,18 @@ use std::array::from_fn;
 use rayon::prelude::*;
 
 use super::Surface;
-use super::bvh::{Bvh, Child, Contents};
+use super::bvh::{Bvh, Child, Contents, Node, WIDTH};
 use crate::mesh::NONE;
 
 /// A sheet faces nearly one way where the box around its unit normals has a diagonal under this: within about 50°.
 const CALM: f32 = 0.9;
 
-pub(super) struct Sheets {
-    /// Each with its first triangle.
-    leaves: Vec<(usize, Summary)>,
-    /// At a leaf's first triangle, its place among those.
-    places: Vec<u32>,
-    nodes: Vec<Option<Summary>>,
-}
+/// The summary of each child of each node.
+pub(super) struct Sheets(Vec<[Summary; WIDTH]>);
 
 /// What some triangles have in common.
 #[derive(Clone, Copy)]
-struct Summary {
+pub(super) struct Summary {
     /// Their sheet, or [`NONE`].
     sheet: u32,
     /// The box around their smooth normals.
@@ -36,7 +31,7 @@ struct Summary {
 
 impl Summary {
     #[inline(always)]
-    fn with(self, other: Self) -> Self {
+    pub fn with(self, other: Self) -> Self {
         let is_shared =
             |vertex: u32| (other.shared[0] == vertex) | (other.shared[1] == vertex) | (other.shared[2] == vertex);
         let kept = |k: usize| if is_shared(self.shared[k]) { self.shared[k] } else { NONE };
@@ -51,7 +46,8 @@ impl Summary {
         }
     }
 
-    fn may_cross(&self) -> bool {
+    #[inline(always)]
+    pub fn may_cross(&self) -> bool {
         let spread: f32 = (0..3).map(|k| (self.normals[1][k] - self.normals[0][k]).powi(2)).sum();
         let is_calm = self.sheet != NONE && spread < CALM * CALM;
         !is_calm && self.shared == [NONE; 3]
@@ -67,34 +63,29 @@ impl Sheets {
         };
         let of_leaf = |child: Child| {
             let Contents::Triangles(run) = child.contents() else { return None };
-            let (&first, others) = surface.triangles()[run.clone()].split_first()?;
-            Some((run.start, others.iter().fold(of_triangle(first), |all, &own| all.with(of_triangle(own)))))
+            surface.triangles()[run].iter().copied().map(of_triangle).reduce(Summary::with)
         };
-        let leaves = nodes.par_iter().flat_map_iter(|node| node.children().filter_map(of_leaf)).collect::<Vec<_>>();
-        let mut places = vec![0; surface.triangles().len()];
-        (0..).zip(&leaves).for_each(|(place, &(first, _))| places[first] = place);
-        let mut sheets = Self { leaves, places, nodes: vec![None; nodes.len()] };
+        let unknown = Summary { sheet: NONE, normals: [[0.0; 4]; 2], shared: [NONE; 3] };
+        let of_leaves = |node: &Node| from_fn(|lane| of_leaf(node.child(lane)).unwrap_or(unknown));
+        let mut sheets = Self(nodes.par_iter().map(of_leaves).collect());
         // A node's children come after it.
         for (index, node) in nodes.iter().enumerate().rev() {
-            sheets.nodes[index] = node.children().filter_map(|child| sheets.of(child)).reduce(Summary::with);
+            for (lane, child) in node.children().enumerate() {
+                if let Contents::Node(below) = child.contents() {
+                    sheets.0[index][lane] = sheets.of_node(below, &nodes[below]).unwrap_or(unknown);
+                }
+            }
         }
         sheets
     }
 
-    pub fn may_cross_itself(&self, node: usize) -> bool {
-        self.nodes[node].is_some_and(|summary| summary.may_cross())
-    }
-
-    #[inline]
-    pub fn may_cross(&self, a: Child, b: Child) -> bool {
-        self.of(a).zip(self.of(b)).is_some_and(|(a, b)| a.with(b).may_cross())
+    /// `None` if it is empty.
+    pub fn of_node(&self, index: usize, node: &Node) -> Option<Summary> {
+        self.0[index][..node.children().count()].iter().copied().reduce(Summary::with)
     }
 
     #[inline(always)]
-    fn of(&self, child: Child) -> Option<Summary> {
-        match child.contents() {
-            Contents::Node(node) => self.nodes[node],
-            Contents::Triangles(run) => Some(self.leaves[self.places[run.start] as usize].1),
-        }
+    pub fn of_child(&self, node: usize, lane: usize) -> &Summary {
+        &self.0[node][lane]
     }
 }

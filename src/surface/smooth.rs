@@ -40,13 +40,13 @@ impl<'a> Neighbourhoods<'a> {
         (width > 0.0).then(|| {
             let areas = surface.sums.sum(
                 &surface.triangles,
-                |vertex| [surface.positions[vertex]],
+                [&surface.positions],
                 #[inline(always)]
                 |[corners]| {
                     let Facet { has_plane, corner_areas: [a, b, c], .. } = Facet::new(corners);
                     (has_plane, [Vector1::new(a), Vector1::new(b), Vector1::new(c)])
                 },
-                |_, area| area.x,
+                |area, _| area.x,
             );
             Self { surface, areas, reach: 2.5 * width * surface.median_edge }
         })

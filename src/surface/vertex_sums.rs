@@ -6,7 +6,8 @@
 use nalgebra::{SVector, Vector3};
 use rayon::prelude::*;
 
-use crate::simd::vectorised;
+use crate::parallel::{Buckets, zeroed};
+use crate::simd::{gather_corners, vectorised};
 
 pub(super) const BLOCK_VERTICES: usize = 4096;
 
@@ -22,9 +23,8 @@ pub(super) struct VertexSums {
 
 impl VertexSums {
     pub fn new(triangles: &[[u32; 3]], vertex_count: usize) -> Self {
-        let mut blocks = vec![Vec::new(); vertex_count.div_ceil(BLOCK_VERTICES)];
-        for (index, triangle) in (0..).zip(triangles) {
-            let [a, b, c] = triangle.map(|vertex| vertex as usize / BLOCK_VERTICES);
+        let buckets = Buckets::new(triangles.len(), vertex_count.div_ceil(BLOCK_VERTICES), |index, blocks| {
+            let [a, b, c] = triangles[index as usize].map(|vertex| vertex as usize / BLOCK_VERTICES);
             blocks[a].push(index);
             if b != a {
                 blocks[b].push(index);
@@ -32,48 +32,48 @@ impl VertexSums {
             if c != a && c != b {
                 blocks[c].push(index);
             }
-        }
-        blocks.iter_mut().for_each(Vec::shrink_to_fit);
-        Self { blocks, vertex_count }
+        });
+        Self { blocks: buckets.contents().collect(), vertex_count }
     }
 
-    /// Adds up what `corners` gives each corner of each triangle that it accepts, and hands each vertex's sum to
-    /// `finish`. `corners` sees the `inputs` of the three vertices. It is vectorised across triangles, so it must have
+    /// Adds up what `corners` gives each corner of each triangle that it accepts. It sees the `inputs` of the three
+    /// vertices. `finish` makes a vertex's result of its sum, and its last input. Both are vectorised, so they must have
     /// no branch and be inlined.
     pub fn sum<const IN: usize, const SUM: usize, Out: bytemuck::Pod + Send>(
         &self,
         triangles: &[[u32; 3]],
-        inputs: impl Fn(usize) -> [Vector3<f32>; IN] + Sync,
+        inputs: [&[Vector3<f32>]; IN],
         corners: impl Fn([[Vector3<f32>; 3]; IN]) -> (bool, [SVector<f32, SUM>; 3]) + Sync,
-        finish: impl Fn(usize, SVector<f32, SUM>) -> Out + Sync,
+        finish: impl Fn(SVector<f32, SUM>, Vector3<f32>) -> Out + Sync,
     ) -> Vec<Out> {
-        let mut results: Vec<Out> = bytemuck::zeroed_vec(self.vertex_count);
+        let mut results: Vec<Out> = zeroed(self.vertex_count);
         results.par_chunks_mut(BLOCK_VERTICES).zip(&self.blocks).enumerate().for_each(
             |(block, (results, touching))| {
                 let first = block * BLOCK_VERTICES;
                 // The last sum takes what belongs to other blocks.
-                let mut sums = vec![SVector::<f32, SUM>::zeros(); BLOCK_VERTICES + 1];
+                let mut sums = vec![SVector::<f32, SUM>::zeros(); results.len() + 1];
                 let (mut gathered, mut values) = ([[[[0.0; LANES]; 3]; 3]; IN], [[[0.0; LANES]; SUM]; 3]);
-                for batch in touching.chunks(LANES) {
-                    for (lane, &index) in batch.iter().enumerate().take(LANES) {
-                        for (corner, &vertex) in triangles[index as usize].iter().enumerate() {
-                            for (gathered, input) in gathered.iter_mut().zip(&inputs(vertex as usize)) {
-                                let [x, y, z] = &mut gathered[corner];
-                                (x[lane], y[lane], z[lane]) = (input.x, input.y, input.z);
-                            }
-                        }
-                    }
+                for indices in touching.chunks(LANES) {
+                    let mut batch = [[0; 3]; LANES];
+                    batch.iter_mut().zip(indices).for_each(|(own, &index)| *own = triangles[index as usize]);
+                    let batch = &batch[..indices.len()];
+                    gathered
+                        .iter_mut()
+                        .zip(inputs)
+                        .for_each(|(gathered, input)| gather_corners(input, batch, gathered));
                     vectorised!(across_lanes(&gathered, &mut values, &corners));
-                    for (lane, &index) in batch.iter().enumerate().take(LANES) {
-                        for (values, &vertex) in values.iter().zip(&triangles[index as usize]) {
-                            let sum = &mut sums[(vertex as usize).wrapping_sub(first).min(BLOCK_VERTICES)].data.0[0];
+                    for (lane, triangle) in batch.iter().enumerate() {
+                        for (values, &vertex) in values.iter().zip(triangle) {
+                            let sum = &mut sums[(vertex as usize).wrapping_sub(first).min(results.len())].data.0[0];
                             sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value[lane]);
                         }
                     }
                 }
-                for (offset, (result, sum)) in results.iter_mut().zip(sums).enumerate() {
-                    *result = finish(first + offset, sum);
-                }
+                vectorised!(
+                    for ((result, &sum), &input) in results.iter_mut().zip(&sums).zip(&inputs[IN - 1][first..]) {
+                        *result = finish(sum, input);
+                    }
+                );
             },
         );
         results

@@ -45,7 +45,7 @@ impl<S: Simd> Corner<S> {
         let [x, y, nearness, over_w] = gather16(
             simd,
             #[inline(always)]
-            |lane| vertices[triangles[lane][corner] as usize],
+            |lane| &vertices[triangles[lane][corner] as usize],
         );
         Self { x, y, nearness, over_w }
     }

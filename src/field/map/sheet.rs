@@ -131,7 +131,7 @@ impl Sheet {
     /// Links the samples across each break that is no more than `longest` links long and leads to no rim.
     fn close_breaks(&mut self, longest: usize) {
         let [width, height] = self.size;
-        let (mut corners, mut breaks) = (Sets::new((width + 1) * (height + 1)), Vec::new());
+        let (corners, mut breaks) = (Sets::new((width + 1) * (height + 1)), Vec::new());
         for (index, sample) in self.samples.iter().enumerate().filter(|(_, sample)| sample.is_there) {
             for way in (0..4).filter(|&way| !sample.links[way]) {
                 let (x, y) = (index % width, index / width);

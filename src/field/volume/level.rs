@@ -182,7 +182,7 @@ fn settle(
 
 /// Drops the specks that lie beside something far larger.
 fn drop_specks(net: &mut Net) {
-    let mut sets = Sets::new(net.nodes.len());
+    let sets = Sets::new(net.nodes.len());
     net.quads.iter().for_each(|quad| quad.nodes[1..].iter().for_each(|&node| sets.join(quad.nodes[0], node)));
     let (count, piece_of_node, _) = sets.numbered();
     let mut sizes = vec![0; count];

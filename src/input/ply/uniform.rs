@@ -1,11 +1,11 @@
 //! The fast path for binary PLY. Vertices and triangles have records of one size, which can be read in parallel.
 
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::header::{Element, Role, Scalar};
 use super::values::{Bytes, field};
 use crate::input::geometry::Geometry;
-use crate::mesh::BLOCK;
+use crate::parallel::{in_runs, tabulated};
 
 /// Reads an element of floating-point vertices, or of triangles with 32-bit indices that are in range.
 ///
@@ -24,19 +24,30 @@ pub(super) fn read(element: &Element, vertex_count: usize, bytes: &mut Bytes, ge
         size += if property.length.is_some() { 13 } else { property.scalar.size() };
     }
     let (records, rest) = bytes.rest.split_at_checked(size.checked_mul(element.count as usize)?)?;
-    let (records, big_endian) = (records.par_chunks_exact(size).with_min_len(BLOCK), bytes.big_endian);
+    let (count, big_endian) = (element.count as usize, bytes.big_endian);
+    let record = move |index: usize| &records[index * size..][..size];
 
     if let [Some(x), Some(y), Some(z)] = coordinates {
-        let coordinate = |record: &[u8], (offset, scalar)| match scalar {
+        let coordinate = move |record: &[u8], (offset, scalar)| match scalar {
             Scalar::F32 => f32::from_le_bytes(field(record, offset, big_endian)).into(),
             _ => f64::from_le_bytes(field(record, offset, big_endian)),
         };
-        geometry.positions.par_extend(records.map(|r| [coordinate(r, x), coordinate(r, y), coordinate(r, z)]));
+        geometry.positions.is_empty().then_some(())?;
+        geometry.positions =
+            tabulated(count, |v| [coordinate(record(v), x), coordinate(record(v), y), coordinate(record(v), z)]);
     } else if let Some(offset) = polygon {
-        let corner = |record: &[u8], k: usize| u32::from_le_bytes(field(record, offset + 1 + 4 * k, big_endian));
-        let is_triangle = |r: &[u8]| r[offset] == 3 && (0..3).all(|k| (corner(r, k) as usize) < vertex_count);
-        records.clone().all(is_triangle).then_some(())?;
-        geometry.triangles.par_extend(records.map(|r| [corner(r, 0), corner(r, 1), corner(r, 2)]));
+        let is_sound = AtomicBool::new(geometry.triangles.is_empty());
+        let triangles = in_runs(count, &|first, triangles| {
+            for (triangle, record) in triangles.iter_mut().zip(records[first * size..].chunks_exact(size)) {
+                let corner = |k: usize| u32::from_le_bytes(field(record, offset + 1 + 4 * k, big_endian));
+                let (a, b, c) = (corner(0), corner(1), corner(2));
+                if record[offset] != 3 || a.max(b).max(c) as usize >= vertex_count {
+                    return is_sound.store(false, Relaxed);
+                }
+                *triangle = [a, b, c];
+            }
+        });
+        geometry.triangles = is_sound.into_inner().then_some(triangles)?;
     }
     bytes.rest = rest;
     Some(())

@@ -12,9 +12,10 @@ use super::cavities;
 use super::state::UnderRepair;
 use crate::mesh::groups::Components;
 use crate::mesh::indexed::Mesh;
-use crate::mesh::indices::{BLOCK, reversed};
+use crate::mesh::indices::reversed;
 use crate::mesh::parts::Label;
 use crate::mesh::weld::{bits, hash};
+use crate::parallel::BLOCK;
 
 /// A speck has fewer triangles than a box, and spans about two pixels of an 800-pixel picture at most.
 const SPECK_TRIANGLES: u32 = 12;
@@ -92,7 +93,7 @@ impl Summary {
 impl UnderRepair {
     /// Drops specks and repeated shells, then winds each component consistently and outward.
     pub(super) fn cull_and_orient(&mut self) {
-        let components = Components::new(&self.mesh.triangles, self.adjacency.pairs());
+        let components = Components::new(&self.mesh.triangles, &self.adjacency);
         let summaries = self.measure(&components);
         if summaries.len() > 1 {
             let (specks, repeats) =
@@ -107,7 +108,7 @@ impl UnderRepair {
                 if speck_triangles > 0 {
                     self.mesh.refit();
                 }
-                let components = Components::new(&self.mesh.triangles, self.adjacency.pairs());
+                let components = Components::new(&self.mesh.triangles, &self.adjacency);
                 return self.wind(&components, &self.measure(&components));
             }
         }

@@ -15,7 +15,6 @@ use state::UnderRepair;
 
 use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
-use crate::mesh::indices::clash;
 use crate::{Error, MeshError, Result};
 
 impl Mesh {
@@ -65,7 +64,7 @@ impl UnderRepair {
         self.flip_caps(&thin);
         // With a sliver gone, triangles that were wound apart may have become neighbours.
         if self.repairs != before {
-            self.repairs.orientable = !self.adjacency.pairs().any(|pair| clash(&self.mesh.triangles, pair));
+            self.repairs.orientable = !self.adjacency.has_clash(&self.mesh.triangles);
             if !self.repairs.orientable {
                 self.cull_and_orient();
             }

@@ -93,7 +93,7 @@ fn clusters(mesh: &Mesh, edges: &[[u32; 2]]) -> Vec<Cluster> {
     if edges.is_empty() {
         return Vec::new();
     }
-    let mut sets = Sets::new(mesh.positions.len());
+    let sets = Sets::new(mesh.positions.len());
     edges.iter().for_each(|&[a, b]| sets.join(a, b));
     let mut vertices = edges.as_flattened().to_vec();
     vertices.sort_unstable();

@@ -1,18 +1,17 @@
 //! Triangles that lie on one another, and surfaces that meet along an edge.
 
-use rayon::prelude::*;
-
 use super::state::UnderRepair;
 use crate::mesh::groups::{Components, split_into_fans};
-use crate::mesh::indices::{BLOCK, apex, ends};
+use crate::mesh::indices::{apex, ends};
+use crate::parallel::tabulated;
 
 impl UnderRepair {
     /// Keeps the first of each set of triangles on the same three vertices. They share every edge and its apex.
     pub(super) fn drop_duplicates(&mut self) {
         let apex = |half_edge| apex(&self.mesh.triangles, half_edge);
-        let is_first = |t: u32| self.adjacency.twin(3 * t).is_none_or(|twin| twin > 3 * t || apex(twin) != apex(3 * t));
-        let all = (0..self.mesh.triangles.len() as u32).into_par_iter();
-        let mut keep: Vec<bool> = all.with_min_len(BLOCK).map(is_first).collect();
+        let is_first =
+            |t: u32| self.adjacency.twin(3 * t).is_none_or(|twin| (twin > 3 * t) | (apex(twin) != apex(3 * t)));
+        let mut keep = tabulated(self.mesh.triangles.len(), |triangle| is_first(triangle as u32));
         let mut by_apex = Vec::new();
         for bundle in self.adjacency.bundles() {
             by_apex.clear();
@@ -32,7 +31,7 @@ impl UnderRepair {
         if adjacency.bundles().next().is_none() {
             return;
         }
-        let components = Components::new(&mesh.triangles, adjacency.pairs());
+        let components = Components::new(&mesh.triangles, adjacency);
         let (mut pairs, mut on_bundle) = (Vec::new(), vec![false; mesh.positions.len()]);
         for bundle in adjacency.bundles() {
             let (mut halves, mut others) = (bundle.to_vec(), Vec::new());

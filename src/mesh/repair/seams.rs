@@ -63,7 +63,7 @@ impl UnderRepair {
     }
 
     fn vertices_of_open_components(&self) -> Vec<bool> {
-        let components = Components::new(&self.mesh.triangles, self.adjacency.pairs());
+        let components = Components::new(&self.mesh.triangles, &self.adjacency);
         let (mut open_components, mut open) = (vec![false; components.count], vec![false; self.mesh.positions.len()]);
         self.adjacency.rims().for_each(|half_edge| open_components[components.of_half_edge(half_edge)] = true);
         for (triangle, &component) in self.mesh.triangles.iter().zip(&components.of_triangle) {
@@ -95,7 +95,7 @@ fn close_vertices(mesh: &Mesh, reach: &[Option<f32>]) -> Vec<u32> {
             inside.map(|entry| entry.1).find(is_close).map(|other| [vertex, other])
         })
     };
-    let mut sets = Sets::new(reach.len());
+    let sets = Sets::new(reach.len());
     rim.par_iter().flat_map_iter(partners).collect::<Vec<_>>().into_iter().for_each(|[a, b]| sets.join(a, b));
     (0..reach.len() as u32).map(|vertex| sets.root(vertex)).collect()
 }

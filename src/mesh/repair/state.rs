@@ -1,11 +1,13 @@
 //! What the steps of repair share.
 
-use rayon::prelude::*;
+use nalgebra::Vector3;
 
 use super::report::Repairs;
 use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
-use crate::mesh::indices::{BLOCK, ends, repeats_a_vertex, retain_flagged};
+use crate::mesh::indices::{ends, repeats_a_vertex, retain_flagged};
+use crate::parallel::{in_runs, mapped};
+use crate::simd::{indices_where, map_triangles};
 
 /// Lengths below this are a few roundings of a single-precision coordinate.
 pub(super) const ROUNDING: f64 = 1e-6;
@@ -34,14 +36,10 @@ impl UnderRepair {
     }
 
     pub(super) fn thin_triangles(&self) -> Vec<u32> {
-        let positions = &self.mesh.positions;
-        let is_thin = |&t: &u32| {
-            let [a, b, c] = &self.mesh.triangles[t as usize];
-            let (a, b, c) = (positions[*a as usize], positions[*b as usize], positions[*c as usize]);
-            let longest_squared = (b - a).norm_squared().max((c - b).norm_squared()).max((a - c).norm_squared());
-            (b - a).cross(&(c - a)).norm_squared() <= (THIN as f32 * longest_squared).powi(2)
-        };
-        (0..self.mesh.triangles.len() as u32).into_par_iter().with_min_len(BLOCK).filter(is_thin).collect()
+        let Mesh { positions, triangles, .. } = &self.mesh;
+        let flags =
+            in_runs(triangles.len(), &|first, flags| map_triangles(positions, &triangles[first..], flags, is_thin));
+        indices_where(&flags, |flag| flag).collect()
     }
 
     pub(super) fn length(&self, half_edge: u32) -> f64 {
@@ -56,11 +54,17 @@ impl UnderRepair {
     }
 }
 
+#[inline(always)]
+fn is_thin([a, b, c]: [Vector3<f32>; 3]) -> bool {
+    let longest_squared = (b - a).norm_squared().max((c - b).norm_squared()).max((a - c).norm_squared());
+    (b - a).cross(&(c - a)).norm_squared() <= (THIN as f32 * longest_squared).powi(2)
+}
+
 impl Mesh {
     /// Keeps the flagged triangles and their vertices, and returns how many triangles went.
     pub(crate) fn keep_triangles(&mut self, keep: &[bool]) -> usize {
         let before = self.triangles.len();
-        if keep.contains(&false) {
+        if indices_where(keep, |kept| !kept).next().is_some() {
             retain_flagged(&mut self.triangles, keep);
             retain_flagged(&mut self.labels.0, keep);
             self.drop_unused_vertices();
@@ -69,7 +73,7 @@ impl Mesh {
     }
 
     pub(in crate::mesh) fn drop_collapsed_triangles(&mut self) -> usize {
-        let keep: Vec<bool> = self.triangles.iter().map(|triangle| !repeats_a_vertex(triangle)).collect();
+        let keep = mapped(&self.triangles, |triangle| !repeats_a_vertex(triangle));
         self.keep_triangles(&keep)
     }
 }

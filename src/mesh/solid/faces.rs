@@ -235,8 +235,7 @@ impl Faces {
                 .twin(own)
                 .is_some_and(|twin| (is_loose(own) || is_loose(twin)) && self.bend(shell, [own, twin]).abs() < 1.4)
         };
-        let (doubtful, mut networks): (Vec<_>, _) =
-            (creases.into_iter().filter(is_doubtful).collect(), Sets::new(count));
+        let (doubtful, networks): (Vec<_>, _) = (creases.into_iter().filter(is_doubtful).collect(), Sets::new(count));
         doubtful.iter().map(|&side| shell.vertices(side)).for_each(|[a, b]| networks.join(a, b));
         let mut sizes = vec![[0; 2]; count];
         for ends in doubtful.iter().map(|&side| shell.vertices(side)) {
@@ -254,7 +253,7 @@ impl Faces {
     /// A few facets that stray from a face are no face of their own.
     fn drop_stray_tangents(&self, shell: &mut Shell) {
         let (tangents, count): (Vec<_>, _) = (shell.edges(Seam::Tangent).collect(), shell.points.len());
-        let (mut networks, mut lengths) = (Sets::new(count), vec![0.0; count]);
+        let (networks, mut lengths) = (Sets::new(count), vec![0.0; count]);
         tangents.iter().map(|&side| shell.vertices(side)).for_each(|[a, b]| networks.join(a, b));
         for &own in &tangents {
             let is_sure = [own].into_iter().chain(shell.twin(own)).all(|side| self.of(shell, side / 3).is_exact);

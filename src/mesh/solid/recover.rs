@@ -46,7 +46,7 @@ pub(super) struct Region {
 /// With `given`, the creases are the user's, and no face crosses one.
 pub(super) fn curved_faces(shell: &Shell, facets: &Facets, given: bool) -> Vec<Region> {
     let count = facets.all.len();
-    let (mut soft, mut sets, cosine) = (vec![false; shell.seams.len()], Sets::new(count), libm::cos(SOFT));
+    let (mut soft, sets, cosine) = (vec![false; shell.seams.len()], Sets::new(count), libm::cos(SOFT));
     for pair in shell.pairs().filter(|pair| !(given && shell.seams[pair[0] as usize] == Seam::Crease)) {
         let [a, b] = pair.map(|side| facets.index(side));
         if a != b && facets.all[a as usize].normal.dot(&facets.all[b as usize].normal) > cosine {

@@ -60,7 +60,7 @@ pub(super) fn find(shell: &mut Shell, faces: &Faces) -> (Vec<Guide>, Vec<Option<
     }
     let bendings = bendings(shell, faces, &bends);
     let bending = |side: u32| bendings[faces.index(shell, side / 3)];
-    let mut sets = Sets::new(shell.triangles.len());
+    let sets = Sets::new(shell.triangles.len());
     for [own, twin] in shell.pairs().filter(|pair| bends[pair[0] as usize].abs() < STEEPEST_BEVEL) {
         if let Some((a, b)) = bending(own).zip(bending(twin)) {
             // The curvature of a facet is a rough figure.
@@ -133,7 +133,7 @@ fn bendings(shell: &Shell, faces: &Faces, bends: &[f64]) -> Vec<Option<Bending>>
     }
     let curvature = |face: usize| measures[face].0.trace() / measures[face].1;
     // A round that is tight somewhere goes on for as long as it is half as tight.
-    let (mut rounds, mut is_tight) = (Sets::new(faces.all.len()), vec![false; faces.all.len()]);
+    let (rounds, mut is_tight) = (Sets::new(faces.all.len()), vec![false; faces.all.len()]);
     for &[own, other] in &links {
         let [a, b] = [own, other].map(|face| 2.0 * WIDEST * curvature(face));
         if a.min(b) > 1.0 || a.max(b) < -1.0 {
@@ -220,7 +220,7 @@ impl<'a> Strip<'a> {
         vertices.sort_unstable();
         vertices.dedup();
         let leaving: BTreeMap<_, _> = edges.iter().zip(0..).map(|(&e, index)| (shell.vertices(e)[0], index)).collect();
-        let (mut links, mut sets) = (vec![[NONE; 2]; edges.len()], Sets::new(edges.len()));
+        let (mut links, sets) = (vec![[NONE; 2]; edges.len()], Sets::new(edges.len()));
         let beyond = |edge: u32| faces.index(shell, shell.twin(edge).unwrap_or(edge) / 3);
         for (index, &edge) in (0..).zip(&edges) {
             let Some(&after) = leaving.get(&shell.vertices(edge)[1]) else { continue };

@@ -7,9 +7,14 @@ use rayon::prelude::*;
 
 use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
-use crate::mesh::indices::{BLOCK, clash, ends};
+use crate::mesh::indices::ends;
+use crate::parallel::{BLOCK, in_runs, tabulated};
+use crate::simd::{indices_where, map_triangles};
 
 pub(super) const COPLANAR: f32 = crate::mesh::solid::COPLANAR as f32;
+
+/// Of a mesh with far more triangles than this, a mean takes about so many.
+const SAMPLE: usize = 200_000;
 
 /// About 25 pixels.
 const SMALL_EDGE: f32 = 0.06;
@@ -22,37 +27,43 @@ pub(super) fn chord(degrees: f32) -> f32 {
 pub(super) struct Bends<'a> {
     pub mesh: &'a Mesh,
     pub adjacency: Arc<Adjacency>,
-    pub areas: Vec<f32>,
-    /// At each half-edge; 0 where no single other lies across it.
-    bends: Vec<f32>,
+    /// Each triangle's unit normal, and its area.
+    faces: Vec<[f32; 4]>,
+    /// The square of the bend at each half-edge; 0 where no single other lies across it.
+    squares: Vec<f32>,
+}
+
+#[inline(always)]
+fn face([a, b, c]: [Vector3<f32>; 3]) -> [f32; 4] {
+    let cross = (b - a).cross(&(c - a));
+    let length = cross.norm();
+    let normal = cross / length.max(f32::MIN_POSITIVE);
+    [normal.x, normal.y, normal.z, 0.5 * length]
 }
 
 impl<'a> Bends<'a> {
     pub fn new(mesh: &'a Mesh) -> Self {
-        let face = |triangle: &[u32; 3]| {
-            let corner = |k: usize| mesh.positions[triangle[k] as usize];
-            let (a, b, c) = (corner(0), corner(1), corner(2));
-            let cross = (b - a).cross(&(c - a));
-            let length = cross.norm();
-            (cross / length.max(f32::MIN_POSITIVE), 0.5 * length)
-        };
-        let (normals, areas): (Vec<_>, _) = mesh.triangles.par_iter().map(face).unzip();
-        let (adjacency, mut bends) = (mesh.adjacency(), vec![0.0; 3 * normals.len()]);
-        bends.par_chunks_mut(3 * BLOCK).enumerate().for_each(|(block, bends)| {
-            for (own, bend) in ((3 * BLOCK * block) as u32..).zip(bends) {
-                if let Some(other) = adjacency.twin(own) {
-                    let sign = if clash(&mesh.triangles, [own, other]) { 1.0 } else { -1.0 };
-                    *bend = (normals[own as usize / 3] + normals[other as usize / 3] * sign).norm();
-                }
-            }
+        let (Mesh { positions, triangles, .. }, adjacency) = (mesh, mesh.adjacency());
+        let faces =
+            in_runs(triangles.len(), &|first, faces| map_triangles(positions, &triangles[first..], faces, face));
+        let squares = tabulated(3 * triangles.len(), |own| {
+            let Some(other) = adjacency.twin(own as u32) else { return 0.0 };
+            let sign = if adjacency.clashes(triangles, [own as u32, other]) { 1.0 } else { -1.0 };
+            let ([x, y, z, _], [u, v, w, _]) = (faces[own / 3], faces[other as usize / 3]);
+            (x + sign * u).powi(2) + (y + sign * v).powi(2) + (z + sign * w).powi(2)
         });
-        Self { mesh, adjacency, areas, bends }
+        Self { mesh, adjacency, faces, squares }
+    }
+
+    #[inline]
+    pub fn area(&self, triangle: usize) -> f32 {
+        self.faces[triangle][3]
     }
 
     /// The bend between a half-edge's triangle and the one across it.
     #[inline]
     pub fn at(&self, half_edge: u32) -> f32 {
-        self.bends[half_edge as usize]
+        self.squares[half_edge as usize].sqrt()
     }
 
     /// The half-edges of a triangle that have one other across them, each with that other.
@@ -61,11 +72,11 @@ impl<'a> Bends<'a> {
     }
 
     pub fn pairs_above(&self, bend: f32) -> Vec<[u32; 2]> {
-        let block = |(block, bends): (usize, &[f32])| -> Vec<_> {
-            let above = ((BLOCK * block) as u32..).zip(bends).filter(|&(_, &here)| here > bend);
-            above.filter_map(|(own, _)| Some([own, self.adjacency.twin(own).filter(|&other| own < other)?])).collect()
+        let block = |(block, squares): (usize, &[f32])| -> Vec<_> {
+            let above = indices_where(squares, |square| square.sqrt() > bend).map(|own| (BLOCK * block) as u32 + own);
+            above.filter_map(|own| Some([own, self.adjacency.twin(own).filter(|&other| own < other)?])).collect()
         };
-        self.bends.par_chunks(BLOCK).enumerate().flat_map_iter(block).collect()
+        self.squares.par_chunks(BLOCK).enumerate().map(block).collect::<Vec<_>>().concat()
     }
 
     pub fn edge(&self, half_edge: u32) -> Vector3<f32> {
@@ -75,17 +86,18 @@ impl<'a> Bends<'a> {
 
     /// The height of a half-edge's triangle above it.
     pub fn height(&self, half_edge: u32) -> f32 {
-        2.0 * self.areas[half_edge as usize / 3] / self.edge(half_edge).norm().max(f32::MIN_POSITIVE)
+        2.0 * self.area(half_edge as usize / 3) / self.edge(half_edge).norm().max(f32::MIN_POSITIVE)
     }
 
     /// The mean of a function of the triangle, weighted by area, over those for which it is defined.
     pub fn mean(&self, value: impl Fn(usize) -> Option<f32> + Sync) -> Option<f32> {
-        let block = |(block, areas): (usize, &[f32])| {
-            let terms =
-                (block * BLOCK..).zip(areas).filter_map(|(t, &area)| Some([f64::from(area * value(t)?), area.into()]));
+        let stride = (self.faces.len() / SAMPLE) | 1;
+        let block = |(block, faces): (usize, &[[f32; 4]])| {
+            let sample = (block * BLOCK..).zip(faces).step_by(stride);
+            let terms = sample.filter_map(|(t, &[.., area])| Some([f64::from(area * value(t)?), area.into()]));
             terms.fold([0.0; 2], |sum, term| [sum[0] + term[0], sum[1] + term[1]])
         };
-        let blocks: Vec<_> = self.areas.par_chunks(BLOCK).enumerate().map(block).collect();
+        let blocks: Vec<_> = self.faces.par_chunks(BLOCK).enumerate().map(block).collect();
         let [sum, area] = [0, 1].map(|part| blocks.iter().map(|block| block[part]).sum::<f64>());
         (area > 0.0).then(|| (sum / area) as f32)
     }
@@ -95,7 +107,7 @@ impl<'a> Bends<'a> {
     pub fn looks_machined(&self) -> bool {
         let has_planar_edge = |t: usize| {
             let least = self.pairs_of(t).map(|pair| self.at(pair[0])).fold(f32::MAX, f32::min);
-            least < COPLANAR.min(0.02 * self.areas[t].sqrt())
+            least < COPLANAR.min(0.02 * self.area(t).sqrt())
         };
         // Coordinates that were rounded to a grid are often coplanar too, but leave small dents all over.
         let is_dented = |t: usize| {
@@ -110,6 +122,6 @@ impl<'a> Bends<'a> {
         };
         let share = |holds: &(dyn Fn(usize) -> bool + Sync)| self.mean(|t| Some(f32::from(holds(t))));
         // The smallest solids have no two triangles to a face.
-        self.areas.len() <= 24 || (share(&has_planar_edge) > Some(0.3) && share(&is_dented) < Some(0.25))
+        self.faces.len() <= 24 || (share(&has_planar_edge) > Some(0.3) && share(&is_dented) < Some(0.25))
     }
 }

@@ -3,7 +3,9 @@
 use super::bends::{Bends, COPLANAR};
 
 /// Whether the curved faces are made of triangles that are alike and not long, so that normals can be estimated well.
-pub(super) fn is_even(bends: &Bends, is_sharp: &[bool]) -> bool {
+pub(super) fn is_even(bends: &Bends, sharp: &[[u32; 2]]) -> bool {
+    let mut is_sharp = vec![false; 3 * bends.mesh.triangles.len()];
+    sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
     let curved_pairs =
         |t: usize| bends.pairs_of(t).filter(|&pair| !is_sharp[pair[0] as usize] && bends.at(pair[0]) > COPLANAR);
     let is_curved = |t: usize| curved_pairs(t).next().is_some();

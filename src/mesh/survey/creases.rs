@@ -26,7 +26,9 @@ pub(super) fn find(bends: &Bends, facets: Option<&Facets>) -> Vec<[u32; 2]> {
     sharp = sharp.into_par_iter().filter(|&pair| is_sharp(bends, pair, facets)).collect();
     keep_long_lines(bends, &mut sharp, if machined { (0.01, 1) } else { (0.3, 8) });
     let length: f32 = sharp.iter().map(|pair| bends.edge(pair[0]).norm()).sum();
-    if sharp.len() > 5000 && length > FLOOD * bends.areas.iter().sum::<f32>() {
+    if sharp.len() > 5000
+        && length > FLOOD * (0..bends.mesh.triangles.len()).map(|triangle| bends.area(triangle)).sum::<f32>()
+    {
         sharp.retain(|&pair| bends.at(pair[0]) > chord(80.0));
     }
     sharp
@@ -58,13 +60,13 @@ fn is_sharp(bends: &Bends, pair: [u32; 2], facets: Option<&Facets>) -> bool {
 
 /// Keeps the connected networks that have at least this length and this many edges.
 fn keep_long_lines(bends: &Bends, sharp: &mut Vec<[u32; 2]>, (least_length, least_edges): (f32, u32)) {
-    let (mesh, count) = (bends.mesh, bends.mesh.positions.len());
-    let mut networks = Sets::new(count);
+    let (mesh, count) = (bends.mesh, if sharp.is_empty() { 0 } else { bends.mesh.positions.len() });
+    let networks = Sets::new(count);
     for pair in sharp.iter() {
         let [a, b] = ends(&mesh.triangles, pair[0]);
         networks.join(a, b);
     }
-    let mut network = |pair: &[u32; 2]| networks.root(ends(&mesh.triangles, pair[0])[0]) as usize;
+    let network = |pair: &[u32; 2]| networks.root(ends(&mesh.triangles, pair[0])[0]) as usize;
     let mut sizes = vec![(0.0, 0); count];
     for pair in sharp.iter() {
         let size = &mut sizes[network(pair)];

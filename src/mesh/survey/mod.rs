@@ -40,10 +40,8 @@ impl Mesh {
         let faces =
             shell.zip(facets).map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, verdict != Verdict::Open));
         let sharp = faces.as_ref().map_or(sharp, Recovered::creases);
-        let mut is_sharp = vec![false; 3 * self.triangles.len()];
-        sharp.as_flattened().iter().for_each(|&half_edge| is_sharp[half_edge as usize] = true);
         let is_exact = faces.as_ref().is_some_and(Recovered::is_mostly_exact);
-        let even = verdict != Verdict::Faceted && (!machined || (!is_exact && coarseness::is_even(&bends, &is_sharp)));
+        let even = verdict != Verdict::Faceted && (!machined || (!is_exact && coarseness::is_even(&bends, &sharp)));
         self.creases = sharp.iter().map(|pair| ends(&self.triangles, pair[0])).collect();
         self.labels.forget_shading();
         Survey { machined, even, faces: faces.filter(|_| !even) }
