@@ -65,31 +65,62 @@ pub(crate) fn inverse(order: &[u32]) -> Vec<u32> {
 }
 
 /// Numbers filed in buckets, each of which is small enough to be worked on within a cache.
-pub(crate) struct Buckets(Vec<Vec<Vec<u32>>>);
+pub(crate) struct Buckets(Vec<Filing>);
+
+/// One job's numbers, bucket after bucket.
+pub(crate) struct Filing {
+    ends: Vec<u32>,
+    /// Empty while they are counted.
+    numbers: Vec<u32>,
+}
+
+impl Filing {
+    #[inline(always)]
+    pub fn put(&mut self, bucket: usize, number: u32) {
+        let place = self.ends[bucket];
+        self.ends[bucket] = place + 1;
+        if let Some(slot) = self.numbers.get_mut(place as usize) {
+            *slot = number;
+        }
+    }
+
+    fn bucket(&self, bucket: usize) -> &[u32] {
+        &self.numbers[bucket.checked_sub(1).map_or(0, |last| self.ends[last] as usize)..self.ends[bucket] as usize]
+    }
+}
 
 impl Buckets {
-    /// `file` puts what it will of each of so many items in `count` buckets.
-    pub fn new(items: usize, count: usize, file: impl Fn(u32, &mut [Vec<u32>]) + Sync) -> Self {
+    /// `file` puts what it will of each of so many items in `count` buckets. It sees each item twice.
+    pub fn new(items: usize, count: usize, file: impl Fn(u32, &mut Filing) + Sync) -> Self {
         let jobs = (items / BLOCK).clamp(1, 2 * rayon::current_num_threads());
         let job = |job: usize| {
-            let (mut buckets, start) =
-                (vec![Vec::new(); count], |job| (items as u64 * job as u64 / jobs as u64) as u32);
-            (start(job)..start(job + 1)).for_each(|item| file(item, &mut buckets));
-            buckets
+            let start = |job| (items as u64 * job as u64 / jobs as u64) as u32;
+            let mut filing = Filing { ends: vec![0; count], numbers: Vec::new() };
+            for counts in [true, false] {
+                (start(job)..start(job + 1)).for_each(|item| file(item, &mut filing));
+                if counts {
+                    filing.numbers = vec![0; to_starts(&mut filing.ends) as usize];
+                }
+            }
+            filing
         };
         Self((0..jobs).into_par_iter().map(job).collect())
     }
 
     /// What each holds, in the order of the items.
     pub fn contents(&self) -> impl IndexedParallelIterator<Item = Vec<u32>> {
-        (0..self.0[0].len())
-            .into_par_iter()
-            .map(|bucket| self.0.iter().map(|job| &job[bucket][..]).collect::<Vec<_>>().concat())
+        let joined = |bucket| self.0.iter().map(|job| job.bucket(bucket)).collect::<Vec<_>>().concat();
+        (0..self.0[0].ends.len()).into_par_iter().map(joined)
     }
 
     fn lengths(&self) -> impl Iterator<Item = usize> {
-        (0..self.0[0].len()).map(|bucket| self.0.iter().map(|job| job[bucket].len()).sum())
+        (0..self.0[0].ends.len()).map(|bucket| self.0.iter().map(|job| job.bucket(bucket).len()).sum())
     }
+}
+
+/// Replaces each count by the sum of those before it, and returns their total.
+fn to_starts(counts: &mut [u32]) -> u32 {
+    counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start))
 }
 
 /// The indices of keys that have so many bits, in their rising order. Equal keys keep theirs.
@@ -97,7 +128,7 @@ pub(crate) fn sorted_order(keys: &[u32], bits: u32) -> Vec<u32> {
     let leading = (keys.len() >> (DIGIT_BITS - 1)).max(1).ilog2().min(DIGIT_BITS).min(bits);
     let trailing = bits - leading;
     let buckets = Buckets::new(keys.len(), 1 << leading, |index, buckets| {
-        buckets[(keys[index as usize] >> trailing) as usize].push(index);
+        buckets.put((keys[index as usize] >> trailing) as usize, index);
     });
     let mut order = zeroed(keys.len());
     let mut rest = order.as_mut_slice();
@@ -117,7 +148,7 @@ fn radix_sorted(mut entries: Vec<[u32; 2]>, bits: u32) -> Vec<[u32; 2]> {
         let digit = |&[key, _]: &[u32; 2]| (key >> (pass * width)) as usize & ((1 << width) - 1);
         let mut next = vec![0u32; 1 << width];
         entries.iter().for_each(|entry| next[digit(entry)] += 1);
-        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        to_starts(&mut next);
         for entry in &entries {
             let slot = &mut next[digit(entry)];
             sorted[*slot as usize] = *entry;

@@ -58,7 +58,7 @@ impl FamilyStrokes {
                 return Self { family, hidden, rule, nib, strokes: finisher.linked(pieces), unfinished: true };
             }
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
-            strokes.par_iter_mut().with_min_len(64).for_each(|stroke| {
+            strokes.par_iter_mut().with_min_len(8).for_each(|stroke| {
                 let opacity = hidden.then(|| stroke.mean_opacity());
                 for point in &mut stroke.points {
                     // A change of opacity would cut the path, and start its dashes afresh.

@@ -44,7 +44,7 @@ impl Fields {
         self.samples.resize(count, [0.0; 4]);
         self.frames.resize(count, [0.0; 4]);
         self.marks.resize(count, 0);
-        let (most_gain, least_width) = (sweep.criteria.most_gain, sweep.criteria.least_width);
+        let most_gain = sweep.criteria.most_gain;
         let contour = if sweep.criteria.leaves_contours { [-UNDER_CONTOUR, UNDER_CONTOUR] } else { [-2.0; 2] };
         let jobs = (
             self.samples.par_chunks_mut(JOB_VERTICES),
@@ -65,62 +65,80 @@ impl Fields {
         sweep.jobs(Within::Sight, is_strong, |strong, found| {
             // Slopes are costly and most vertices need none, so each job works out just those that it meets.
             let (vertices, slots) = distinct_vertices(surface, strong);
-            let rises = dispatch!(Level::new(), simd => self.rises(simd, surface.normals(), rings, vertices.items()));
-            let uphill = |slots| {
-                let [a, b, c] = at_corners(&rises, slots);
-                [a.uphill, b.uphill, c.uphill]
-            };
-            let mut crossed = Shortlist::new(slots.len());
-            for (place, &slots) in (0..).zip(&slots) {
-                let [a, b, c] = opposed(uphill(slots));
-                crossed.offer(place, (a & b) | (b & c) | (c & a));
-            }
-            for &place in crossed.items() {
-                let (triangle, slots) = (sweep.triangle(strong[place as usize]), slots[place as usize]);
-                if least_width > 0.0 && triangle.is_sliver(least_width) {
-                    continue;
-                }
-                let (uphill, [a, b, c]) = (uphill(slots), at_corners(&rises, slots));
-                let extremum = Extremum {
-                    crossed: opposed(uphill),
-                    slopes: [a.slope, b.slope, c.slope],
-                    strengths: triangle.each(|v| {
-                        apparent_strength(self.samples[v][3], &surface.curvatures()[v], most_gain)
-                            * surface.feature_scale(v).powi(2)
-                    }),
-                    unsigned: true,
-                    threshold,
-                    unit: sweep.criteria.squared_unit(),
-                    fade: sweep.criteria.fade,
-                };
-                extremum.trace(
-                    triangle,
-                    |corner, run| !rule.trim || is_maximum(triangle.corners(), &uphill, corner, run),
-                    found,
-                );
-            }
+            dispatch!(Level::new(), simd => {
+                let rises = self.rises(simd, surface.normals(), rings, vertices.items());
+                self.trace(sweep, rule, strong, &slots, &rises, found);
+            });
         })
+    }
+
+    /// Adds the ridges in some triangles, whose corners have these `slots` among the `rises`.
+    #[inline(always)]
+    fn trace(
+        &self,
+        sweep: &Sweep,
+        rule: &Rule,
+        triangles: &[u32],
+        slots: &[[u32; 3]],
+        rises: &[Rise],
+        found: &mut Vec<Segment>,
+    ) {
+        let (surface, criteria) = (sweep.surface, sweep.criteria);
+        let (threshold, unit) = (criteria.squared_threshold(rule), criteria.squared_unit());
+        let mut crossed = Shortlist::new(slots.len());
+        for (place, &slots) in (0..).zip(slots) {
+            let [a, b, c] = at_corners(rises, slots);
+            let [a, b, c] = opposed([a.uphill, b.uphill, c.uphill]);
+            crossed.offer(place, (a & b) | (b & c) | (c & a));
+        }
+        for &place in crossed.items() {
+            let triangle = sweep.triangle(triangles[place as usize]);
+            if criteria.least_width > 0.0 && triangle.is_sliver(criteria.least_width) {
+                continue;
+            }
+            let (corners, [a, b, c]) = (triangle.corners(), at_corners(rises, slots[place as usize]));
+            let uphill = [a.uphill, b.uphill, c.uphill];
+            let extremum = Extremum {
+                crossed: opposed(uphill),
+                slopes: [a.slope, b.slope, c.slope],
+                strengths: triangle.each(
+                    #[inline(always)]
+                    |v| {
+                        apparent_strength(self.samples[v][3], &surface.curvatures()[v], criteria.most_gain)
+                            * surface.feature_scale(v).powi(2)
+                    },
+                ),
+                unsigned: true,
+                threshold,
+                unit,
+                fade: criteria.fade,
+            };
+            extremum.trace(
+                triangle,
+                #[inline(always)]
+                |corner, run| !rule.trim || is_maximum(corners, &uphill, corner, run),
+                found,
+            );
+        }
     }
 
     /// The derivative of q1² along t on the screen, at each of some vertices: the mean finite difference to the points
     /// where the plane of n and t cuts the vertex's ring. Each edge of a chain has a lane.
     #[inline(always)]
     fn rises<S: Simd>(&self, simd: S, normals: &[Vector3<f32>], rings: &Rings, vertices: &[u32]) -> Vec<Rise> {
+        let (mut totals, zero, samples) =
+            (vec![[0.0; 2]; vertices.len()], f32x8::splat(simd, 0.0), self.samples.as_slice());
         // Three short loops overlap their vertices far better than one long one.
-        let mut planes = Vec::with_capacity(vertices.len());
-        for &vertex in vertices {
-            let [x, y, z, _] = self.frames[vertex as usize];
-            planes.push((rings.around(vertex), normals[vertex as usize].cross(&Vector3::new(x, y, z))));
-        }
-        let (mut totals, zero) = (Vec::with_capacity(vertices.len()), f32x8::splat(simd, 0.0));
-        for (&vertex, (chains, sideways)) in vertices.iter().zip(&planes) {
-            let (own, [tx, ty, tz, _]) = (self.samples[vertex as usize], self.frames[vertex as usize]);
+        let chains: Vec<_> = vertices.iter().map(|&vertex| rings.around(vertex)).collect();
+        for ((total, &vertex), chains) in totals.iter_mut().zip(vertices).zip(&chains) {
+            let (own, [tx, ty, tz, _]) = (samples[vertex as usize], self.frames[vertex as usize]);
+            let sideways = normals[vertex as usize].cross(&Vector3::new(tx, ty, tz));
             let (mut sums, mut cuts) = (zero, 0);
             for chain in *chains {
                 let [x, y, z, squared] = gather(
                     simd,
                     #[inline(always)]
-                    |lane| &self.samples[chain[lane] as usize],
+                    |lane| &samples[chain[lane] as usize],
                 );
                 let (x, y, z, rise) = (x - own[0], y - own[1], z - own[2], squared - own[3]);
                 let (aside, along) = (x * sideways.x + y * sideways.y + z * sideways.z, x * tx + y * ty + z * tz);
@@ -135,15 +153,15 @@ impl Fields {
                 sums += is_cut.select(climb / run, zero);
                 cuts += is_cut.to_bitmask().count_ones();
             }
-            totals.push((sums, cuts));
+            *total = [sums.reduce_sum(), cuts as f32];
         }
-        let mut rises = Vec::with_capacity(vertices.len());
-        for (&vertex, (sums, cuts)) in vertices.iter().zip(totals) {
+        let mut rises = vec![Rise { slope: 0.0, uphill: Vector3::zeros() }; vertices.len()];
+        for ((rise, &vertex), [sum, cuts]) in rises.iter_mut().zip(vertices).zip(totals) {
             let [x, y, z, cos] = self.frames[vertex as usize];
-            let slope = sums.reduce_sum() / (cuts as f32 * cos.abs().max(GRAZING));
+            let slope = sum / (cuts * cos.abs().max(GRAZING));
             let slope = if slope.is_finite() { slope } else { 0.0 };
             // Only its direction matters, and the slopes of q1² could overflow a product.
-            rises.push(Rise { slope, uphill: Vector3::new(x, y, z) * slope.clamp(-1.0, 1.0) });
+            *rise = Rise { slope, uphill: Vector3::new(x, y, z) * slope.clamp(-1.0, 1.0) };
         }
         rises
     }

@@ -1,5 +1,6 @@
 //! The triangles that may hold a line, judged by marks on their corners. A geometry shader need see no others.
 
+use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::criteria::{Criteria, Sight};
@@ -9,6 +10,7 @@ use super::equations::{
 };
 use super::sweep::{JOB_VERTICES, WELL_HIDDEN};
 use crate::family::Family::{self, *};
+use crate::parallel::in_runs;
 use crate::simd::vectorised;
 use crate::surface::{Surface, at_corners};
 
@@ -30,8 +32,10 @@ const SLACK: f32 = 1e-3;
 
 pub(crate) struct LineCandidates {
     marks: Vec<u8>,
-    /// Whether a triangle with these marks may hold a line.
-    may_hold_line: [bool; 256],
+    /// The part of the view along e1, at each vertex. It turns about across a principal highlight.
+    leanings: Vec<Vector3<f32>>,
+    /// For a triangle with these marks: whether it may hold a principal highlight, and whether any other line.
+    may_hold: [[bool; 2]; 256],
 }
 
 impl LineCandidates {
@@ -60,14 +64,31 @@ impl LineCandidates {
             PrincipalRidges | PrincipalValleys => facing | PRINCIPAL,
             _ => 0,
         };
-        let needs: Vec<_> = families.iter().map(needs).collect();
-        Self { marks, may_hold_line: std::array::from_fn(|marks| needs.iter().any(|need| need & !(marks as u8) == 0)) }
+        let is_principal = |family: &&Family| matches!(family, PrincipalRidges | PrincipalValleys);
+        let (principal, others): (Vec<_>, Vec<_>) = families.iter().partition(is_principal);
+        let may_hold = |marks: usize| {
+            [&principal, &others].map(|own| own.iter().any(|family| needs(family) & !(marks as u8) == 0))
+        };
+        let (viewer, curvatures) = (if criteria.from_light { sight.light } else { sight.eye }, surface.curvatures());
+        let leanings = in_runs(if principal.is_empty() { 0 } else { marks.len() }, &|first, leanings| {
+            let vertices = leanings.iter_mut().zip(&surface.positions()[first..]).zip(&curvatures[first..]);
+            vectorised!(for ((leaning, &position), k) in vertices {
+                let towards = viewer.from(position);
+                *leaning = k.e1 * (towards.dot(&k.e1) / towards.norm());
+            });
+        });
+        Self { marks, leanings, may_hold: std::array::from_fn(may_hold) }
     }
 
     #[inline(always)]
     pub fn contains(&self, triangle: [u32; 3]) -> bool {
         let [a, b, c] = at_corners(&self.marks, triangle);
-        self.may_hold_line[usize::from(a | b | c)]
+        let [principal, other] = self.may_hold[usize::from(a | b | c)];
+        let turns = || {
+            let [a, b, c] = at_corners(&self.leanings, triangle);
+            a.dot(&b).min(b.dot(&c)).min(c.dot(&a)) < SLACK
+        };
+        other | (principal && turns())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Lines that run along the mesh's own edges, and where its triangles cross.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use rayon::prelude::*;
 
 use super::criteria::Rule;
@@ -7,6 +9,8 @@ use super::segment::{End, Joint, Segment};
 use super::solid::{self, EDGE_ON};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
+use crate::parallel::in_runs;
+use crate::simd::Vectors;
 use crate::surface::{Edges, MESHLET_TRIANGLES, Piercing, Surface};
 
 pub(super) fn along(surface: &Surface, half_edges: &[u32]) -> Vec<Segment> {
@@ -74,17 +78,19 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     };
     // In an elevation, many faces of a solid are seen edge-on.
     let edge_on = if surface.solid().traits.is_empty() { 0.0 } else { EDGE_ON * EDGE_ON };
-    let mut front = vec![false; triangles.len()];
-    front.par_chunks_mut(MESHLET_TRIANGLES).enumerate().with_min_len(256).for_each(|(meshlet, front)| {
-        if sweep.facing[meshlet] != 0.0 {
-            return front.fill(sweep.facing[meshlet] > 0.0);
-        }
-        for (front, &triangle) in front.iter_mut().zip(&triangles[meshlet * MESHLET_TRIANGLES..]) {
-            let (corner, normal) = face_normal(triangle);
-            let view = eye.from(corner);
-            let along = normal.dot(&view);
-            *front = along * along.abs() > edge_on * normal.norm_squared() * view.norm_squared();
-        }
+    let front = in_runs(triangles.len(), &|first, front| {
+        let meshlets = front.chunks_mut(MESHLET_TRIANGLES).zip(triangles[first..].chunks(MESHLET_TRIANGLES));
+        dispatch!(Level::new(), simd => for ((front, triangles), &facing) in meshlets.zip(&sweep.facing[first / MESHLET_TRIANGLES..]) {
+            if facing != 0.0 {
+                front.fill(facing > 0.0);
+                continue;
+            }
+            let [a, b, c] = Vectors::corners(simd, surface.positions(), triangles);
+            let (normals, away) = (b.minus(&a).cross(&c.minus(&a)), a.times(f32x16::splat(simd, eye.w)).relative_to(&eye.place));
+            let along = -normals.dots(&away);
+            let bits = (along * along.abs()).simd_gt(normals.norm_squared() * edge_on * away.norm_squared()).to_bitmask();
+            front.iter_mut().enumerate().for_each(|(lane, front)| *front = bits >> lane & 1 == 1);
+        });
     });
     let has_seams = !surface.edges().seams.is_empty();
     let across = |triangle: usize, k: usize| {

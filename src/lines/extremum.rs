@@ -30,7 +30,9 @@ impl Extremum {
             let centroid =
                 End::at(triangle.corners().iter().sum::<Vector3<f32>>() / 3.0, Joint::in_triangle(triangle.index));
             let centroid = self.weighed(centroid, self.strengths.iter().sum::<f32>() / 3.0);
-            (0..3).for_each(|edge| self.add(triangle, edge, centroid, &keep, found));
+            for edge in 0..3 {
+                self.add(triangle, edge, centroid, &keep, found);
+            }
         } else if (a & b) | (b & c) | (c & a) {
             let first = usize::from(!a) + 2 * usize::from(!b);
             self.add(triangle, first, self.crossing(triangle, next(first)), &keep, found);
@@ -43,7 +45,7 @@ impl Extremum {
         triangle: Triangle,
         edge: usize,
         end: End,
-        keep: impl Fn(usize, Vector3<f32>) -> bool,
+        keep: &impl Fn(usize, Vector3<f32>) -> bool,
         found: &mut Vec<Segment>,
     ) {
         let mut ends = [self.crossing(triangle, edge), end];

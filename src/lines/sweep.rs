@@ -121,8 +121,12 @@ impl<'a> Sweep<'a> {
                 if (facings.contains(facing) && (!is_hidden || matches!(within, Within::Anywhere)))
                     || (matches!(within, Within::Folding) && self.may_fold(first / MESHLET_TRIANGLES))
                 {
-                    for (offset, &vertices) in triangles.iter().enumerate() {
-                        passed.offer((first + offset) as u32, passes(first + offset, vertices));
+                    // Bits stay in a register, where a list's length would go through memory for each triangle.
+                    let tested = triangles.iter().enumerate();
+                    let bits =
+                        tested.fold(0, |bits, (offset, &own)| bits | u32::from(passes(first + offset, own)) << offset);
+                    if bits != 0 {
+                        passed.offer_run(first as u32, bits);
                     }
                 }
             }
@@ -164,6 +168,17 @@ impl Shortlist {
     pub fn offer(&mut self, item: u32, take: bool) {
         self.items[self.taken] = item;
         self.taken += usize::from(take);
+    }
+
+    /// Offers a meshlet's worth of numbers from `first` on, with a bit set for each that is taken.
+    #[inline(always)]
+    fn offer_run(&mut self, first: u32, bits: u32) {
+        let (room, mut taken) = (&mut self.items[self.taken..][..MESHLET_TRIANGLES], 0);
+        for offset in 0..MESHLET_TRIANGLES as u32 {
+            room[taken % MESHLET_TRIANGLES] = first + offset;
+            taken += (bits >> offset & 1) as usize;
+        }
+        self.taken += taken;
     }
 
     #[inline(always)]

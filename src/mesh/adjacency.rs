@@ -49,9 +49,9 @@ impl Adjacency {
         let buckets = Buckets::new(triangles.len(), vertex_count.div_ceil(BUCKET_VERTICES), |triangle, buckets| {
             let corners @ [a, b, c] = triangles[triangle as usize];
             if !repeats_a_vertex(&corners) {
-                for (k, low) in [(0, a.min(b)), (1, b.min(c)), (2, c.min(a))] {
-                    buckets[low as usize / BUCKET_VERTICES].push(3 * triangle + k);
-                }
+                buckets.put(a.min(b) as usize / BUCKET_VERTICES, 3 * triangle);
+                buckets.put(b.min(c) as usize / BUCKET_VERTICES, 3 * triangle + 1);
+                buckets.put(c.min(a) as usize / BUCKET_VERTICES, 3 * triangle + 2);
             }
         });
         let across = shared(3 * triangles.len(), |_| RIM);

@@ -28,8 +28,8 @@ const SERVED: f32 = 0.85;
 /// Rounding errors grow with a cycle's length.
 const MOST_STEPS: usize = 10;
 
-/// The fields of this many vertices, before and after a step, fit in a core's own cache.
-const CACHED_VERTICES: usize = 2048;
+/// Along the Z curve, few neighbours lie farther ahead than this.
+const AHEAD_VERTICES: usize = 1 << 14;
 
 /// For each vertex, the typical square of its edges, and its neighbours' total weight.
 #[derive(Clone)]
@@ -88,8 +88,8 @@ impl Diffusion {
     pub fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {
         let mut next = zeroed(fields.len());
         for &step in &self.steps {
-            next.par_chunks_mut(CACHED_VERTICES).enumerate().for_each(|(block, next)| {
-                vectorised!(advance(rings, &fields, &self.rates, step, block * CACHED_VERTICES, next));
+            next.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, next)| {
+                vectorised!(advance(rings, &fields, &self.rates, step, block * BLOCK_VERTICES, next));
             });
             std::mem::swap(&mut fields, &mut next);
         }
@@ -154,8 +154,10 @@ fn advance<const N: usize>(
     next: &mut [[f32; N]],
 ) {
     let (owns, rates) = (&fields[first..][..next.len()], &rates[first..]);
-    // Touching each line in turn brings the block into the cache far faster than its vertices would come as neighbours.
-    std::hint::black_box(owns.as_flattened().iter().step_by(16).fold(0, |bits, value| bits ^ value.to_bits()));
+    // Touching each line in turn brings it into the cache far sooner than its vertices would be fetched as neighbours.
+    let ahead =
+        &fields[fields.len().min(first + AHEAD_VERTICES)..fields.len().min(first + AHEAD_VERTICES + next.len())];
+    std::hint::black_box(ahead.as_flattened().iter().step_by(16).fold(0, |bits, value| bits ^ value.to_bits()));
     for (((next, own), &[rate, total]), chains) in next.iter_mut().zip(owns).zip(rates).zip(rings.from(first)) {
         let mut sum = [0.0; N];
         match chains {

@@ -13,7 +13,7 @@ use super::tensor::{TangentFrame, any_tangent};
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, PIXEL, Surface};
 use crate::mesh::Origin;
-use crate::parallel::{mapped, tabulated};
+use crate::parallel::{mapped, tabulated, zeroed};
 use crate::simd::vectorised;
 
 /// Estimating curvature on edges of length h already blurs it with a variance of about this many h².
@@ -58,6 +58,7 @@ impl Surface {
             [entry(0, 0), entry(0, 1), entry(0, 2), entry(1, 1), entry(1, 2), entry(2, 2), x, y, z]
         };
         let mut fields: Vec<Fields> = tabulated(self.normals.len(), in_space);
+        self.curvatures = Vec::new();
         let chosen = coarse.map_or(Vec::new(), |coarse| self.drop_faint_detail(&mut fields, coarse));
         let adds = |vertex: usize, edge_squared: f32| {
             let Choice { dropped, narrowed } = chosen.get(vertex).copied().unwrap_or_default();
@@ -76,6 +77,8 @@ impl Surface {
                 .zip(&self.normals)
                 .for_each(|(own, normal)| own[6..].copy_from_slice(normal.as_slice()));
         }
+        drop(chosen);
+        self.curvatures = zeroed(fields.len());
         let blocks = (
             fields.par_chunks(BLOCK_VERTICES),
             self.normals.par_chunks_mut(BLOCK_VERTICES),

@@ -25,12 +25,12 @@ impl VertexSums {
     pub fn new(triangles: &[[u32; 3]], vertex_count: usize) -> Self {
         let buckets = Buckets::new(triangles.len(), vertex_count.div_ceil(BLOCK_VERTICES), |index, blocks| {
             let [a, b, c] = triangles[index as usize].map(|vertex| vertex as usize / BLOCK_VERTICES);
-            blocks[a].push(index);
+            blocks.put(a, index);
             if b != a {
-                blocks[b].push(index);
+                blocks.put(b, index);
             }
             if c != a && c != b {
-                blocks[c].push(index);
+                blocks.put(c, index);
             }
         });
         Self { blocks: buckets.contents().collect(), vertex_count }

@@ -92,7 +92,7 @@ impl Finisher {
             (a.depth - b.depth).abs() <= STEEPEST * self.pixel * (gap + 2.0)
                 && (gap < GAPS[0] * self.grain || !ends.iter().any(is_cut))
         };
-        let strokes = bridge_where(chains, gaps, may_link).into_par_iter().with_min_len(64);
+        let strokes = bridge_where(chains, gaps, may_link).into_par_iter().with_min_len(8);
         let smoothed = |stroke: Stroke| {
             // The jitter is as wide as the mesh's triangles are in the picture.
             let step = stroke.length() / (stroke.points.len() - 1) as f32 / self.grain;
@@ -118,7 +118,7 @@ impl Finisher {
             for (layer, numbers) in alike.iter_mut().zip(numbers) {
                 if layer.unfinished || layer.family == Family::Contours {
                     let tapers = self.finishing.taper && !layer.hidden;
-                    layer.strokes.par_iter_mut().zip(numbers).with_min_len(32).for_each(|(stroke, number)| {
+                    layer.strokes.par_iter_mut().zip(numbers).with_min_len(4).for_each(|(stroke, number)| {
                         if tapers {
                             self.taper(stroke, number, &ink);
                         }

@@ -50,7 +50,7 @@ impl Finisher {
                 let gap = BRIDGED * self.room(layer.nib.width);
                 layer.strokes = bridge(std::mem::take(&mut layer.strokes), Gaps::within(gap, gap));
                 let calmed = |stroke| self.calmed(stroke, layer.family == Family::Boundaries, tolerance);
-                layer.strokes = layer.strokes.par_iter().with_min_len(16).filter_map(calmed).collect();
+                layer.strokes = layer.strokes.par_iter().with_min_len(4).filter_map(calmed).collect();
             }
             numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
         }

@@ -10,6 +10,8 @@ use nalgebra::Vector3;
 use super::state::{ROUNDING, THIN, UnderRepair};
 use crate::mesh::adjacency::Across;
 use crate::mesh::indices::{apex, clash, ends, next, ordered};
+use crate::parallel::mapped;
+use crate::simd::indices_where;
 
 /// Normals within 30° agree.
 const AGREE_COSINE: f64 = 0.866;
@@ -27,7 +29,10 @@ impl UnderRepair {
         caps.sort_by_cached_key(|&t| std::cmp::Reverse(self.length(self.base(t)).to_bits()));
         let mut of_cap = vec![false; self.mesh.positions.len()];
         caps.iter().flat_map(|&t| self.mesh.triangles[t as usize]).for_each(|v| of_cap[v as usize] = true);
-        let all_edges = (0..3 * self.mesh.triangles.len() as u32).map(|half| ordered(ends(&self.mesh.triangles, half)));
+        let is_near =
+            mapped(&self.mesh.triangles, |&[a, b, c]| of_cap[a as usize] | of_cap[b as usize] | of_cap[c as usize]);
+        let near = indices_where(&is_near, |is_near| is_near).flat_map(|t| 3 * t..3 * t + 3);
+        let all_edges = near.map(|half| ordered(ends(&self.mesh.triangles, half)));
         let mut edges: HashSet<_> = all_edges.filter(|edge| edge.iter().any(|&v| of_cap[v as usize])).collect();
 
         let mut keep = vec![true; self.mesh.triangles.len()];
