@@ -118,7 +118,6 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), 1e3 * start.elapsed().as_secs_f64())
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times.get(times.len() / 2).copied().unwrap_or(f64::NAN)
+fn median(times: Vec<f64>) -> f64 {
+    crate::quantile::median(times).unwrap_or(f64::NAN)
 }

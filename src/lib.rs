@@ -48,6 +48,7 @@ mod pattern;
 mod picture;
 #[doc(hidden)]
 pub mod program;
+mod quantile;
 #[cfg(feature = "gl")]
 mod render;
 mod scene;

@@ -21,7 +21,10 @@ impl Pending {
         match std::fs::metadata(&pending.path) {
             Ok(existing) if !existing.is_file() => Err(pending.blame("it is not a plain file")),
             Ok(existing) if existing.permissions().readonly() => Err(pending.blame("it is read-only")),
-            _ => pending.temporary().map(drop).map_err(|error| pending.blame(error.kind())),
+            _ => pending.temporary().map(drop).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => pending.blame("there is no such folder"),
+                kind => pending.blame(kind),
+            }),
         }?;
         Ok(pending)
     }

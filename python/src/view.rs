@@ -62,7 +62,7 @@ impl View {
             let setting = Setting::named(&name).map_err(exception)?;
             let on = |output| setting.why_unused(&self.settings, output);
             let why = match setting.prepares() {
-                true => self.model.report().why_unused(&name).or_else(|| on(Output::Report)),
+                true => self.model.why_unused(&name).or_else(|| on(Output::Report)),
                 false => on(Output::Pixels).and_then(|why| if only_pixels { Some(why) } else { on(Output::Vectors) }),
             };
             unused.extend(why.map(|why| (name, why)));

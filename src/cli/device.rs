@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use clap::Args;
 use drypoint::mesh::shapes;
 use drypoint::program::Look;
-use drypoint::settings::{Framing, Method, Output, Preparation};
+use drypoint::settings::{Framing, Output, Preparation};
 use drypoint::{Gpu, Model, Renderer, Result, Settings, Shot};
 
 use super::files::open_model;
@@ -29,7 +29,7 @@ impl Device {
 
     /// Whether an output is drawn with OpenGL. If not, it says why these flags have no effect.
     pub fn is_needed(self, settings: &Settings, output: Output) -> bool {
-        let on_gpu = self.driver_only || settings.drawing.method.is_some_and(|method| method != Method::Object);
+        let on_gpu = self.driver_only || settings.drawing.needs_opengl();
         let is_needed = output == Output::Pixels && on_gpu;
         if !is_needed && self.gpu.is_some() {
             say("--gpu has no effect: the object method needs no OpenGL");

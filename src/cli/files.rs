@@ -26,9 +26,10 @@ pub fn output(path: &Path, formats: &[&'static str], input: &Path) -> Result<(Pe
         return Ok((streams::output()?, formats[0]));
     }
     let extension = path.extension().unwrap_or_default();
-    let format = formats.iter().find(|&format| extension.eq_ignore_ascii_case(format)).ok_or_else(|| {
-        Error::Setting(format!("{}: unknown format; end the name in .{}", path.display(), formats.join(" or .")))
-    })?;
+    let format = formats
+        .iter()
+        .find(|&format| extension.eq_ignore_ascii_case(format))
+        .ok_or_else(|| Error::Setting(format!("{}: end the name in .{}", path.display(), formats.join(" or ."))))?;
     if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path)) {
         return Err(Error::Setting(format!("{}: it is the input too; choose another name", path.display())));
     }

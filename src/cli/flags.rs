@@ -92,7 +92,7 @@ impl Flags {
     /// model.
     pub fn for_model(&self, settings: &Settings, model: &Model) -> Result<Settings> {
         for name in self.named() {
-            model.report().why_unused(name).into_iter().for_each(|why| no_effect(name, why));
+            model.why_unused(name).into_iter().for_each(|why| no_effect(name, why));
         }
         settings.for_model(model, &self.named())
     }

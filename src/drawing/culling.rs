@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::family::Family;
 use crate::lines::{Lines, Segment};
 use crate::shot::Shot;
 use crate::visibility::{DepthMap, Projector};
@@ -18,10 +17,7 @@ const PIXELS: usize = 64;
 /// facets, and so all stay.
 pub(super) fn drop_buried(shot: &Shot, projector: &Projector, lines: &mut [Lines]) {
     let (look, [width, height]) = (&shot.look, shot.size.map(|side| side as usize));
-    let is_exact = |lines: &&mut Lines| {
-        lines.family.is_exact() || (lines.family == Family::Contours && look.criteria.exact_contours)
-    };
-    let edges: Vec<_> = lines.iter_mut().filter(is_exact).collect();
+    let edges: Vec<_> = lines.iter_mut().filter(|lines| look.criteria.is_exact(lines.family)).collect();
     let segments: usize = edges.iter().map(|lines| lines.segments.len()).sum();
     let pays = segments > shot.surface.triangles().len() / TRIANGLES + (width * height).max(800 * 800) / PIXELS;
     if !pays || look.hidden > 0.0 || look.finishing.is_none() {

@@ -38,8 +38,7 @@ impl FamilyStrokes {
         let (family, look, scale) = (pen.family, &shot.look, picture_scale(options.pens_as_in));
         let rule = match family {
             Family::Silhouette => OcclusionRule::Background,
-            _ if family.is_exact() => OcclusionRule::Edges,
-            Family::Contours if look.criteria.exact_contours => OcclusionRule::Edges,
+            _ if look.criteria.is_exact(family) => OcclusionRule::Edges,
             Family::Contours => OcclusionRule::Contour,
             Family::ApparentRidges if look.pens.iter().all(|pen| pen.family != Family::Contours) => {
                 OcclusionRule::SmoothOrContour

@@ -66,6 +66,11 @@ pub struct Criteria {
 }
 
 impl Criteria {
+    /// Whether a family's lines lie just where the mesh puts them, and not on the smooth surface that it stands for.
+    pub fn is_exact(&self, family: Family) -> bool {
+        family.is_exact() || (family == Family::Contours && self.exact_contours)
+    }
+
     /// A rule's threshold for a quantity that scales as curvature squared.
     pub(crate) fn squared_threshold(&self, rule: &Rule) -> f32 {
         rule.threshold / self.squared_unit()

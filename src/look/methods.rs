@@ -22,6 +22,11 @@ impl Method {
 }
 
 impl Drawing {
+    /// Whether its method is one of the GPU's. The default is not.
+    pub fn needs_opengl(&self) -> bool {
+        self.method.is_some_and(|method| method != Method::Object)
+    }
+
     /// The method and the families, with what is not set filled in. Fails if the method cannot draw what is asked.
     #[doc(hidden)]
     pub fn method_and_families(&self, as_is: bool) -> Result<(Method, Vec<Family>)> {

@@ -1,5 +1,6 @@
 //! Triangle meshes. Triangles wind counter-clockwise seen from outside.
 
+mod aabb;
 mod adjacency;
 mod conventions;
 mod cut;
@@ -21,6 +22,7 @@ mod survey;
 mod tests;
 mod weld;
 
+pub(crate) use aabb::Aabb;
 pub(crate) use adjacency::{Across, Adjacency};
 pub(crate) use conventions::{Conventions, Origin};
 pub(crate) use edge_table::EdgeTable;

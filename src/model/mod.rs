@@ -197,6 +197,17 @@ impl Model {
         &self.extractors
     }
 
+    /// Why a setting that was given has no effect on this model, if it has none.
+    #[doc(hidden)]
+    pub fn why_unused(&self, setting: &str) -> Option<&'static str> {
+        let misses = |plane: &CuttingPlane| self.whole.positions().iter().all(|&point| plane.height(point) <= 0.0);
+        match setting {
+            "explode" if self.whole.contents().parts.len() <= 1 => Some("the model is one part"),
+            "section" if self.planes.iter().any(misses) => Some("none of the model lies beyond its plane"),
+            _ => self.report.why_unused(setting),
+        }
+    }
+
     /// What was read, repaired and chosen.
     pub fn report(&self) -> &Report {
         &self.report

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use nalgebra::{Vector3, Vector4};
 use rayon::prelude::*;
 
-use crate::mesh::{Mesh, Sets};
+use crate::mesh::{Aabb, Mesh, Sets};
 use crate::parallel::BLOCK;
 
 /// Automatic refinement makes no more triangles than this, of all the pieces of a subject together.
@@ -34,22 +34,20 @@ const LEAST_SHARE: f64 = 0.2;
 /// The size and the sampling of some triangles.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
-    low: Vector3<f32>,
-    high: Vector3<f32>,
+    bounds: Aabb,
     triangles: usize,
     perimeters: f64,
 }
 
 impl Extent {
     pub fn of_each(mesh: &Mesh, count: usize, group_of: impl Fn(usize) -> u32 + Sync) -> Vec<Self> {
-        let (low, high) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
-        let empty = Self { low, high, triangles: 0, perimeters: 0.0 };
+        let empty = Self { bounds: Aabb::EMPTY, triangles: 0, perimeters: 0.0 };
         let of_runs = |(block, triangles): (usize, &[[u32; 3]])| {
             let mut runs: Vec<(u32, Self)> = Vec::new();
             for (index, triangle) in (block * BLOCK..).zip(triangles) {
                 let (group, [a, b, c]) = (group_of(index), triangle.map(|v| mesh.positions[v as usize]));
                 let perimeters = f64::from((b - a).norm() + (c - b).norm() + (a - c).norm());
-                let own = Self { low: a.inf(&b).inf(&c), high: a.sup(&b).sup(&c), triangles: 1, perimeters };
+                let own = Self { bounds: Aabb::around([a, b, c]), triangles: 1, perimeters };
                 match runs.last_mut() {
                     Some((last, extent)) if *last == group => extent.add(&own),
                     _ => runs.push((group, own)),
@@ -65,23 +63,23 @@ impl Extent {
 
     #[inline]
     fn add(&mut self, other: &Self) {
-        (self.low, self.high) = (self.low.inf(&other.low), self.high.sup(&other.high));
+        self.bounds = self.bounds.with(other.bounds);
         (self.triangles, self.perimeters) = (self.triangles + other.triangles, self.perimeters + other.perimeters);
     }
 
     /// That of its box, unless it is empty.
     pub fn middle(&self) -> Option<Vector3<f32>> {
-        (self.triangles > 0).then(|| self.low.lerp(&self.high, 0.5))
+        (self.triangles > 0).then(|| self.bounds.middle())
     }
 
     fn width(&self) -> f32 {
-        (self.high - self.low).norm()
+        self.bounds.diagonal()
     }
 
     fn is_fragment_of(&self, host: &Self) -> bool {
         let [own, other] = [self, host].map(|extent| (extent.perimeters / extent.triangles as f64) as f32);
-        let gap = (host.low - self.high).sup(&(self.low - host.high)).max();
-        FRAGMENT * self.width().max(gap) < host.width() && own.max(other) < ALIKE * own.min(other)
+        FRAGMENT * self.width().max(self.bounds.gap(&host.bounds)) < host.width()
+            && own.max(other) < ALIKE * own.min(other)
     }
 }
 

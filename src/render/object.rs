@@ -31,7 +31,7 @@ pub(super) fn draw(context: &DrawContext, lines: &[Lines]) -> Result<()> {
 fn draw_family(context: &DrawContext, palette: &Palette, pen: &Pen, lines: &Lines) -> Result<()> {
     let shot = context.shot;
     let Some(channel) = palette.channel(pen.paint) else { return Ok(()) };
-    let on_edges = pen.family.is_exact() || (pen.family == Contours && shot.look.criteria.exact_contours);
+    let on_edges = shot.look.criteria.is_exact(pen.family);
     let mut uniforms =
         strokes::uniforms(context, if on_edges { strokes::EDGE_LEEWAY } else { strokes::SMOOTH_LEEWAY })?;
     uniforms.push(("nib", Uniform::Vec2([0.5 * pen.pixels(shot.size), channel as f32])));

@@ -10,6 +10,7 @@ use fearless_simd::{Level, dispatch, f32x16, mask32x16};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
+use crate::mesh::Aabb;
 use crate::simd::{Vectors, lane_numbers};
 
 /// The children of a node, and the most triangles in a leaf.
@@ -251,8 +252,7 @@ fn partition(centres: &mut [(Vector3<f32>, u32)], size: usize) {
     if size == 1 || centres.len() <= size {
         return;
     }
-    let ends = [centres[0].0; 2];
-    let [low, high] = centres.iter().fold(ends, |[low, high], (centre, _)| [low.inf(centre), high.sup(centre)]);
+    let Aabb { low, high } = Aabb::around(centres.iter().map(|centre| centre.0));
     let (axis, middle) = ((high - low).imax(), centres.len().div_ceil(size) / 2 * size);
     centres.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (lower, upper) = centres.split_at_mut(middle);

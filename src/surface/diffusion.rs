@@ -14,6 +14,7 @@ use super::Rings;
 use super::rings::Chain;
 use super::vertex_sums::BLOCK_VERTICES;
 use crate::parallel::{RUN, in_runs, zeroed};
+use crate::quantile::quantile;
 use crate::simd::{Padded, gather, vectorised};
 
 /// One cycle of steps is a box filter; two are near enough to a Gaussian.
@@ -23,7 +24,7 @@ const CYCLES: usize = 2;
 const MOST_WORK: usize = 30_000_000;
 
 /// This share of the vertices get all the blur that they ask for. The rest, whose edges are the shortest, get less.
-const SERVED: f32 = 0.85;
+const SERVED: f64 = 0.85;
 
 /// Rounding errors grow with a cycle's length.
 const MOST_STEPS: usize = 10;
@@ -65,12 +66,8 @@ impl Diffusion {
                 }
             },
         );
-        let mut times: Vec<f32> = rates.iter().step_by((rates.len() / 4096) | 1).map(|rate| rate[0]).collect();
-        let served = (SERVED * times.len() as f32) as usize;
-        let longest = *times.select_nth_unstable_by(served, f32::total_cmp).1;
-        if longest < 0.02 {
-            return None;
-        }
+        let times = rates.iter().step_by((rates.len() / 4096) | 1).map(|rate| rate[0]);
+        let longest = quantile(times, SERVED).filter(|&longest| longest >= 0.02)?;
         // A short time needs no second cycle.
         let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
         let most = (MOST_WORK / MOST_STEPS / rates.len().max(20_000)).max(CYCLES);

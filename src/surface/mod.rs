@@ -40,6 +40,7 @@ use nalgebra::Vector3;
 
 use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Origin, Placement, Solid};
 use crate::parallel::mapped;
+use crate::quantile::{median, quantile};
 use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
@@ -276,9 +277,8 @@ impl Surface {
     /// a twentieth of the bounding sphere's radius.
     #[doc(hidden)]
     pub fn feature_size(&self) -> f32 {
-        let mut magnitudes: Vec<f32> = self.curvatures.iter().flat_map(|k| [k.k1.abs(), k.k2.abs()]).collect();
-        let tenth = magnitudes.len() / 10;
-        (0.01 / *magnitudes.select_nth_unstable_by(tenth, f32::total_cmp).1).min(0.05)
+        let magnitudes = mapped(&self.curvatures, |k| [k.k1.abs(), k.k2.abs()]).into_flattened();
+        (0.01 / quantile(magnitudes, 0.1).unwrap_or(0.0)).min(0.05)
     }
 
     /// The median length of an edge.
@@ -364,10 +364,7 @@ pub(crate) fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
 fn median_edge(positions: &[Vector3<f32>], triangles: &[[u32; 3]]) -> f32 {
     let sample =
         triangles.iter().step_by((triangles.len() / 8192) | 1).map(|&triangle| at_corners(positions, triangle));
-    let mut squares: Vec<f32> =
-        sample.flat_map(|[a, b, c]| [b - a, c - b, a - c]).map(|edge| edge.norm_squared()).collect();
-    let middle = squares.len() / 2;
-    squares.select_nth_unstable_by(middle, f32::total_cmp).1.sqrt()
+    median(sample.flat_map(|[a, b, c]| [b - a, c - b, a - c]).map(|edge| edge.norm_squared())).unwrap_or(0.0).sqrt()
 }
 
 /// Computes outside the lock: a rayon worker that held it could steal a job that waits for it.

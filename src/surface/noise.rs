@@ -5,6 +5,7 @@ use nalgebra::Vector3;
 use super::diffusion::{Diffusion, Spacing};
 use super::{PIXEL, Surface, at_corners, curvature, normals};
 use crate::parallel::{mapped, tabulated};
+use crate::quantile::median;
 
 /// White noise of deviation 1 gives a median residual of 1 / this. Measured on nine scans with noise added.
 const PER_MEDIAN: f32 = 1.05;
@@ -50,9 +51,8 @@ impl Surface {
             };
             [(0, 1), (1, 2), (2, 0)].map(squared).iter().sum::<f32>() / 3.0
         };
-        let mut squares: Vec<f32> = self.triangles().iter().step_by((self.drawn / 8192) | 1).map(residual).collect();
-        let middle = squares.len() / 2;
-        let deviation = PER_MEDIAN * squares.select_nth_unstable_by(middle, f32::total_cmp).1.max(0.0).sqrt();
+        let squares = self.triangles().iter().step_by((self.drawn / 8192) | 1).map(residual);
+        let deviation = PER_MEDIAN * median(squares).unwrap_or(0.0).max(0.0).sqrt();
         Noise { deviation, edge: self.median_edge }
     }
 

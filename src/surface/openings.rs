@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::tensor::any_tangent;
 use super::{Edges, Surface};
 use crate::camera::Viewpoint;
-use crate::mesh::{Across, Sets};
+use crate::mesh::{Aabb, Across, Sets};
 
 /// An opening of this radius is in line with most of the model.
 const WIDE: f32 = 0.8;
@@ -26,29 +26,7 @@ const CELLS: usize = 64;
 const REACH: f32 = 1.25;
 
 /// The box around a rim, or around a piece that faces inward.
-#[derive(Clone, Copy)]
-pub(super) struct Opening([Vector3<f32>; 2]);
-
-impl Opening {
-    const EMPTY: Self = Self([Vector3::new(f32::MAX, f32::MAX, f32::MAX), Vector3::new(f32::MIN, f32::MIN, f32::MIN)]);
-
-    fn add(&mut self, point: Vector3<f32>) {
-        self.0 = [self.0[0].inf(&point), self.0[1].sup(&point)];
-    }
-
-    fn around(points: [Vector3<f32>; 3]) -> Self {
-        let [a, b, c] = points;
-        Self([a.inf(&b).inf(&c), a.sup(&b).sup(&c)])
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        (0..3).all(|k| self.0[0][k] <= other.0[1][k] && other.0[0][k] <= self.0[1][k])
-    }
-
-    fn sphere(&self) -> (Vector3<f32>, f32) {
-        (self.0[0].lerp(&self.0[1], 0.5), 0.5 * (self.0[1] - self.0[0]).norm())
-    }
-}
+pub(super) type Opening = Aabb;
 
 /// `None` if back faces may show anywhere.
 pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
@@ -56,22 +34,23 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
         return None;
     }
     let mut openings = around_rims(surface);
-    openings.sort_by(|a, b| b.sphere().1.total_cmp(&a.sphere().1));
-    if openings.first().is_some_and(|opening| opening.sphere().1 > WIDE) {
+    openings.sort_by(|a, b| b.diagonal().total_cmp(&a.diagonal()));
+    if openings.first().is_some_and(|opening| opening.diagonal() > 2.0 * WIDE) {
         return None;
     }
     // Without the triangles that may cross a cap, what lies on its two sides comes apart.
     let passable: Vec<_> = openings.iter().take(PASSABLE).copied().collect();
     let crossed = |&triangle: &[u32; 3]| {
         let around = Opening::around(surface.corners(triangle));
-        passable.iter().position(|opening| opening.meets(&around)).map(|place| place as u8)
+        passable.iter().position(|opening| opening.gap(&around) <= 0.0).map(|place| place as u8)
     };
     let crossed: Vec<_> = surface.triangles().par_iter().with_min_len(4096).map(crossed).collect();
     let mut clear = Vec::with_capacity(crossed.len());
     for (&triangle, crossed) in surface.triangles().iter().zip(crossed) {
         match crossed {
             Some(place) => {
-                surface.corners(triangle).into_iter().for_each(|point| openings[usize::from(place)].add(point))
+                openings[usize::from(place)] =
+                    openings[usize::from(place)].with(Aabb::around(surface.corners(triangle)))
             }
             None => clear.push(triangle),
         }
@@ -92,10 +71,8 @@ fn around_rims(surface: &Surface) -> Vec<Opening> {
     let mut rims: Vec<_> = rims.iter().map(|&rim| (loops.root(names(rim)[0]), rim)).collect();
     rims.sort_unstable();
     let around = |rim: &[(u32, u32)]| {
-        let mut opening = Opening::EMPTY;
         let ends = rim.iter().flat_map(|&(_, half_edge)| Edges::ends(triangles, half_edge));
-        ends.for_each(|vertex| opening.add(surface.positions[vertex as usize]));
-        opening
+        Aabb::around(ends.map(|vertex| surface.positions[vertex as usize]))
     };
     rims.chunk_by(|a, b| a.0 == b.0).map(around).collect()
 }
@@ -108,11 +85,12 @@ fn around_inward_pieces(surface: &Surface, triangles: &[[u32; 3]]) -> impl Itera
     );
     let (mut boxes, mut volumes) = (vec![Opening::EMPTY; count], vec![0.0; count]);
     for (&name, &position) in surface.mesh_vertices.iter().zip(&surface.positions) {
-        boxes[of_name[name as usize] as usize].add(position);
+        let own = &mut boxes[of_name[name as usize] as usize];
+        *own = own.with(Aabb::around([position]));
     }
     for &triangle in triangles {
         let (piece, [a, b, c]) = (of_name[name(triangle[0]) as usize] as usize, surface.corners(triangle));
-        let middle = boxes[piece].0[0].lerp(&boxes[piece].0[1], 0.5);
+        let middle = boxes[piece].middle();
         volumes[piece] += f64::from((a - middle).dot(&(b - a).cross(&(c - a))));
     }
     boxes.into_iter().zip(volumes).filter(|(_, volume)| *volume < 0.0).map(|own| own.0)
@@ -126,8 +104,8 @@ impl Surface {
             return vec![self.hides_its_back(); self.meshlets().len()];
         };
         let (grid, mut rows) = (Grid::facing(eye), [0; CELLS]);
-        for (centre, radius) in openings.iter().map(Opening::sphere) {
-            let (columns, range) = grid.cells(centre, radius);
+        for opening in openings {
+            let (columns, range) = grid.cells(opening.middle(), 0.5 * opening.diagonal());
             rows[range].iter_mut().for_each(|row| *row |= columns);
         }
         let is_clear = |meshlet: &super::Meshlet| {

@@ -3,13 +3,12 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use drypoint::settings::Method;
 use drypoint::{Backend, Cpu, Error, Renderer, Result, Settings};
 
 /// What a job draws with. The window's context belongs to the window's thread, so a GPU's method gets another.
 pub fn backend(drawn: &[Settings]) -> Result<Box<dyn Backend>> {
-    let by_cpu = drawn.iter().all(|settings| settings.drawing.method.is_none_or(|method| method == Method::Object));
-    Ok(if by_cpu { Box::new(Cpu) } else { Box::new(Renderer::headless()?) })
+    let needs_opengl = drawn.iter().any(|settings| settings.drawing.needs_opengl());
+    Ok(if needs_opengl { Box::new(Renderer::headless()?) } else { Box::new(Cpu) })
 }
 
 /// Dropping a job discards its result.

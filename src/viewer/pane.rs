@@ -171,7 +171,7 @@ impl Pane {
         let Some(drawn) = Job::collect_by(&mut self.job, deadline) else { return Ok(false) };
         let Drawn { request, picture, elapsed_ms, ink } = drawn?;
         self.renderer_for(&request).upload(&picture)?;
-        let has_own_context = request.settings.drawing.method.is_some_and(|method| method != Method::Object);
+        let has_own_context = request.settings.drawing.needs_opengl();
         self.show(request, elapsed_ms, ink);
         self.is_slow |= has_own_context;
         Ok(true)
@@ -208,7 +208,7 @@ impl Pane {
         let start = Instant::now();
         let is_heavy = self.renderer.gpu().driver().software
             && (request.shown.triangles > SLOW_TRIANGLES || request.settings.drawing.method == Some(Method::Screen));
-        if !is_heavy && request.settings.drawing.method.is_some_and(|method| method != Method::Object) {
+        if !is_heavy && request.settings.drawing.needs_opengl() {
             let renderer = self.renderer_for(&request);
             renderer.draw(&request.shot()?)?;
             renderer.gpu().finish();

@@ -12,6 +12,9 @@ use super::layout::{self, Source, Tile};
 use super::pane::{Occasion, Pane, SLOW_MS};
 use super::subject::Subject;
 
+/// A frame waits this long for its pictures. Those that take longer are shown by a later one.
+const LONGEST_WAIT: Duration = Duration::from_millis(30);
+
 /// Four panes, and the frozen view.
 const SLOTS: usize = 5;
 
@@ -59,7 +62,7 @@ impl Panes {
             coarse: slow && !at_rest && !subject.levels.is_empty(),
             compared: document.is_comparing() && (at_rest || tiles[0].source == Source::Difference),
         };
-        let (deadline, mut drew) = (Instant::now() + Duration::from_secs_f64(SLOW_MS / 1e3), false);
+        let (deadline, mut drew) = (Instant::now() + LONGEST_WAIT, false);
         let mut outcome = Ok(());
         self.is_busy = false;
         for (slot, settings) in &wanted {

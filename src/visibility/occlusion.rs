@@ -251,11 +251,10 @@ impl Search<'_> {
             open.clear();
             for (covered, beyond) in covered.iter_mut().zip(&mut beyond) {
                 unite(covered, plane.shortest);
-                for gap in gaps(covered, part, plane.shortest) {
-                    // Only what reaches a side that is still open can matter.
-                    *beyond = 0.5 * plane.slack;
-                    open.push(gap);
-                }
+                let before = open.len();
+                open.extend(gaps(covered, part, plane.shortest));
+                // Only what reaches a side that is still open can matter.
+                *beyond = if open.len() > before { 0.5 * plane.slack } else { f32::MAX };
             }
             unite(open, 0.0);
             let (Some(&[from, _]), Some(&[_, to])) = (open.first(), open.last()) else { break };

@@ -16,11 +16,10 @@ const WIDEST_HOLE: f32 = 0.07;
 const SMEAR: usize = 3;
 
 /// A quantile of a measure of four known pixels in a row, from some thousands of such runs.
-fn quantile<T: Copy>(pixels: &[T], is_known: impl Fn(T) -> bool, share: f32, measure: impl Fn(&[T]) -> f32) -> f32 {
+fn quantile<T: Copy>(pixels: &[T], is_known: impl Fn(T) -> bool, share: f64, measure: impl Fn(&[T]) -> f32) -> f32 {
     let runs = pixels.windows(4).step_by((pixels.len() / 20_000) | 1);
-    let mut values: Vec<_> = runs.filter(|run| run.iter().all(|&pixel| is_known(pixel))).map(measure).collect();
-    let place = (share * values.len() as f32) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f32::total_cmp).1 }
+    crate::quantile::quantile(runs.filter(|run| run.iter().all(|&pixel| is_known(pixel))).map(measure), share)
+        .unwrap_or(0.0)
 }
 
 /// The standard deviation of noise, from its third differences, which a smooth surface hardly has. Those of noise are

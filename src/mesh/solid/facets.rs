@@ -6,6 +6,7 @@ use nalgebra::Vector4;
 use super::lists::Lists;
 use super::shell::Shell;
 use crate::mesh::indices::NONE;
+use crate::parallel::{mapped, sorted_order};
 
 /// Two triangles this nearly parallel, in radians, lie in one plane but for rounding.
 pub(in crate::mesh) const COPLANAR: f64 = 1e-3;
@@ -34,10 +35,10 @@ impl Facets {
     /// Each grows from its largest triangle and is held to that one's plane, so small bends cannot add up to a curve.
     pub fn new(shell: &Shell) -> Self {
         let vectors: Vec<_> = (0..shell.triangles.len() as u32).map(|triangle| shell.area_vector(triangle)).collect();
-        let mut seeds: Vec<_> = (0..).zip(&vectors).map(|(t, v)| (!(v.norm() as f32).to_bits(), t)).collect();
-        seeds.sort_unstable();
+        // The bits of a positive float rise with it.
+        let seeds = sorted_order(&mapped(&vectors, |vector| !(vector.norm() as f32).to_bits() & (u32::MAX >> 1)), 31);
         let (mut all, mut of_triangle, mut pending) = (Vec::new(), vec![NONE; vectors.len()], Vec::new());
-        for (_, seed) in seeds {
+        for seed in seeds {
             if of_triangle[seed as usize] != NONE {
                 continue;
             }

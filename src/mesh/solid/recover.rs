@@ -4,6 +4,7 @@
 //! test by growing: a right one takes in its whole face and stops there abruptly, and a wrong one goes nowhere.
 
 use std::f64::consts::TAU;
+use std::ops::Neg;
 
 use rayon::prelude::*;
 
@@ -13,6 +14,7 @@ use super::lists::Lists;
 use super::revolved::{Axis, Kind, Revolved};
 use super::shell::{Seam, Shell};
 use crate::mesh::groups::Sets;
+use crate::quantile::median;
 
 /// Facets of one curved face meet at less than this, in radians. So a hexagon stays a hexagon.
 pub(super) const SOFT: f64 = 50f64.to_radians();
@@ -394,8 +396,8 @@ impl Search<'_> {
         let misses =
             frontier.iter().take(256).map(|&facet| mesh.corners(facet).take(16).map(error).fold(0.0, f64::max));
         // A facet that has all its corners on the surface was left out for its shape, and tells nothing.
-        if median(misses.filter(|&miss| miss > self.tolerance))
-            .is_some_and(|miss| Some(miss / 30.0) < median(points.iter().map(|&point| error(point))))
+        if lower_median(misses.filter(|&miss| miss > self.tolerance))
+            .is_some_and(|miss| Some(miss / 30.0) < lower_median(points.iter().map(|&point| error(point))))
         {
             return None;
         }
@@ -404,7 +406,7 @@ impl Search<'_> {
             let corners = mesh.corners(facet).filter(|&corner| !surface.is_apex(corner));
             corners.map(|corner| angle_between(surface.normal(corner), mesh.normal(facet))).fold(0.0, f64::max)
         };
-        let usual = median(facets.iter().step_by(facets.len().div_ceil(SAMPLE)).map(|&facet| tilt(facet)))?;
+        let usual = lower_median(facets.iter().step_by(facets.len().div_ceil(SAMPLE)).map(|&facet| tilt(facet)))?;
         let is_flat =
             |facet: u32| mesh.facets.all[facet as usize].triangles > 1 && tilt(facet) > 0.07f64.max(2.2 * usual);
         facets.retain(|&facet| mesh.lies_on(facet, &surface, 2.0 * self.tolerance) && !is_flat(facet));
@@ -460,8 +462,7 @@ impl Search<'_> {
     }
 }
 
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<_> = values.collect();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+/// Of two in the middle, the lesser.
+fn lower_median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    median(values.map(f64::neg)).map(f64::neg)
 }

@@ -3,6 +3,7 @@
 use super::bends::{Bends, chord};
 use crate::mesh::indices::{clash, next};
 use crate::mesh::shading::Shading;
+use crate::quantile::median;
 
 /// In degrees. An edge that bends less is no crease, however it is shaded.
 const LEAST_HARD: f32 = 10.0;
@@ -52,8 +53,9 @@ pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) ->
     if is_flat_shaded {
         let mut facets = bends.pairs_above(chord(1.0));
         facets.retain(|pair| sharp.binary_search(pair).is_err());
-        let is_faceted = median(&facets, |half_edge| bends.at(half_edge)) > chord(FACET_BENDS[usize::from(machined)])
-            && median(&facets, |half_edge| bends.edge(half_edge).norm()) > FACET_EDGE;
+        let is_faceted = median(facets.iter().map(|pair| bends.at(pair[0])))
+            > Some(chord(FACET_BENDS[usize::from(machined)]))
+            && median(facets.iter().map(|pair| bends.edge(pair[0]).norm())) > Some(FACET_EDGE);
         if !is_faceted {
             return Verdict::Open;
         }
@@ -69,9 +71,4 @@ pub(super) fn weigh(bends: &Bends, sharp: &mut Vec<[u32; 2]>, machined: bool) ->
         false if (sharp.len() - before) as f32 > MANY_HARD * before as f32 => Verdict::Given,
         false => Verdict::Open,
     }
-}
-
-fn median(pairs: &[[u32; 2]], value: impl Fn(u32) -> f32) -> f32 {
-    let mut values: Vec<_> = pairs.iter().map(|pair| value(pair[0])).collect();
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(pairs.len() / 2, f32::total_cmp).1 }
 }

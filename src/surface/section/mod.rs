@@ -27,7 +27,7 @@ pub(crate) struct CuttingPlane {
 }
 
 impl CuttingPlane {
-    fn height(&self, point: Vector3<f32>) -> f64 {
+    pub fn height(&self, point: Vector3<f32>) -> f64 {
         let height = self.normal.dot(&point.cast()) - self.offset;
         if height.abs() < IN_PLANE { 0.0 } else { height }
     }

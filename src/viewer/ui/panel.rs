@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use drypoint::program::{Layout, Look};
-use drypoint::settings::{Group, Method, Setting};
+use drypoint::settings::{Group, Setting};
 use drypoint::{Family, Report, Result};
 use imgui::{Condition, TreeNodeFlags};
 
@@ -121,7 +121,7 @@ fn presets(widgets: &Widgets, document: &mut Document) -> Result<()> {
     widgets.heading("Presets");
     let current = document.drawing();
     let mut drawings = PRESETS.iter().map(|preset| preset.drawing()).collect::<Result<Vec<_>>>()?;
-    for drawing in drawings.iter_mut().filter(|drawing| drawing.method.is_none_or(|method| method == Method::Object)) {
+    for drawing in drawings.iter_mut().filter(|drawing| !drawing.needs_opengl()) {
         (drawing.part_color, drawing.part_surface) = (current.part_color.clone(), current.part_surface.clone());
     }
     drawings.iter_mut().for_each(|drawing| drawing.group_by_part = current.group_by_part);
