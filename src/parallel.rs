@@ -123,7 +123,7 @@ fn to_starts(counts: &mut [u32]) -> u32 {
     counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start))
 }
 
-/// The indices of keys that have so many bits, in their rising order. Equal keys keep theirs.
+/// The indices of keys that have so many bits, under 32, in their rising order. Equal keys keep theirs.
 pub(crate) fn sorted_order(keys: &[u32], bits: u32) -> Vec<u32> {
     let leading = (keys.len() >> (DIGIT_BITS - 1)).max(1).ilog2().min(DIGIT_BITS).min(bits);
     let trailing = bits - leading;

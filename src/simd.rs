@@ -29,6 +29,7 @@ impl<'a> Padded<'a> {
         Self { floats: bytemuck::cast_slice(vectors), last }
     }
 
+    /// The index must be in range. A test of that would be a branch for each lane.
     #[inline(always)]
     pub fn get(&self, index: u32) -> &[f32; 4] {
         let (start, floats) = (3 * index as usize, self.floats);

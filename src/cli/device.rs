@@ -83,6 +83,7 @@ impl Device {
 fn compile_shaders(renderer: &mut Renderer, settings: &Settings) -> Result<()> {
     let preparation = Preparation { as_is: settings.preparation.as_is, subdivide: Some(0), ..Preparation::default() };
     let framing = Framing { size: [8, 8], ..Framing::default() };
-    let model = Model::new(shapes::sphere(1), &preparation)?;
+    // `Model::new` would wait for the pool, which is busy with the real model.
+    let model = Model::with_progress(shapes::sphere(1).into(), &preparation, |_| {})?;
     renderer.draw(&Shot::new(&model, &Settings { preparation, framing, ..settings.clone() })?)
 }

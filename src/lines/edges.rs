@@ -9,7 +9,7 @@ use super::segment::{End, Joint, Segment};
 use super::solid::{self, EDGE_ON};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
-use crate::parallel::in_runs;
+use crate::parallel::{RUN, in_runs};
 use crate::simd::Vectors;
 use crate::surface::{Edges, MESHLET_TRIANGLES, Piercing, Surface};
 
@@ -78,6 +78,7 @@ pub(super) fn contours(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     };
     // In an elevation, many faces of a solid are seen edge-on.
     let edge_on = if surface.solid().traits.is_empty() { 0.0 } else { EDGE_ON * EDGE_ON };
+    const { assert!(RUN.is_multiple_of(MESHLET_TRIANGLES) && MESHLET_TRIANGLES <= 16) };
     let front = in_runs(triangles.len(), &|first, front| {
         let meshlets = front.chunks_mut(MESHLET_TRIANGLES).zip(triangles[first..].chunks(MESHLET_TRIANGLES));
         dispatch!(Level::new(), simd => for ((front, triangles), &facing) in meshlets.zip(&sweep.facing[first / MESHLET_TRIANGLES..]) {

@@ -38,6 +38,7 @@ pub(crate) struct Adjacency {
     across: Vec<u32>,
     /// The half-edges of each non-manifold edge, each run closed by [`NONE`].
     bundles: Vec<u32>,
+    /// Found on first use. Whatever changes `across` must forget them.
     rims: OnceLock<Vec<u32>>,
     /// Unless it is set, every pair runs opposite ways.
     may_clash: bool,

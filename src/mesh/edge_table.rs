@@ -59,3 +59,13 @@ impl EdgeTable {
         searched.par_chunks(BLOCK).enumerate().map(block).collect::<Vec<_>>().concat()
     }
 }
+
+#[test]
+fn an_edge_is_found_from_either_end() {
+    let table = EdgeTable::new(&[[2, 1], [0, 3], [1, 2]]);
+    assert_eq!(
+        [[3, 0], [1, 2], [0, 1], [2, 3], [8, 9]].map(|edge| table.place(edge)),
+        [Some(0), Some(1), None, None, None]
+    );
+    assert_eq!(table.half_edges(&[[0, 1, 2], [2, 1, 3]], |vertex| vertex), [1, 3]);
+}

@@ -28,7 +28,7 @@ impl Sets {
         triangles.par_chunks(BLOCK).for_each(|triangles| {
             for &[a, b, c] in triangles {
                 // Most triangles lie within one set, whose members link straight to its root.
-                if (sets.link(a) != sets.link(b)) | (sets.link(a) != sets.link(c)) {
+                if (sets.load(a) != sets.load(b)) | (sets.load(a) != sets.load(c)) {
                     sets.join(a, b);
                     sets.join(a, c);
                 }
@@ -39,7 +39,7 @@ impl Sets {
     }
 
     #[inline(always)]
-    fn link(&self, member: u32) -> u32 {
+    fn load(&self, member: u32) -> u32 {
         self.links[member as usize].load(Relaxed)
     }
 
@@ -48,8 +48,8 @@ impl Sets {
     fn find(&self, mut member: u32) -> (u32, bool) {
         let mut opposed = 0;
         loop {
-            let link = self.link(member);
-            let shortcut = self.link(link >> 1) ^ (link & 1);
+            let link = self.load(member);
+            let shortcut = self.load(link >> 1) ^ (link & 1);
             opposed ^= shortcut & 1;
             if shortcut == link {
                 return (link >> 1, opposed == 1);
@@ -170,4 +170,15 @@ pub(super) fn split_into_fans(
         }
     }
     originals
+}
+
+#[test]
+fn threads_that_join_at_once_lose_no_link() {
+    let (count, sets) = (300_000, Sets::new(300_000));
+    let mut members: Vec<_> = (3..count).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut members);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
+    pool.install(|| members.par_iter().for_each(|&member| sets.join(member, member - 3)));
+    let (found, numbers, _) = sets.numbered();
+    assert!(found == 3 && numbers.into_iter().eq((0..count).map(|member| member % 3)));
 }

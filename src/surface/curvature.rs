@@ -70,7 +70,7 @@ pub(super) fn at_vertices(surface: &Surface) -> Vec<Curvature> {
             (facet.has_plane, sums)
         },
         #[inline(always)]
-        |sum: Vector4<f32>, normal| {
+        |sum: Vector4<f32>, [_, normal]| {
             let frame = TangentFrame::new(normal, any_tangent(normal));
             Curvature::of_tensor(&frame, Vector3::new(sum.x, sum.y, sum.z) / sum.w.max(f32::MIN_POSITIVE))
         },

@@ -36,6 +36,9 @@ const AHEAD_VERTICES: usize = 1 << 14;
 #[derive(Clone)]
 pub(super) struct Spacing(Vec<[f32; 2]>);
 
+// A run lies within one block of rings.
+const _: () = assert!(BLOCK_VERTICES.is_multiple_of(RUN));
+
 impl Spacing {
     pub fn new(rings: &Rings, positions: &[Vector3<f32>]) -> Self {
         let run =
@@ -121,7 +124,7 @@ fn weights(edges: f32) -> [f32; 8] {
 fn squared_edges<S: Simd>(simd: S, rings: &Rings, positions: &[Vector3<f32>], first: usize, found: &mut [[f32; 2]]) {
     let (padded, mut all_sums, mut totals) = (Padded::new(positions), [[0.0; 2]; RUN], [0.0; RUN]);
     for (((own_sums, own_total), chains), own) in
-        all_sums.iter_mut().zip(&mut totals).zip(rings.from(first)).zip(&positions[first..])
+        all_sums.iter_mut().zip(&mut totals).zip(rings.starting_at(first)).zip(&positions[first..])
     {
         let (mut sums, mut total) = ([f32x8::splat(simd, 0.0); 2], 0.0);
         for chain in chains {
@@ -155,7 +158,7 @@ fn advance<const N: usize>(
     let ahead =
         &fields[fields.len().min(first + AHEAD_VERTICES)..fields.len().min(first + AHEAD_VERTICES + next.len())];
     std::hint::black_box(ahead.as_flattened().iter().step_by(16).fold(0, |bits, value| bits ^ value.to_bits()));
-    for (((next, own), &[rate, total]), chains) in next.iter_mut().zip(owns).zip(rates).zip(rings.from(first)) {
+    for (((next, own), &[rate, total]), chains) in next.iter_mut().zip(owns).zip(rates).zip(rings.starting_at(first)) {
         let mut sum = [0.0; N];
         match chains {
             [chain] => sum = sum_along(chain, total, fields),

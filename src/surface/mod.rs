@@ -38,7 +38,7 @@ use std::sync::{Arc, OnceLock};
 
 use nalgebra::Vector3;
 
-use crate::mesh::{Adjacency, Contents, Conventions, Labels, Mesh, Origin, Placement, Solid};
+use crate::mesh::{Aabb, Adjacency, Contents, Conventions, Labels, Mesh, Origin, Placement, Solid};
 use crate::parallel::mapped;
 use crate::quantile::{median, quantile};
 use bvh::Bvh;
@@ -110,7 +110,7 @@ pub struct Surface {
     edges: OnceLock<Edges>,
     bvh: OnceLock<Bvh>,
     intersections: OnceLock<Vec<Intersection>>,
-    openings: OnceLock<Option<Vec<openings::Opening>>>,
+    openings: OnceLock<Option<Vec<Aabb>>>,
 }
 
 impl Surface {
@@ -340,7 +340,7 @@ impl Surface {
         computed_once::<Vec<_>>(&self.intersections, || intersections::find(self))
     }
 
-    fn openings(&self) -> Option<&[openings::Opening]> {
+    fn openings(&self) -> Option<&[Aabb]> {
         computed_once(&self.openings, || openings::find(self)).as_deref()
     }
 

@@ -32,7 +32,7 @@ pub(super) fn by_area(surface: &Surface) -> Vec<Vector3<f32>> {
 }
 
 #[inline(always)]
-fn unit(sum: Vector3<f32>, _: Vector3<f32>) -> Vector3<f32> {
+fn unit(sum: Vector3<f32>, _: [Vector3<f32>; 1]) -> Vector3<f32> {
     let length = sum.norm();
     let part = |own: f32, otherwise: f32| if length <= 0.0 { otherwise } else { own / length };
     Vector3::new(part(sum.x, 0.0), part(sum.y, 0.0), part(sum.z, 1.0))

@@ -25,11 +25,8 @@ const NEAREST_EYE: f32 = 1.5;
 const CELLS: usize = 64;
 const REACH: f32 = 1.25;
 
-/// The box around a rim, or around a piece that faces inward.
-pub(super) type Opening = Aabb;
-
-/// `None` if back faces may show anywhere.
-pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
+/// The box around each rim, and each piece that faces inward. `None` if back faces may show anywhere.
+pub(super) fn find(surface: &Surface) -> Option<Vec<Aabb>> {
     if surface.see_through > 0 {
         return None;
     }
@@ -41,7 +38,7 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
     // Without the triangles that may cross a cap, what lies on its two sides comes apart.
     let passable: Vec<_> = openings.iter().take(PASSABLE).copied().collect();
     let crossed = |&triangle: &[u32; 3]| {
-        let around = Opening::around(surface.corners(triangle));
+        let around = Aabb::around(surface.corners(triangle));
         passable.iter().position(|opening| opening.gap(&around) <= 0.0).map(|place| place as u8)
     };
     let crossed: Vec<_> = surface.triangles().par_iter().with_min_len(4096).map(crossed).collect();
@@ -60,7 +57,7 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Opening>> {
 }
 
 /// An edge that is not manifold, or across which the winding flips, counts as a rim.
-fn around_rims(surface: &Surface) -> Vec<Opening> {
+fn around_rims(surface: &Surface) -> Vec<Aabb> {
     let (adjacency, triangles) = (surface.adjacency(), surface.triangles());
     let names = |half_edge| Edges::ends(triangles, half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
     let Edges { rims, creases, seams, .. } = surface.edges();
@@ -77,13 +74,13 @@ fn around_rims(surface: &Surface) -> Vec<Opening> {
     rims.chunk_by(|a, b| a.0 == b.0).map(around).collect()
 }
 
-fn around_inward_pieces(surface: &Surface, triangles: &[[u32; 3]]) -> impl Iterator<Item = Opening> + use<> {
+fn around_inward_pieces(surface: &Surface, triangles: &[[u32; 3]]) -> impl Iterator<Item = Aabb> + use<> {
     let name = |vertex: u32| surface.mesh_vertices[vertex as usize];
     let (count, of_name) = Sets::of_vertices(
         surface.positions.len(),
         &triangles.iter().map(|triangle| triangle.map(name)).collect::<Vec<_>>(),
     );
-    let (mut boxes, mut volumes) = (vec![Opening::EMPTY; count], vec![0.0; count]);
+    let (mut boxes, mut volumes) = (vec![Aabb::EMPTY; count], vec![0.0; count]);
     for (&name, &position) in surface.mesh_vertices.iter().zip(&surface.positions) {
         let own = &mut boxes[of_name[name as usize] as usize];
         *own = own.with(Aabb::around([position]));

@@ -44,7 +44,7 @@ impl Rings {
 
     /// The same for each vertex from `first` to the end of its block.
     #[inline(always)]
-    pub(super) fn from(&self, first: usize) -> impl Iterator<Item = &[Chain]> {
+    pub(super) fn starting_at(&self, first: usize) -> impl Iterator<Item = &[Chain]> {
         let Block { starts, chains, .. } = &self.blocks[first / BLOCK_VERTICES];
         let (starts, chains) = (&starts[first % BLOCK_VERTICES..], chains.as_slice());
         starts.iter().zip(&starts[1..]).map(|(&start, &end)| &chains[start as usize..end as usize])

@@ -37,14 +37,14 @@ impl VertexSums {
     }
 
     /// Adds up what `corners` gives each corner of each triangle that it accepts. It sees the `inputs` of the three
-    /// vertices. `finish` makes a vertex's result of its sum, and its last input. Both are vectorised, so they must have
+    /// vertices. `finish` makes a vertex's result of its sum and its inputs. Both are vectorised, so they must have
     /// no branch and be inlined.
     pub fn sum<const IN: usize, const SUM: usize, Out: bytemuck::Pod + Send>(
         &self,
         triangles: &[[u32; 3]],
         inputs: [&[Vector3<f32>]; IN],
         corners: impl Fn([[Vector3<f32>; 3]; IN]) -> (bool, [SVector<f32, SUM>; 3]) + Sync,
-        finish: impl Fn(SVector<f32, SUM>, Vector3<f32>) -> Out + Sync,
+        finish: impl Fn(SVector<f32, SUM>, [Vector3<f32>; IN]) -> Out + Sync,
     ) -> Vec<Out> {
         let mut results: Vec<Out> = zeroed(self.vertex_count);
         results.par_chunks_mut(BLOCK_VERTICES).zip(&self.blocks).enumerate().for_each(
@@ -69,11 +69,7 @@ impl VertexSums {
                         }
                     }
                 }
-                vectorised!(
-                    for ((result, &sum), &input) in results.iter_mut().zip(&sums).zip(&inputs[IN - 1][first..]) {
-                        *result = finish(sum, input);
-                    }
-                );
+                vectorised!(finish_all(&sums, &inputs, first, results, &finish));
             },
         );
         results
@@ -103,5 +99,22 @@ fn across_lanes<const IN: usize, const SUM: usize, Corners>(
                 values[corner][entry][lane] = if accepted { sums[corner].data.0[0][entry] } else { 0.0 };
             }
         }
+    }
+}
+
+#[inline(always)]
+fn finish_all<const IN: usize, const SUM: usize, Out>(
+    sums: &[SVector<f32, SUM>],
+    inputs: &[&[Vector3<f32>]; IN],
+    first: usize,
+    results: &mut [Out],
+    finish: &impl Fn(SVector<f32, SUM>, [Vector3<f32>; IN]) -> Out,
+) {
+    let (count, mut inputs) = (results.len(), *inputs);
+    inputs.iter_mut().for_each(|input| *input = &input[first..][..count]);
+    for (offset, &sum) in sums[..count].iter().enumerate() {
+        let mut own = [Vector3::new(0.0, 0.0, 0.0); IN];
+        own.iter_mut().zip(&inputs).for_each(|(own, input)| *own = input[offset]);
+        results[offset] = finish(sum, own);
     }
 }

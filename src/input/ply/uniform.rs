@@ -36,7 +36,8 @@ pub(super) fn read(element: &Element, vertex_count: usize, bytes: &mut Bytes, ge
         geometry.positions =
             tabulated(count, |v| [coordinate(record(v), x), coordinate(record(v), y), coordinate(record(v), z)]);
     } else if let Some(offset) = polygon {
-        let is_sound = AtomicBool::new(geometry.triangles.is_empty());
+        (geometry.triangles.is_empty() && records.get(offset) == Some(&3)).then_some(())?;
+        let is_sound = AtomicBool::new(true);
         let triangles = in_runs(count, &|first, triangles| {
             for (triangle, record) in triangles.iter_mut().zip(records[first * size..].chunks_exact(size)) {
                 let corner = |k: usize| u32::from_le_bytes(field(record, offset + 1 + 4 * k, big_endian));

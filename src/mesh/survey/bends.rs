@@ -13,9 +13,6 @@ use crate::simd::{indices_where, map_triangles};
 
 pub(super) const COPLANAR: f32 = crate::mesh::solid::COPLANAR as f32;
 
-/// Of a mesh with far more triangles than this, a mean takes about so many.
-const SAMPLE: usize = 200_000;
-
 /// About 25 pixels.
 const SMALL_EDGE: f32 = 0.06;
 
@@ -91,10 +88,10 @@ impl<'a> Bends<'a> {
 
     /// The mean of a function of the triangle, weighted by area, over those for which it is defined.
     pub fn mean(&self, value: impl Fn(usize) -> Option<f32> + Sync) -> Option<f32> {
-        let stride = (self.faces.len() / SAMPLE) | 1;
         let block = |(block, faces): (usize, &[[f32; 4]])| {
-            let sample = (block * BLOCK..).zip(faces).step_by(stride);
-            let terms = sample.filter_map(|(t, &[.., area])| Some([f64::from(area * value(t)?), area.into()]));
+            let terms = (block * BLOCK..)
+                .zip(faces)
+                .filter_map(|(t, &[.., area])| Some([f64::from(area * value(t)?), area.into()]));
             terms.fold([0.0; 2], |sum, term| [sum[0] + term[0], sum[1] + term[1]])
         };
         let blocks: Vec<_> = self.faces.par_chunks(BLOCK).enumerate().map(block).collect();
@@ -102,12 +99,18 @@ impl<'a> Bends<'a> {
         (area > 0.0).then(|| (sum / area) as f32)
     }
 
+    /// The share of the area that passes a test.
+    fn share(&self, holds: impl Fn(usize) -> bool + Sync) -> Option<f32> {
+        self.mean(|t| Some(f32::from(holds(t))))
+    }
+
     /// The planes, cylinders and cones of a CAD part are made of pairs of coplanar triangles. A scanned or sculpted
     /// surface has few, unless it is so dense that every edge is nearly flat; its bend per length tells that apart.
     pub fn looks_machined(&self) -> bool {
         let has_planar_edge = |t: usize| {
-            let least = self.pairs_of(t).map(|pair| self.at(pair[0])).fold(f32::MAX, f32::min);
-            least < COPLANAR.min(0.02 * self.area(t).sqrt())
+            let square =
+                |k: usize| self.adjacency.twin((3 * t + k) as u32).map_or(f32::MAX, |_| self.squares[3 * t + k]);
+            square(0).min(square(1)).min(square(2)) < (COPLANAR * COPLANAR).min(0.02 * 0.02 * self.area(t))
         };
         // Coordinates that were rounded to a grid are often coplanar too, but leave small dents all over.
         let is_dented = |t: usize| {
@@ -120,8 +123,7 @@ impl<'a> Bends<'a> {
             let mut pairs = self.pairs_of(t);
             self.pairs_of(t).all(|[own, _]| self.edge(own).norm() < SMALL_EDGE) && pairs.any(is_dent)
         };
-        let share = |holds: &(dyn Fn(usize) -> bool + Sync)| self.mean(|t| Some(f32::from(holds(t))));
         // The smallest solids have no two triangles to a face.
-        self.faces.len() <= 24 || (share(&has_planar_edge) > Some(0.3) && share(&is_dented) < Some(0.25))
+        self.faces.len() <= 24 || (self.share(has_planar_edge) > Some(0.3) && self.share(is_dented) < Some(0.25))
     }
 }

@@ -60,7 +60,10 @@ fn is_sharp(bends: &Bends, pair: [u32; 2], facets: Option<&Facets>) -> bool {
 
 /// Keeps the connected networks that have at least this length and this many edges.
 fn keep_long_lines(bends: &Bends, sharp: &mut Vec<[u32; 2]>, (least_length, least_edges): (f32, u32)) {
-    let (mesh, count) = (bends.mesh, if sharp.is_empty() { 0 } else { bends.mesh.positions.len() });
+    if sharp.is_empty() {
+        return;
+    }
+    let (mesh, count) = (bends.mesh, bends.mesh.positions.len());
     let networks = Sets::new(count);
     for pair in sharp.iter() {
         let [a, b] = ends(&mesh.triangles, pair[0]);

@@ -9,7 +9,8 @@ use proptest::test_runner::RngSeed;
 
 use super::repair::Draft;
 use super::{Flaws, assert_near, assert_valid, flaws, volume};
-use crate::mesh::{Mesh, shapes};
+use crate::mesh::indices::{clash, ends, ordered};
+use crate::mesh::{Across, Adjacency, Mesh, repeats_a_vertex, shapes};
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -33,6 +34,21 @@ proptest! {
             }
             Err(error) => prop_assert!(["any area", "one point"].iter().any(|cause| error.to_string().contains(cause))),
         }
+    }
+
+    /// Half the corners are one of two vertices, whose stars so overflow.
+    #[test]
+    fn adjacency_pairs_the_half_edges_that_have_the_same_ends(
+        triangles in vec([(); 3].map(|()| prop_oneof![0..2_u32, 0..24_u32]), 1..40),
+    ) {
+        let (adjacency, edge) = (Adjacency::new(&triangles, 24), |half_edge| ordered(ends(&triangles, half_edge)));
+        let proper = (0..3 * triangles.len() as u32).filter(|&own| !repeats_a_vertex(&triangles[own as usize / 3]));
+        for own in proper.clone() {
+            let others: Vec<_> = proper.clone().filter(|&other| other != own && edge(other) == edge(own)).collect();
+            let expected = match others[..] { [] => Across::Rim, [other] => Across::One(other), _ => Across::Many };
+            prop_assert_eq!(adjacency.across(own), expected);
+        }
+        prop_assert_eq!(adjacency.has_clash(&triangles), adjacency.pairs().any(|pair| clash(&triangles, pair)));
     }
 
     #[test]
