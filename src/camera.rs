@@ -1,9 +1,9 @@
 //! Cameras in model space. The eye looks down −z with y up, as in OpenGL and in `.xf` files.
 
 use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, UnitQuaternion, Vector2, Vector3};
-use rayon::prelude::*;
 
 use crate::mesh::Placement;
+use crate::parallel::Jobs;
 use crate::simd::vectorised;
 
 const JOB_POINTS: usize = 8192;
@@ -120,7 +120,8 @@ impl Camera {
             let point = rotation * (point.cast() - target);
             point.xy().abs().component_div(&half).max() + if self.orthographic { 0.0 } else { point.z }
         };
-        points.par_iter().map(depth).reduce(|| self.least_fitted_depth(), f64::max)
+        let deepest = points.chunks(JOB_POINTS).map_jobs(|job| job.iter().map(depth).fold(f64::MIN, f64::max));
+        deepest.into_iter().fold(self.least_fitted_depth(), f64::max)
     }
 
     /// Moves the eye, without turning it, until `points` are centred and span `fill` of the picture.
@@ -131,10 +132,11 @@ impl Camera {
         let spread = |lean: Vector2<f32>| {
             let nothing = [Vector2::repeat(f32::MIN); 2];
             let [high, low] = points
-                .par_chunks(JOB_POINTS)
-                .map(|points| vectorised!(reach(points, &rotation, lean)))
+                .chunks(JOB_POINTS)
+                .map_jobs(|points| vectorised!(reach(points, &rotation, lean)))
+                .into_iter()
                 .map(|[a, b, c, d]| [Vector2::new(a, b), Vector2::new(c, d)])
-                .reduce(|| nothing, |a, b| [a[0].sup(&b[0]), a[1].sup(&b[1])]);
+                .fold(nothing, |a, b| [a[0].sup(&b[0]), a[1].sup(&b[1])]);
             ((high - low) / 2.0, (high + low) / 2.0)
         };
         let (mut centre, width) = spread(if self.orthographic { Vector2::zeros() } else { half });

@@ -36,6 +36,7 @@ mod interval;
 pub mod limits;
 #[cfg_attr(not(feature = "gl"), expect(dead_code, unused_imports, reason = "some of it serves only `render`"))]
 pub mod lines;
+mod lists;
 mod look;
 mod memory;
 pub mod mesh;

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use nalgebra::{Vector2, Vector3};
-use rayon::prelude::*;
 
 use crate::Result;
 use crate::camera::Size;
@@ -15,6 +14,7 @@ use crate::lines::{Criteria, GRAZING, Rule};
 use crate::look::{Pen, picture_scale};
 use crate::mesh::NONE;
 use crate::paint::coverage::{Coverage, Edge, Steps};
+use crate::parallel::Jobs;
 use crate::picture::{Picture, Pixel};
 use crate::settings::Paint;
 use crate::shot::Shot;
@@ -170,28 +170,23 @@ impl<'a> Maps<'a> {
     /// Sets the values on the surface. `value_at` gets a way to find the point that is seen.
     fn fill<T: Send>(&self, values: &mut [T], value_at: impl Fn(&dyn Fn() -> Hit) -> T + Sync) {
         let width = self.shot.size[0] as usize;
-        values.par_chunks_mut(width).zip(self.triangles.par_chunks(width)).enumerate().for_each(
-            |(y, (row, triangles))| {
-                for (x, &triangle) in triangles.iter().enumerate().filter(|(_, triangle)| **triangle != NONE) {
-                    let centre = Vector2::new(x as f64 + 0.5, y as f64 + 0.5);
-                    row[x] = value_at(&|| Hit::on(self.shot.surface, &self.projector, centre, triangle));
-                }
-            },
-        );
+        values.chunks_mut(width).zip(self.triangles.chunks(width)).enumerate().run_jobs(|(y, (row, triangles))| {
+            for (x, &triangle) in triangles.iter().enumerate().filter(|(_, triangle)| **triangle != NONE) {
+                let centre = Vector2::new(x as f64 + 0.5, y as f64 + 0.5);
+                row[x] = value_at(&|| Hit::on(self.shot.surface, &self.projector, centre, triangle));
+            }
+        });
     }
 }
 
 /// A value for each pixel. `draw` gets working memory, and a band's number, rows and values.
-fn by_bands<T: bytemuck::Zeroable + Send, Memory: Default>(
+fn by_bands<T: bytemuck::Zeroable + Send, Memory: Default + Send>(
     [width, height]: Size,
     draw: impl Fn(&mut Memory, usize, Range<u32>, &mut [T]) + Sync,
 ) -> Vec<T> {
     let (mut values, rows) = (bytemuck::zeroed_vec(width as usize * height as usize), band_rows(height));
-    values.par_chunks_mut(width as usize * rows).enumerate().for_each_init(
-        Memory::default,
-        |memory, (band, values)| {
-            draw(memory, band, (band * rows) as u32..height.min(((band + 1) * rows) as u32), values);
-        },
-    );
+    values.chunks_mut(width as usize * rows).enumerate().run_jobs_with(|memory: &mut Memory, (band, values)| {
+        draw(memory, band, (band * rows) as u32..height.min(((band + 1) * rows) as u32), values);
+    });
     values
 }

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::conflict::{Conflict, refuse};
 use super::history::History;
 use super::inputs::{Input, Shard, require_a_mesh};
@@ -17,6 +15,7 @@ use super::survey::Goal;
 use crate::Backend;
 use crate::Result;
 use crate::output::{Pending, make_folder};
+use crate::parallel::Jobs;
 use crate::settings::Method;
 
 /// Many meshes, drawn by one plan into one folder.
@@ -89,7 +88,8 @@ impl Batch {
         };
         let (mut conflicts, ref history) = twice_if(look, |(conflicts, _)| !conflicts.is_empty());
         let goal = &Goal { output, plan, whole_plan: history.whole_plan(plan, overwrite), history, overwrite };
-        let (needs, in_folders): (Vec<_>, Vec<_>) = inputs.par_iter().map(|input| need_of(input, goal)).unzip();
+        let (needs, in_folders): (Vec<_>, Vec<_>) =
+            inputs.iter().map_jobs(|input| need_of(input, goal)).into_iter().unzip();
         if !overwrite {
             conflicts.extend(in_folders.into_iter().flatten());
             if let Some(program) = finished_by_another_version(&conflicts, &needs, history, &manifest) {

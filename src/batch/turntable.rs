@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use crate::camera::orbit;
 use crate::model::Model;
 use crate::output::Pending;
+use crate::parallel::Jobs;
 use crate::picture::Picture;
 use crate::settings::{Frame, Settings};
 use crate::shot::Shot;
@@ -61,7 +60,7 @@ impl<'a> Turntable<'a> {
         Picture::require_memory([width, height].map(u32::from), 2 * at_once)?;
         for shots in self.shots.chunks(at_once) {
             let pictures = shots.iter().map(|shot| backend.picture(shot)).collect::<Result<Vec<_>>>()?;
-            frames.par_extend(pictures.into_par_iter().map(|picture| compressed(picture, width, height, delay)));
+            frames.extend(pictures.into_iter().map_jobs(|picture| compressed(picture, width, height, delay)));
         }
         file.finish(|out| write_gif(out, width, height, &frames).map_err(io::Error::other))
     }

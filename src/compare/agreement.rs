@@ -1,9 +1,9 @@
 //! How alike two line drawings are, judged by their ink: a whole-picture metric would pass a missing line.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::camera::Size;
+use crate::parallel::mapped;
 use crate::picture::Picture;
 
 /// Fainter ink is not counted.
@@ -40,13 +40,11 @@ impl Agreement {
 impl Ink {
     /// Reads the darkness of a picture, as if it lay on white paper.
     pub fn of(picture: &Picture) -> Self {
-        let darkness: Vec<f32> = (picture.pixels().par_iter().with_min_len(1 << 16))
-            .map(|pixel| {
-                let [red, green, blue, alpha] = pixel.map(|channel| f32::from(channel) / 255.0);
-                let darkness = alpha * (1.0 - 0.299 * red - 0.587 * green - 0.114 * blue);
-                if darkness >= FAINTEST - 1e-4 { darkness } else { 0.0 }
-            })
-            .collect();
+        let darkness = mapped(picture.pixels(), |pixel| {
+            let [red, green, blue, alpha] = pixel.map(|channel| f32::from(channel) / 255.0);
+            let darkness = alpha * (1.0 - 0.299 * red - 0.587 * green - 0.114 * blue);
+            if darkness >= FAINTEST - 1e-4 { darkness } else { 0.0 }
+        });
         let [width, height] = picture.size().map(i64::from);
         let mut near = vec![false; darkness.len()];
         for (index, _) in (0i64..).zip(&darkness).filter(|(_, darkness)| **darkness > 0.0) {

@@ -3,9 +3,8 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::lines::{Lines, Segment};
+use crate::parallel::Jobs;
 use crate::shot::Shot;
 use crate::visibility::{DepthMap, Projector};
 
@@ -26,6 +25,7 @@ pub(super) fn drop_buried(shot: &Shot, projector: &Projector, lines: &mut [Lines
     let depths = DepthMap::new(shot.surface, *projector).eroded();
     let may_show = |segment: &&Segment| !depths.buries(segment.ends.map(|end| end.position));
     for lines in edges {
-        lines.segments = Arc::new(lines.segments.par_iter().with_min_len(1024).filter(may_show).copied().collect());
+        lines.segments =
+            Arc::new(lines.segments.chunks(1024).flat_map_jobs(|job| job.iter().filter(may_show).copied().collect()));
     }
 }

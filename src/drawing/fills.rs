@@ -5,12 +5,11 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-
 use super::chain::{Piece, chain};
 use super::stroke::{Place, Point, Stroke};
 use super::tones::Tones;
 use crate::look::Ramp;
+use crate::parallel::Jobs;
 use crate::settings::{Paint, Rgb};
 use crate::visibility::Hit;
 use crate::visibility::raster::{Band, Interpolated, NOTHING, NearnessOnly, Rasteriser, TriangleIndex, band_rows};
@@ -75,7 +74,7 @@ impl Tones<'_> {
             rings.retain(Stroke::is_closed);
             Fill { colour: self.shade_in(paint, lattice.steps.lit(index.into())), rings }
         };
-        (0..=lattice.steps.count).into_par_iter().map(fill).filter(|fill| !fill.rings.is_empty()).collect()
+        (0..=lattice.steps.count).map_jobs(fill).into_iter().filter(|fill| !fill.rings.is_empty()).collect()
     }
 }
 
@@ -109,8 +108,8 @@ impl<'a> Lattice<'a> {
         let rasteriser = Rasteriser::new(tones.surface, tones.projector.scaled(f64::from(spacing).recip(), size));
         let ([columns, rows], height) = (size.map(|count| count as usize + 2), band_rows(size[1]));
         let mut samples = vec![Sample::default(); columns * rows];
-        let bands = samples[columns..columns * (rows - 1)].par_chunks_mut(columns * height).enumerate();
-        bands.for_each_init(Band::default, |band, (index, samples)| {
+        let bands = samples[columns..columns * (rows - 1)].chunks_mut(columns * height).enumerate();
+        bands.run_jobs_with(|band: &mut Band, (index, samples)| {
             let rows = (index * height) as u32..(index * height + samples.len() / columns) as u32;
             match tones.lit.is_empty() {
                 true => rasteriser.draw(rows.clone(), &NearnessOnly, band),
@@ -136,8 +135,11 @@ impl<'a> Lattice<'a> {
         let shapes = |node: usize| lattice.samples[node].shapes;
         let differs = |&node: &usize| lattice.square(node).iter().any(|&corner| shapes(corner) != shapes(node));
         lattice.mixed = (0..columns * (rows - 1) - 1).filter(differs).collect();
-        let sides = lattice.mixed.par_iter().flat_map_iter(|&node| [[node, node + 1], [node, node + columns]]);
-        lattice.jumps = sides.filter_map(|nodes| Some((nodes, lattice.jump(nodes)?))).collect();
+        let jumps = lattice.mixed.chunks(256).map_jobs(|nodes| {
+            let sides = nodes.iter().flat_map(|&node| [[node, node + 1], [node, node + columns]]);
+            sides.filter_map(|nodes| Some((nodes, lattice.jump(nodes)?))).collect::<Vec<_>>()
+        });
+        lattice.jumps = jumps.into_iter().flatten().collect();
         lattice
     }
 

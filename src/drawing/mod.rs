@@ -35,10 +35,9 @@ pub(crate) mod tones;
 mod trace;
 mod views;
 
-use rayon::prelude::*;
-
 use crate::camera::Size;
 use crate::look::picture_scale;
+use crate::parallel::Jobs;
 use crate::settings::Rgb;
 use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector};
@@ -77,12 +76,9 @@ impl<'a> Drawing<'a> {
                 // Built here, it is not built by each family at once.
                 shot.surface.bvh();
             }
-            let families = lines.par_iter().zip(&look.pens);
-            families
-                .flat_map_iter(|(lines, pen)| {
-                    FamilyStrokes::trace(shot, &projector, options, finisher.as_ref(), lines, pen)
-                })
-                .collect()
+            lines.iter().zip(&look.pens).flat_map_jobs(|(lines, pen)| {
+                FamilyStrokes::trace(shot, &projector, options, finisher.as_ref(), lines, pen)
+            })
         });
         if options.plotter_pen.is_none() || finisher.is_some() {
             overlaps::remove(&mut layers, size, scale);

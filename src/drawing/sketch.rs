@@ -3,12 +3,12 @@
 //! All that looks random is a smooth function of the place on the model, so it stays put as the model turns.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::family_strokes::FamilyStrokes;
 use super::options::StrokeOptions;
 use super::stroke::{Place, Point, Stroke};
 use crate::look::{Sketching, picture_scale};
+use crate::parallel::gathered;
 use crate::shot::Shot;
 use crate::visibility::Projector;
 
@@ -45,7 +45,7 @@ pub(super) fn redraw(shot: &Shot, projector: &Projector, options: StrokeOptions,
         // A second, lighter pass would fill the gaps of dashes.
         let passes = if layer.hidden { 1 } else { 2 };
         let redrawn = |stroke| (0..passes).flat_map(|pass| sketcher.redraw(stroke, pass)).collect::<Vec<_>>();
-        layer.strokes = layer.strokes.par_iter().flat_map_iter(redrawn).collect();
+        layer.strokes = gathered(layer.strokes.len(), 8, |index| redrawn(&layer.strokes[index]));
     }
 }
 

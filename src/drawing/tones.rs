@@ -3,11 +3,10 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::lines::view_curvature;
 use crate::look::Ramp;
 use crate::model::Selection;
+use crate::parallel::tabulated;
 use crate::picture::{Pixel, opaque};
 use crate::settings::{Map, Paint, Rgb, Shading};
 use crate::shot::Shot;
@@ -43,15 +42,15 @@ impl<'a> Tones<'a> {
     pub fn new(shot: &Shot<'a>, projector: Projector) -> Self {
         let (surface, look, sight) = (shot.surface, &shot.look, shot.sight());
         let (positions, normals, curvatures) = (surface.positions(), surface.normals(), surface.curvatures());
-        let vertices = || (0..positions.len()).into_par_iter().with_min_len(4096);
+
         let lit = |v: usize| normals[v].dot(&sight.light.from(positions[v]).normalize());
-        let lit = if look.shading == Shading::None { Vec::new() } else { vertices().map(lit).collect() };
+        let lit = if look.shading == Shading::None { Vec::new() } else { tabulated(positions.len(), lit) };
         let scale = |v: usize| look.criteria.feature_size * surface.feature_scale(v);
         let fields = match look.map {
             Map::None => Vec::new(),
             Map::Curvature => vec![
-                vertices().map(|v| scale(v) * curvatures[v].k1).collect(),
-                vertices().map(|v| scale(v) * curvatures[v].k2).collect(),
+                tabulated(positions.len(), |v| scale(v) * curvatures[v].k1),
+                tabulated(positions.len(), |v| scale(v) * curvatures[v].k2),
             ],
             Map::ViewCurvature => vec![curvature_brightness(shot)],
         };
@@ -95,7 +94,7 @@ pub(super) fn curvature_brightness(shot: &Shot) -> Vec<f32> {
         let q = view_curvature(&eye, surface.positions()[v], surface.normals()[v], &surface.curvatures()[v]);
         (1.0 + 1.5 * (scale * surface.feature_scale(v)) * q.squared.sqrt()).recip()
     };
-    (0..surface.positions().len()).into_par_iter().with_min_len(4096).map(brightness).collect()
+    tabulated(surface.positions().len(), brightness)
 }
 
 impl TonePainter<'_> {

@@ -1,7 +1,5 @@
 //! From one family's segments to its strokes.
 
-use rayon::prelude::*;
-
 use super::chain::{Gaps, Piece, bridge, chain};
 use super::family_strokes::{FamilyStrokes, fineness};
 use super::finishing::Finisher;
@@ -10,6 +8,7 @@ use super::stroke::{Nib, Point};
 use crate::family::Family;
 use crate::lines::{Lines, Segment};
 use crate::look::{Pen, picture_scale};
+use crate::parallel::Jobs;
 use crate::shot::Shot;
 use crate::visibility::{OcclusionRule, Projector, Span, precise, spans};
 
@@ -57,13 +56,15 @@ impl FamilyStrokes {
                 return Self { family, hidden, rule, nib, strokes: finisher.linked(pieces), unfinished: true };
             }
             let mut strokes = bridge(chain(pieces), Gaps::within(hairline, hairline));
-            strokes.par_iter_mut().with_min_len(8).for_each(|stroke| {
-                let opacity = hidden.then(|| stroke.mean_opacity());
-                for point in &mut stroke.points {
-                    // A change of opacity would cut the path, and start its dashes afresh.
-                    (point.width, point.opacity) = (nib.width, opacity.unwrap_or(point.opacity));
+            strokes.chunks_mut(16).run_jobs(|job| {
+                for stroke in job {
+                    let opacity = hidden.then(|| stroke.mean_opacity());
+                    for point in &mut stroke.points {
+                        // A change of opacity would cut the path, and start its dashes afresh.
+                        (point.width, point.opacity) = (nib.width, opacity.unwrap_or(point.opacity));
+                    }
+                    stroke.simplify(options.tolerance);
                 }
-                stroke.simplify(options.tolerance);
             });
             strokes.retain(|stroke| stroke.length() > shortest);
             Self { family, hidden, rule, nib, strokes, unfinished: false }

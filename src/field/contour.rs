@@ -9,11 +9,11 @@
 use std::sync::LazyLock;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::grid::Grid;
 use crate::Result;
 use crate::mesh::{Sets, check_size};
+use crate::parallel::Jobs;
 
 /// A closed surface of quads around the negative values of a grid.
 pub(super) struct Net {
@@ -120,8 +120,8 @@ impl Signs {
         let [width, height, depth] = grid.size;
         let (words, rows) = ((width + 2).div_ceil(64) + 1, height + 2);
         let mut bits = vec![0; words * rows * (depth + 2)];
-        let layers = bits[words * rows..].par_chunks_mut(words * rows).zip(grid.values.par_chunks(width * height));
-        layers.for_each(|(bits, values)| {
+        let layers = bits[words * rows..].chunks_mut(words * rows).zip(grid.values.chunks(width * height));
+        layers.run_jobs(|(bits, values)| {
             for (bits, values) in bits[words..].chunks_mut(words).zip(values.chunks(width)) {
                 for (word, values) in values.chunks(64).enumerate() {
                     let inside = (0..).zip(values).fold(0, |bits, (bit, &value)| bits | u64::from(value < 0.0) << bit);
@@ -184,15 +184,16 @@ impl Net {
     pub fn of(grid: &Grid) -> Result<Self> {
         let signs = Signs::new(grid);
         let (cells, nodes): (Vec<_>, Vec<_>) =
-            (0..grid.size[2] + 1).into_par_iter().map(|z| cut_layer(grid, &signs, z)).unzip();
+            (0..grid.size[2] + 1).map_jobs(|z| cut_layer(grid, &signs, z)).into_iter().unzip();
         let count = nodes.iter().map(|nodes| nodes.len() as u64).sum();
         check_size(count, 2 * count)?;
         let after = |first: &mut u32, nodes: &Vec<Node>| Some(std::mem::replace(first, *first + nodes.len() as u32));
         let firsts: Vec<u32> = nodes.iter().scan(0, after).collect();
         let width = grid.size[0] + 1;
         // Only the entries of cut cells are read, so a table need not be cleared between layers.
-        let table = || vec![[0u32; 2]; width * (grid.size[1] + 1)];
-        let quads = (0..cells.len()).into_par_iter().map_init(table, |table, z| {
+        let mut quads = vec![Vec::new(); cells.len()];
+        quads.iter_mut().enumerate().run_jobs_with(|table: &mut Vec<[u32; 2]>, (z, quads)| {
+            table.resize(width * (grid.size[1] + 1), [0; 2]);
             for layer in z.saturating_sub(1)..=z {
                 for (index, cell) in (0..).zip(&cells[layer]) {
                     table[cell.y as usize * width + cell.x as usize][layer % 2] = index;
@@ -202,16 +203,15 @@ impl Net {
                 let cell = &cells[z][table[y * width + x][z % 2] as usize];
                 firsts[z] + cell.first_node + u32::from(CASES[usize::from(cell.case)].loop_of_edge[edge])
             };
-            let mut quads = Vec::with_capacity(cells[z].len());
+            quads.reserve(cells[z].len());
             for cell in &cells[z] {
                 let (place, rising) = ([cell.x as usize, cell.y as usize, z], cell.corners & 1 == 1);
                 for axis in (0..3).filter(|axis| (cell.corners >> (1 << axis) & 1 == 1) != rising) {
                     quads.push(quad(grid, place, axis, rising, node));
                 }
             }
-            quads
         });
-        let mut net = Self { quads: quads.collect::<Vec<_>>().concat(), nodes: nodes.concat() };
+        let mut net = Self { quads: quads.concat(), nodes: nodes.concat() };
         net.space_rims();
         Ok(net)
     }

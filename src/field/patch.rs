@@ -1,9 +1,9 @@
 //! From quads with the field's geometry at their corners to a mesh of triangles that carries it.
 
 use nalgebra::{Vector3, Vector4};
-use rayon::prelude::*;
 
 use crate::mesh::{Adjacency, LocalShape, Mesh, Origin, Supplied};
+use crate::parallel::{Jobs, mapped};
 use crate::{Error, MeshError, Result};
 
 /// Where two smooth pieces meet at less than about 5°, their seam is no crease. This is the cosine.
@@ -11,6 +11,9 @@ const SMOOTH_SEAM: f32 = 0.996;
 
 /// So many rounds even out a mesh over some two cells each way.
 const EVENING_ROUNDS: usize = 10;
+
+/// The points that one job puts on a surface.
+pub(super) const JOB_POINTS: usize = 256;
 
 /// One surface of a field.
 pub(crate) struct Patch {
@@ -44,7 +47,7 @@ pub(super) struct SeamCorner {
 impl Quads {
     /// Two for each quad.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        self.corners.par_iter().map(|&corners| self.split(corners)).collect::<Vec<_>>().into_flattened()
+        mapped(&self.corners, |&corners| self.split(corners)).into_flattened()
     }
 
     /// Slides each point that `is_free` along the surface, towards the middle of its neighbours. Denoising takes plain
@@ -59,9 +62,8 @@ impl Quads {
     ) {
         // In cells from the first point, which single precision holds well enough.
         let origin = Vector3::from(self.points[0]);
-        let starts: Vec<Vector3<f32>> =
-            self.points.par_iter().map(|&point| ((Vector3::from(point) - origin) / cell).cast()).collect();
-        let mut places: Vec<Vector4<f32>> = starts.par_iter().map(|start| start.push(1.0)).collect();
+        let starts: Vec<Vector3<f32>> = mapped(&self.points, |&point| ((Vector3::from(point) - origin) / cell).cast());
+        let mut places: Vec<Vector4<f32>> = mapped(&starts, |start| start.push(1.0));
         let mut sums = vec![Vector4::zeros(); places.len()];
         for _ in 0..EVENING_ROUNDS {
             for &[a, b, c] in triangles {
@@ -69,17 +71,28 @@ impl Quads {
                     .into_iter()
                     .for_each(|(own, next)| sums[own as usize] += places[next as usize]);
             }
-            let points = (&mut places, &mut sums, &starts, &self.shapes).into_par_iter().enumerate();
-            points.filter(|(point, _)| is_free(*point)).for_each(|(_, (place, sum, start, shape))| {
-                let (slide, bend) = (sum.xyz() / sum.w - start, shape.k[0].abs() * cell as f32);
-                // The tangent plane stands for the surface only as far as that has turned little.
-                let slide = (slide - shape.normal * slide.dot(&shape.normal)).cap_magnitude((0.3 / bend).min(1.5));
-                (*place, *sum) = ((start + slide).push(1.0), Vector4::zeros());
-            });
+            places.chunks_mut(JOB_POINTS).zip(sums.chunks_mut(JOB_POINTS)).enumerate().run_jobs(
+                |(job, (places, sums))| {
+                    for (point, (place, sum)) in
+                        (job * JOB_POINTS..).zip(places.iter_mut().zip(sums)).filter(|own| is_free(own.0))
+                    {
+                        let (start, shape) = (starts[point], &self.shapes[point]);
+                        let (slide, bend) = (sum.xyz() / sum.w - start, shape.k[0].abs() * cell as f32);
+                        // The tangent plane stands for the surface only as far as that has turned little.
+                        let slide =
+                            (slide - shape.normal * slide.dot(&shape.normal)).cap_magnitude((0.3 / bend).min(1.5));
+                        (*place, *sum) = ((start + slide).push(1.0), Vector4::zeros());
+                    }
+                },
+            );
         }
-        let points = (&mut self.points, &mut self.shapes, places).into_par_iter().enumerate();
-        points.filter(|(point, _)| is_free(*point)).for_each(|(index, (point, shape, place))| {
-            (*point, *shape) = settle(index, origin + place.xyz().cast() * cell);
+        let jobs = self.points.chunks_mut(JOB_POINTS).zip(self.shapes.chunks_mut(JOB_POINTS));
+        jobs.enumerate().run_jobs(|(job, (points, shapes))| {
+            for (index, (point, shape)) in
+                (job * JOB_POINTS..).zip(points.iter_mut().zip(shapes)).filter(|own| is_free(own.0))
+            {
+                (*point, *shape) = settle(index, origin + places[index].xyz().cast() * cell);
+            }
         });
     }
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use earcut::Earcut;
 use nalgebra::{Matrix4, Point3, Vector3};
-use rayon::prelude::*;
 
 use super::{monotone, names};
 use crate::mesh::{
     Contents, Conventions, Instance, Label, Labels, Mesh, NONE, NamedPart, check_size, repeats_a_vertex,
     retain_flagged, reversed,
 };
+use crate::parallel::gathered;
 use crate::{Error, MeshError, Result, limits, memory};
 
 pub(super) type Transform = Matrix4<f64>;
@@ -109,7 +109,7 @@ impl Geometry {
             let triangles = self.split_concave(&self.triangles[fan.clone()])?;
             Some(triangles.map(|triangles| (fan.clone(), triangles)))
         };
-        let concave: Vec<_> = self.fans.par_iter().filter_map(split).collect();
+        let concave = gathered(self.fans.len(), 256, |fan| split(&self.fans[fan]));
         if !concave.is_empty() {
             // A polygon that touches itself needs fewer triangles than its fan has.
             for polygon in concave {

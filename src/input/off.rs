@@ -1,11 +1,10 @@
 //! Geomview's OFF: counts, then a line for each vertex and each face. Normals and colours are skipped.
 
-use rayon::prelude::*;
-
 use super::geometry::{Geometry, check_room};
 use super::refusal::{at_line, cut_off, unsupported, wrong_count};
 use super::text::{self, Line, Lines, Records, Words};
 use crate::Result;
+use crate::parallel::Jobs;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Geometry> {
     text::read(bytes, text::ends_a_word, parse_text)
@@ -38,7 +37,7 @@ fn parse_text(text: &[u8]) -> Result<Geometry> {
         }
         Ok(geometry)
     };
-    Geometry::join(records.pieces.into_par_iter().map(parse_piece).collect())
+    Geometry::join(records.pieces.into_iter().map_jobs(parse_piece))
 }
 
 /// The counts of vertices and faces. The keyword may be missing, or have the counts on its line or even stuck to it.

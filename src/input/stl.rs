@@ -1,7 +1,6 @@
 //! STL, binary and ASCII. It lists the corners of each facet anew, so equal corners are welded.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::geometry::{Geometry, check_room};
 use super::names::path;
@@ -9,6 +8,7 @@ use super::refusal::{at_line, cut_off, malformed, zeroed};
 use super::text::{self, Line, Lines};
 use super::zeros;
 use crate::mesh::{Adjacency, Label, first_equal};
+use crate::parallel::Jobs;
 use crate::{Result, memory};
 
 /// A binary file has 80 bytes of anything, a count, and facets: a normal, three corners and two spare bytes.
@@ -132,7 +132,7 @@ fn parse_ascii(text: &[u8]) -> Result<Geometry> {
     let pieces = Lines::new(text).pieces();
     let last_line = pieces.iter().rev().find_map(|piece| piece.clone().filter(Line::has_content).last());
     let mut whole = Facets::default();
-    for part in pieces.into_par_iter().map(parse_lines).collect::<Vec<_>>() {
+    for part in pieces.into_iter().map_jobs(parse_lines) {
         let Facets { corners, ends, solids } = part?;
         whole.solids.extend(solids.into_iter().map(|(start, name)| (whole.corners.len() + start, name)));
         whole.ends.extend(ends.iter().map(|&(end, line)| (whole.corners.len() + end, line)));

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-
 use super::refusal::{at_line, blame_zeros, malformed, out_of_range, wrong_count, zeroed};
 use super::zeros;
+use crate::parallel::Jobs;
 use crate::{Error, Result};
 
 /// Bytes in one parallel job.
@@ -111,7 +110,7 @@ pub(super) struct Records<'a> {
 impl<'a> Records<'a> {
     pub fn new(lines: &Lines<'a>) -> Self {
         let count = |piece: Lines<'a>| (piece.clone().filter(Line::has_content).count() as u64, piece);
-        let mut pieces: Vec<_> = lines.pieces().into_par_iter().map(count).collect();
+        let mut pieces = lines.pieces().into_iter().map_jobs(count);
         let mut count = 0;
         for (records, _) in &mut pieces {
             count += std::mem::replace(records, count);
@@ -160,7 +159,7 @@ impl<'a> Lines<'a> {
             pieces.push(Self::new(&rest[..rest.len() - tail.rest.len()]));
             rest = tail.rest;
         }
-        let counts: Vec<usize> = pieces.par_iter().map(|piece| piece.clone().count()).collect();
+        let counts = pieces.iter().map_jobs(|piece| piece.clone().count());
         let mut number = self.number;
         for (piece, count) in pieces.iter_mut().zip(counts) {
             piece.number = number;

@@ -6,7 +6,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::criteria::Rule;
 use super::equations::{GRAZING, apparent_strength, is_maximum, opposed, view_curvature};
@@ -14,6 +13,7 @@ use super::extremum::Extremum;
 use super::segment::Segment;
 use super::sweep::{JOB_VERTICES, Shortlist, Sweep, WELL_HIDDEN, Within};
 use crate::camera::Viewpoint;
+use crate::parallel::{Jobs, zeroed};
 use crate::simd::{gather, vectorised};
 use crate::surface::{Rings, Surface, at_corners};
 
@@ -41,19 +41,15 @@ impl Fields {
     pub fn ridges(&mut self, sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
         let surface = sweep.surface;
         let (count, threshold) = (surface.positions().len(), sweep.criteria.squared_threshold(rule));
-        self.samples.resize(count, [0.0; 4]);
-        self.frames.resize(count, [0.0; 4]);
-        self.marks.resize(count, 0);
+        if self.marks.len() != count {
+            *self = Self { samples: zeroed(count), frames: zeroed(count), marks: zeroed(count) };
+        }
         let most_gain = sweep.criteria.most_gain;
         let contour = if sweep.criteria.leaves_contours { [-UNDER_CONTOUR, UNDER_CONTOUR] } else { [-2.0; 2] };
-        let jobs = (
-            self.samples.par_chunks_mut(JOB_VERTICES),
-            self.frames.par_chunks_mut(JOB_VERTICES),
-            self.marks.par_chunks_mut(JOB_VERTICES),
-        );
-        jobs.into_par_iter().enumerate().for_each(|(job, fields)| {
+        let jobs = self.samples.chunks_mut(JOB_VERTICES).zip(self.frames.chunks_mut(JOB_VERTICES));
+        jobs.zip(self.marks.chunks_mut(JOB_VERTICES)).enumerate().run_jobs(|(job, ((samples, frames), marks))| {
             let limits = [threshold, most_gain, contour[0], contour[1]];
-            vectorised!(fill(surface, sweep.sight.eye, limits, job * JOB_VERTICES, fields));
+            vectorised!(fill(surface, sweep.sight.eye, limits, job * JOB_VERTICES, (samples, frames, marks)));
         });
 
         let (rings, marks) = (surface.rings(), self.marks.as_slice());

@@ -1,7 +1,6 @@
 //! The triangles that may hold a line, judged by marks on their corners. A geometry shader need see no others.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::criteria::{Criteria, Sight};
 use super::equations::{
@@ -10,7 +9,7 @@ use super::equations::{
 };
 use super::sweep::{JOB_VERTICES, WELL_HIDDEN};
 use crate::family::Family::{self, *};
-use crate::parallel::in_runs;
+use crate::parallel::{Jobs, in_runs};
 use crate::simd::vectorised;
 use crate::surface::{Surface, at_corners};
 
@@ -51,7 +50,7 @@ impl LineCandidates {
             principal: threshold(&[PrincipalRidges, PrincipalValleys]),
         };
         let (derivatives, mut marks) = (surface.derivatives(), vec![0; surface.positions().len()]);
-        marks.par_chunks_mut(JOB_VERTICES).enumerate().for_each(|(job, marks)| {
+        marks.chunks_mut(JOB_VERTICES).enumerate().run_jobs(|(job, marks)| {
             vectorised!(mark(surface, derivatives, *sight, criteria, thresholds, job * JOB_VERTICES, marks));
         });
 

@@ -1,13 +1,12 @@
 //! Demarcating curves (Kolomenkin, Shimshoni and Tal 2008): the zeros of normal curvature in the direction in which it
 //! changes fastest. They run between a ridge and a valley, and do not depend on the view.
 
-use rayon::prelude::*;
-
 use super::criteria::Rule;
 use super::equations::curvature_gradient;
 use super::segment::{Segment, next};
 use super::sweep::{Sweep, Within};
 use super::zero_set::{Test, Zeros};
+use crate::parallel::tabulated;
 
 /// The cosine of the most that the direction may turn along an edge. Where it jumps from one maximum to another, the
 /// curvature along it changes sign with no zero.
@@ -15,9 +14,8 @@ const STEADY: f32 = 0.5;
 
 pub(super) fn extract(sweep: &Sweep, rule: &Rule) -> Vec<Segment> {
     let (surface, unit) = (sweep.surface, sweep.criteria.feature_size);
-    let vertices = (surface.normals(), surface.curvatures(), surface.derivatives()).into_par_iter();
-    let gradients: Vec<_> =
-        vertices.map(|(&normal, k, derivative)| curvature_gradient(normal, k, derivative)).collect();
+    let (normals, curvatures, derivatives) = (surface.normals(), surface.curvatures(), surface.derivatives());
+    let gradients = tabulated(normals.len(), |v| curvature_gradient(normals[v], &curvatures[v], &derivatives[v]));
     sweep.triangles(Within::Anywhere, |triangle, found| {
         let Some(zeros) = Zeros::of(triangle.each(|v| gradients[v].curvature)) else { return };
         let directions = triangle.each(|v| gradients[v].direction);

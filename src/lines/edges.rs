@@ -2,14 +2,13 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
-use rayon::prelude::*;
 
 use super::criteria::Rule;
 use super::segment::{End, Joint, Segment};
 use super::solid::{self, EDGE_ON};
 use super::sweep::{Sweep, Within};
 use crate::mesh::Across;
-use crate::parallel::{RUN, in_runs};
+use crate::parallel::{RUN, gathered, in_runs};
 use crate::simd::Vectors;
 use crate::surface::{Edges, MESHLET_TRIANGLES, Piercing, Surface};
 
@@ -30,7 +29,7 @@ fn is_shut_in(sweep: &Sweep, triangle: usize) -> bool {
 pub(super) fn creases(sweep: &Sweep) -> Vec<Segment> {
     let (surface, eye) = (sweep.surface, &sweep.sight.eye);
     let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
-    let is_exposed = |&&half_edge: &&u32| {
+    let is_exposed = |half_edge: u32| {
         let Across::One(other) = adjacency.across(half_edge) else { return true };
         let apex = |half_edge: u32| triangles[half_edge as usize / 3][(half_edge as usize + 2) % 3];
         let [from, to] = Edges::ends(triangles, half_edge);
@@ -42,10 +41,11 @@ pub(super) fn creases(sweep: &Sweep) -> Vec<Segment> {
         let is_convex = normals[0].dot(&(across - start)) <= 0.0;
         !if is_convex { first && second } else { first || second }
     };
-    let creases = surface.edges().creases.par_iter().with_min_len(1024);
-    let may_show = |half_edge: &&u32| !is_shut_in(sweep, **half_edge as usize / 3) || is_exposed(half_edge);
-    let drawn = creases.filter(|half_edge| may_show(half_edge) && !solid::is_merged(sweep, **half_edge));
-    let mut segments: Vec<_> = drawn.map(|&half_edge| segment(surface, half_edge)).collect();
+    let creases = &surface.edges().creases;
+    let may_show = |half_edge: u32| !is_shut_in(sweep, half_edge as usize / 3) || is_exposed(half_edge);
+    let drawn =
+        |half_edge| (may_show(half_edge) && !solid::is_merged(sweep, half_edge)).then(|| segment(surface, half_edge));
+    let mut segments = gathered(creases.len(), 1024, |index| drawn(creases[index]));
     segments.extend(solid::middles(sweep));
     segments
 }

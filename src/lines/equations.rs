@@ -191,7 +191,7 @@ pub(crate) fn extremum_opacity(strength: f32, threshold: f32) -> f32 {
 // Demarcating curves (Kolomenkin, Shimshoni and Tal 2008): gᵀ II g = 0, for the unit g that maximises C(g, g, g).
 
 /// The direction in which normal curvature rises fastest.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(crate) struct CurvatureGradient {
     /// g.
     pub direction: Vector3<f32>,

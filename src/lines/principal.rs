@@ -2,8 +2,6 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use rayon::prelude::*;
-
 use super::criteria::Rule;
 use super::equations::{LocalView, practical_strength, torsion_derivative};
 use super::extremum::Extremum;
@@ -11,6 +9,7 @@ use super::segment::{Segment, next};
 use super::sweep::{Sweep, Within};
 use super::view_fields::{ViewFields, mark};
 use crate::family::Family;
+use crate::parallel::mapped;
 use crate::settings::HighlightTest;
 use crate::surface::{Surface, at_corners};
 
@@ -36,7 +35,7 @@ impl Alignments {
                 (bits & (kinds | FLIPS)) | u8::from(agreement < 0.0) << corner
             })
         };
-        Self(surface.triangles().par_iter().map(align).collect())
+        Self(mapped(surface.triangles(), align))
     }
 }
 

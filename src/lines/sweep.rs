@@ -1,10 +1,9 @@
 //! One view's pass over the triangles, in parallel and in a fixed order.
 
-use rayon::prelude::*;
-
 use super::criteria::{Criteria, Reach, Sight};
 use super::segment::{Segment, Triangle};
 use crate::camera::Viewpoint;
+use crate::parallel::{Jobs, mapped};
 use crate::surface::{MESHLET_TRIANGLES, Surface};
 
 /// The triangles of one job.
@@ -43,8 +42,7 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub fn new(surface: &'a Surface, sight: &'a Sight, criteria: &'a Criteria) -> Self {
         let eye = sight.eye;
-        let meshlets = surface.meshlets().par_iter().with_min_len(1024);
-        let facing = meshlets.map(|meshlet| meshlet.facing(eye.from(meshlet.centre), eye.w)).collect();
+        let facing = mapped(surface.meshlets(), |meshlet| meshlet.facing(eye.from(meshlet.centre), eye.w));
         let hidden_backs = match criteria.reach {
             Reach::Visible => surface.hidden_backs(&eye),
             Reach::FrontFacing | Reach::Everything => vec![false; surface.meshlets().len()],
@@ -134,17 +132,9 @@ impl<'a> Sweep<'a> {
             visit(passed.items(), &mut found);
             found
         };
-        let facing = self.facing.par_chunks(JOB_TRIANGLES / MESHLET_TRIANGLES);
-        // Jobs that face away cost nothing, so each is dealt out by itself.
-        surface
-            .triangles()
-            .par_chunks(JOB_TRIANGLES)
-            .zip(facing)
-            .enumerate()
-            .with_max_len(1)
-            .map(job)
-            .collect::<Vec<_>>()
-            .concat()
+        let facing = self.facing.chunks(JOB_TRIANGLES / MESHLET_TRIANGLES);
+
+        surface.triangles().chunks(JOB_TRIANGLES).zip(facing).enumerate().flat_map_jobs(job)
     }
 
     #[inline(always)]

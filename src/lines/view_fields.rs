@@ -1,11 +1,10 @@
 //! What suggestive lines and principal highlights need at every vertex, worked out once a view in one vectorised pass.
 
-use rayon::prelude::*;
-
 use super::equations::{LocalView, practical_strength, radial_curvature, radial_derivative, suggestive_margin};
 use super::sweep::{JOB_VERTICES, Sweep};
 use crate::camera::Viewpoint;
 use crate::family::Family;
+use crate::parallel::Jobs;
 use crate::settings::HighlightTest;
 use crate::simd::vectorised;
 use crate::surface::Surface;
@@ -79,11 +78,11 @@ impl ViewFields {
             let derivatives = sweep.surface.derivatives();
             let [radial, derivative, cos] = [&mut self.radial, &mut self.derivative, &mut self.cos].map(|field| {
                 field.resize(count, 0.0);
-                field.par_chunks_mut(JOB_VERTICES)
+                field.chunks_mut(JOB_VERTICES)
             });
             self.marks.resize(count, 0);
-            let jobs = (radial, derivative, cos, self.marks.par_chunks_mut(JOB_VERTICES)).into_par_iter();
-            jobs.enumerate().for_each(|(job, (radial, derivative, cos, marks))| {
+            let jobs = radial.zip(derivative).zip(cos).zip(self.marks.chunks_mut(JOB_VERTICES));
+            jobs.enumerate().run_jobs(|(job, (((radial, derivative), cos), marks))| {
                 let (first, fields) = (job * JOB_VERTICES, [radial, derivative, cos]);
                 vectorised!(fill(sweep.surface, &derivatives[first..], *sweep.viewer(), tests, first, fields, marks));
             });

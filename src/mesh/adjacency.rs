@@ -7,10 +7,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
-use rayon::prelude::*;
 
 use super::indices::{NONE, clash, ends, ordered, repeats_a_vertex};
-use crate::parallel::{BLOCK, Buckets, in_runs, shared, unshared};
+use crate::parallel::{BLOCK, Buckets, blocks, in_runs, shared, unshared};
 use crate::simd::indices_where;
 
 const RIM: u32 = NONE;
@@ -66,7 +65,7 @@ impl Adjacency {
             let (bundles, clashes) = match_by_sorting(triangles, crowded.into_iter().flatten(), &across);
             (bundles, may_clash || clashes)
         };
-        let matched: Vec<_> = buckets.contents().map(matched).collect();
+        let matched = buckets.map(matched);
         Self {
             bundles: matched.iter().flat_map(|own| &own.0).copied().collect(),
             may_clash: matched.iter().any(|own| own.1),
@@ -74,14 +73,18 @@ impl Adjacency {
         }
     }
 
-    /// Of a manifold mesh, from the twins of each of `count` runs of `N` half-edges.
-    pub(crate) fn of_twins<const N: usize>(count: usize, twins: impl Fn(u32) -> [Option<u32>; N] + Sync) -> Self {
+    /// Of a manifold mesh that is wound as this one is, from the twins of each of `count` runs of `N` half-edges.
+    pub(crate) fn with_twins<const N: usize>(
+        &self,
+        count: usize,
+        twins: impl Fn(u32) -> [Option<u32>; N] + Sync,
+    ) -> Self {
         let runs = in_runs(count, &|first, runs: &mut [[u32; N]]| {
             for (index, run) in (first as u32..).zip(runs) {
                 run.iter_mut().zip(twins(index)).for_each(|(own, twin)| *own = twin.unwrap_or(RIM));
             }
         });
-        Self::of_half_edges(runs.into_flattened())
+        Self { may_clash: self.may_clash, ..Self::of_half_edges(runs.into_flattened()) }
     }
 
     /// Of a manifold mesh, from the twin of each half-edge, or [`NONE`] on a rim.
@@ -115,9 +118,8 @@ impl Adjacency {
     }
 
     /// The same in blocks, for all cores.
-    pub fn pair_blocks(&self) -> impl IndexedParallelIterator<Item = impl Iterator<Item = [u32; 2]>> {
-        let count = self.across.len();
-        (0..count).into_par_iter().step_by(BLOCK).map(move |first| self.pairs_among(first..count.min(first + BLOCK)))
+    pub fn pair_blocks(&self) -> impl Iterator<Item = impl Iterator<Item = [u32; 2]>> {
+        blocks(self.across.len(), BLOCK).map(|block| self.pairs_among(block))
     }
 
     fn pairs_among(&self, half_edges: Range<usize>) -> impl Iterator<Item = [u32; 2]> + Clone {
@@ -130,6 +132,11 @@ impl Adjacency {
     #[inline(always)]
     pub fn clashes(&self, triangles: &[[u32; 3]], pair: [u32; 2]) -> bool {
         self.may_clash && clash(triangles, pair)
+    }
+
+    /// False only if no neighbours are wound against each other.
+    pub fn may_clash(&self) -> bool {
+        self.may_clash
     }
 
     /// Whether any neighbours are wound against each other.

@@ -35,7 +35,7 @@ impl Mesh {
         let clashes = |&pair: &[u32; 2]| clash(&self.triangles, pair);
 
         let mut triangles = self.triangles.clone();
-        let source_vertex = if adjacency.has_clash(&self.triangles) && smooth.clone().any(|pair| clashes(&pair)) {
+        let source_vertex = if adjacency.may_clash() && smooth.clone().any(|pair| clashes(&pair)) {
             let components =
                 Components::across(&self.triangles, &adjacency, |half_edge| !on_crease[half_edge as usize]);
             let mut doubled = vec![false; components.count];

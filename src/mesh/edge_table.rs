@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::indices::ordered;
-use crate::parallel::BLOCK;
+use crate::lists::to_starts;
+use crate::parallel::{BLOCK, Jobs};
 
 pub(crate) struct EdgeTable {
     /// Each once, in rising order, with its lower vertex in the upper half.
@@ -24,8 +25,8 @@ impl EdgeTable {
         keys.par_sort_unstable();
         keys.dedup();
         let mut starts = vec![0; keys.last().map_or(0, |last| (last >> 32) as usize + 2)];
-        keys.iter().for_each(|key| starts[(key >> 32) as usize + 1] += 1);
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        keys.iter().for_each(|key| starts[(key >> 32) as usize] += 1);
+        to_starts(&mut starts);
         Self { keys, starts }
     }
 
@@ -56,7 +57,7 @@ impl EdgeTable {
             found
         };
         let searched = if self.keys.is_empty() { &[] } else { triangles };
-        searched.par_chunks(BLOCK).enumerate().map(block).collect::<Vec<_>>().concat()
+        searched.chunks(BLOCK).enumerate().flat_map_jobs(block)
     }
 }
 

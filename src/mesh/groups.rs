@@ -2,11 +2,9 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::adjacency::Adjacency;
 use super::indices::{clash, next};
-use crate::parallel::{BLOCK, shared, unshared};
+use crate::parallel::{BLOCK, Jobs, shared, unshared};
 
 /// Disjoint sets of the numbers below some count. The root of a set is its lowest member, so threads may join them
 /// in any order.
@@ -25,7 +23,7 @@ impl Sets {
     /// The number of sets that triangles join `count` vertices into, and that of each vertex.
     pub fn of_vertices(count: usize, triangles: &[[u32; 3]]) -> (usize, Vec<u32>) {
         let sets = Self::new(count);
-        triangles.par_chunks(BLOCK).for_each(|triangles| {
+        triangles.chunks(BLOCK).run_jobs(|triangles| {
             for &[a, b, c] in triangles {
                 // Most triangles lie within one set, whose members link straight to its root.
                 if (sets.load(a) != sets.load(b)) | (sets.load(a) != sets.load(c)) {
@@ -121,7 +119,7 @@ impl Components {
         let sets = Sets::new(triangles.len());
         // Edges where the winding flips are joined last, so a non-orientable surface keeps its seam where the file has
         // it.
-        let clashes = adjacency.pair_blocks().map(|pairs| {
+        let clashes = adjacency.pair_blocks().flat_map_jobs(|pairs| {
             let mut clashes = Vec::new();
             pairs.filter(|pair| connects(pair[0])).for_each(|pair| match adjacency.clashes(triangles, pair) {
                 true => clashes.push(pair),
@@ -130,7 +128,7 @@ impl Components {
             clashes
         });
         let mut orientable = true;
-        for [a, b] in clashes.collect::<Vec<_>>().concat() {
+        for [a, b] in clashes {
             orientable &= sets.relate(a / 3, b / 3, true);
         }
         let (count, of_triangle, opposed) = sets.numbered();
@@ -178,7 +176,7 @@ fn threads_that_join_at_once_lose_no_link() {
     let mut members: Vec<_> = (3..count).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut members);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-    pool.install(|| members.par_iter().for_each(|&member| sets.join(member, member - 3)));
+    pool.install(|| members.chunks(100).run_jobs(|job| job.iter().for_each(|&member| sets.join(member, member - 3))));
     let (found, numbers, _) = sets.numbered();
     assert!(found == 3 && numbers.into_iter().eq((0..count).map(|member| member % 3)));
 }

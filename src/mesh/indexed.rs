@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::adjacency::Adjacency;
@@ -14,7 +13,7 @@ use super::parts::{Contents, Label, Labels};
 use super::placement::{Placement, box_around};
 use super::shading::Shading;
 use super::supplied::Supplied;
-use crate::parallel::{BLOCK, mapped};
+use crate::parallel::{BLOCK, Jobs, mapped};
 use crate::{Error, MeshError, Result, limits};
 
 /// What the file held, and what was left out as it was read.
@@ -66,8 +65,12 @@ impl Mesh {
     ) -> Result<Self> {
         let mut source = SourceCounts { vertices: positions.len(), triangles: triangles.len(), ..Default::default() };
         check_size(source.vertices as u64, source.triangles as u64)?;
-        let Some(highest) =
-            triangles.as_flattened().par_chunks(BLOCK).map(|block| block.iter().fold(0, |a, &b| b.max(a))).max()
+        let Some(highest) = triangles
+            .as_flattened()
+            .chunks(BLOCK)
+            .map_jobs(|block| block.iter().fold(0, |a, &b| b.max(a)))
+            .into_iter()
+            .max()
         else {
             return Err(Error::Mesh(MeshError::NoFaces));
         };
@@ -76,7 +79,7 @@ impl Mesh {
         }
 
         let is_finite = |point: &[f64; 3]| point.iter().all(|x| x.is_finite());
-        if !positions.par_chunks(BLOCK).all(|block| block.iter().all(is_finite)) {
+        if positions.chunks(BLOCK).map_jobs(|block| block.iter().all(is_finite)).contains(&false) {
             let keep: Vec<_> = triangles.iter().map(|t| t.iter().all(|&v| is_finite(&positions[v as usize]))).collect();
             retain_flagged(&mut triangles, &keep);
             retain_flagged(&mut labels.0, &keep);
@@ -138,14 +141,14 @@ impl Mesh {
 
     /// The area of all triangles, in the file's units.
     pub fn area(&self) -> f64 {
-        let blocks = self.triangles.par_chunks(BLOCK);
-        let sums: Vec<f64> = blocks.map(|block| block.iter().map(|&t| self.area_vector(t).norm()).sum()).collect();
+        let blocks = self.triangles.chunks(BLOCK);
+        let sums: Vec<f64> = blocks.map_jobs(|block| block.iter().map(|&t| self.area_vector(t).norm()).sum());
         sums.iter().sum::<f64>() * self.placement.radius * self.placement.radius
     }
 
     /// The lowest and highest corners of the box around the vertices, in the file's coordinates.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
-        box_around(self.positions.par_iter().map(|&point| self.placement.to_file(point)))
+        box_around(&self.positions, |&point| self.placement.to_file(point))
     }
 
     /// The index of the part that a triangle belongs to.

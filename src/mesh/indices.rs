@@ -2,9 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
-use crate::parallel::{BLOCK, shared, unshared};
+use crate::parallel::{BLOCK, Jobs, shared, unshared};
 
 /// Stands for no vertex, triangle or half-edge.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -52,7 +50,7 @@ pub(crate) fn repeats_a_vertex(&[a, b, c]: &[u32; 3]) -> bool {
 /// Drops the vertices that no triangle uses. If there were any, returns each old vertex's new number or [`NONE`].
 pub(super) fn drop_unused<T>(positions: &mut Vec<T>, triangles: &mut [[u32; 3]]) -> Option<Vec<u32>> {
     let marks = shared(positions.len(), |_| 0);
-    triangles.as_flattened().par_chunks(BLOCK).for_each(|block| {
+    triangles.as_flattened().chunks(BLOCK).run_jobs(|block| {
         block.iter().for_each(|&v| marks[v as usize].store(1, Relaxed));
     });
     let marks = unshared(marks);
@@ -74,5 +72,8 @@ pub(crate) fn retain_flagged<T>(items: &mut Vec<T>, keep: &[bool]) {
 }
 
 pub(super) fn renumber(triangles: &mut [[u32; 3]], numbers: &[u32]) {
-    triangles.as_flattened_mut().par_iter_mut().with_min_len(BLOCK).for_each(|v| *v = numbers[*v as usize]);
+    triangles
+        .as_flattened_mut()
+        .chunks_mut(BLOCK)
+        .run_jobs(|block| block.iter_mut().for_each(|v| *v = numbers[*v as usize]));
 }

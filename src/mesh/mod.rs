@@ -32,7 +32,7 @@ pub use indexed::{Mesh, SourceCounts};
 pub(crate) use indices::{NONE, repeats_a_vertex, retain_flagged, reversed};
 pub(crate) use parts::{Contents, FileCamera, Instance, Label, Labels, Material, NamedPart};
 pub use placement::Placement;
-pub(crate) use placement::{Similarity, box_around};
+pub(crate) use placement::{Similarity, box_around, box_of_boxes};
 pub use repair::Repairs;
 pub(crate) use shading::{MOST_SHADED_TRIANGLES, Shading};
 pub(crate) use solid::{Cylinder, Guide, Relief, Role, STEEPEST_BEVEL, Solid, Trait};

@@ -1,8 +1,8 @@
 //! Between a file's coordinates and model space.
 
 use nalgebra::{Matrix3, Vector3};
-use rayon::prelude::*;
 
+use crate::parallel::{BLOCK, Jobs};
 use crate::{Error, MeshError, Result};
 
 /// Where model space lies in the file's coordinates: `file = centre + radius * model`.
@@ -27,15 +27,16 @@ impl Placement {
 
     /// The placement that puts finite `points` in the unit sphere.
     pub(crate) fn around(points: &[[f64; 3]]) -> Result<Self> {
-        let [low, high] = box_around(points.par_iter().map(|&point| point.into()));
+        let [low, high] = box_around(points, |&point| point.into());
         // Halving first, and measuring in units of the box, keeps squares from overflowing or vanishing.
         let centre = low / 2.0 + high / 2.0;
         let unit = (high / 2.0 - low / 2.0).max();
         if unit < f64::MIN_POSITIVE {
             return Err(Error::Mesh(MeshError::NoExtent));
         }
-        let squares = points.par_iter().map(|&point| ((Vector3::from(point) - centre) / unit).norm_squared());
-        let radius = unit * squares.reduce(|| 0.0, f64::max).sqrt();
+        let square = |&point: &[f64; 3]| ((Vector3::from(point) - centre) / unit).norm_squared();
+        let squares = points.chunks(BLOCK).map_jobs(|block| block.iter().map(square).fold(0.0, f64::max));
+        let radius = unit * squares.into_iter().fold(0.0, f64::max).sqrt();
         if radius.is_infinite() {
             return Err(Error::Mesh(MeshError::Overflow));
         }
@@ -84,7 +85,12 @@ impl From<Placement> for Similarity {
     }
 }
 
-pub(crate) fn box_around(points: impl ParallelIterator<Item = Vector3<f64>>) -> [Vector3<f64>; 2] {
-    let empty = || [Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY)];
-    points.map(|point| [point, point]).reduce(empty, |a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
+/// The lowest and highest corners of the box around the `place` of each point.
+pub(crate) fn box_around<P: Sync>(points: &[P], place: impl Fn(&P) -> Vector3<f64> + Sync) -> [Vector3<f64>; 2] {
+    box_of_boxes(points.chunks(BLOCK).map_jobs(|block| box_of_boxes(block.iter().map(|point| [place(point); 2]))))
+}
+
+pub(crate) fn box_of_boxes(boxes: impl IntoIterator<Item = [Vector3<f64>; 2]>) -> [Vector3<f64>; 2] {
+    let empty = [Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY)];
+    boxes.into_iter().fold(empty, |a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
 }

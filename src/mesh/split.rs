@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
-use super::adjacency::Adjacency;
 use super::groups::Sets;
 use super::indexed::Mesh;
 use super::indices::{NONE, ends};
 use super::placement::Placement;
+use crate::parallel::{Jobs, mapped};
 
 impl Mesh {
     /// The number of components that share no vertex, and that of each triangle, in the order of their first triangles.
@@ -47,14 +46,14 @@ impl Mesh {
             let known_adjacency = self.known_adjacency.as_ref().map(|adjacency| {
                 let twin = |old: u32| adjacency.twin(old).map(|twin| 3 * places[twin as usize / 3] + twin % 3);
                 let twins = |triangle: u32| [0, 1, 2].map(|k| twin(3 * members[triangle as usize] + k));
-                Arc::new(Adjacency::of_twins(members.len(), twins))
+                Arc::new(adjacency.with_twins(members.len(), twins))
             });
             let labels = self.labels.inherited(members.iter().map(|&old| old as usize));
             let mut mesh = Mesh { labels, known_adjacency, ..self.with_geometry(positions, triangles.collect()) };
             mesh.refit();
             mesh
         };
-        members.into_par_iter().zip(positions).map(mesh).collect()
+        members.into_iter().zip(positions).map_jobs(mesh)
     }
 
     /// Some runs of its triangles, in the same model space. Each must have a run of vertices of its own.
@@ -78,10 +77,10 @@ impl Mesh {
 
     /// Makes the sphere around the vertices that are left the unit sphere again.
     pub(crate) fn refit(&mut self) {
-        let points: Vec<[f64; 3]> = self.positions.par_iter().map(|point| point.cast().into()).collect();
+        let points: Vec<[f64; 3]> = mapped(&self.positions, |point| point.cast().into());
         if let Ok(inner) = Placement::around(&points) {
-            let to_model = |point: [f64; 3]| ((Vector3::from(point) - inner.centre) / inner.radius).cast();
-            self.positions = points.into_par_iter().map(to_model).collect();
+            let to_model = |&point: &[f64; 3]| ((Vector3::from(point) - inner.centre) / inner.radius).cast();
+            self.positions = mapped(&points, to_model);
             let Placement { centre, radius } = self.placement;
             self.placement = Placement { centre: centre + inner.centre * radius, radius: inner.radius * radius };
         }

@@ -7,12 +7,11 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::adjacency::{Across, Adjacency};
 use super::indexed::Mesh;
 use super::indices::{apex, clash, ends};
-use crate::parallel::BLOCK;
+use crate::parallel::tabulated;
 use crate::{Error, MeshError, Result, limits, memory};
 
 /// A sharp curve that turns by more than 65° at a vertex has a corner there. A hexagon is rounded; a square is not.
@@ -50,12 +49,12 @@ impl Edges {
 
     /// Makes triangles `4t..4t + 4` of each triangle `t`. Edge `e` gets the new vertex `vertex_count + e`.
     pub(super) fn split(&self, triangles: &[[u32; 3]], vertex_count: usize) -> Vec<[u32; 3]> {
-        let parents = triangles.par_iter().zip(self.of_half.as_chunks::<3>().0).with_min_len(BLOCK);
-        let children = parents.map(|(&[a, b, c], edges)| {
+        let children = tabulated(triangles.len(), |parent| {
+            let ([a, b, c], edges) = (triangles[parent], self.of_half.as_chunks::<3>().0[parent]);
             let [ab, bc, ca] = edges.map(|edge| vertex_count as u32 + edge);
             [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
         });
-        children.collect::<Vec<_>>().into_flattened()
+        children.into_flattened()
     }
 }
 
@@ -126,8 +125,8 @@ impl Mesh {
         }
         let corners = corners.get_or_insert_with(|| (0..).zip(&rings).map(|(v, r)| self.is_corner(v, r)).collect());
 
-        let moved = rings.par_iter().enumerate().map(|(vertex, ring)| {
-            let point = self.point(vertex as u32);
+        let moved = |vertex: usize| {
+            let (point, ring) = (self.point(vertex as u32), &rings[vertex]);
             if corners.get(vertex) == Some(&true) || ring.sharp_edges > 2 {
                 point
             } else if ring.sharp_edges == 2 {
@@ -137,15 +136,18 @@ impl Mesh {
                 let pull = 5.0 / 8.0 - (3.0 / 8.0 + libm::cos(TAU / valence) / 4.0).powi(2);
                 point.lerp(&(ring.sum / valence), pull)
             }
-        });
-        let inserted = edges.first_half.par_iter().map(|&half_edge| {
+        };
+        let inserted = |half_edge: u32| {
             let [a, b] = ends(&self.triangles, half_edge).map(|v| self.point(v));
             smooth_twin(half_edge).map_or((a + b) / 2.0, |other| {
                 let [c, d] = [half_edge, other].map(|half| self.point(apex(&self.triangles, half)));
                 (a + b) * (3.0 / 8.0) + (c + d) / 8.0
             })
+        };
+        let positions = tabulated(rings.len() + edges.first_half.len(), |vertex| {
+            let edge = vertex.checked_sub(rings.len());
+            edge.map_or_else(|| moved(vertex), |edge| inserted(edges.first_half[edge])).cast()
         });
-        let positions = moved.chain(inserted).with_min_len(BLOCK).map(|point| point.cast()).collect();
         let triangles = edges.split(&self.triangles, self.positions.len());
         let labels = self.labels.inherited((0..triangles.len()).map(|child| child / 4));
         let known_adjacency = self.split_adjacency(&adjacency).map(Arc::new);
@@ -172,7 +174,7 @@ impl Mesh {
             }
             twins
         };
-        adjacency.is_manifold().then(|| Adjacency::of_twins(self.triangles.len(), children))
+        adjacency.is_manifold().then(|| adjacency.with_twins(self.triangles.len(), children))
     }
 
     fn is_corner(&self, vertex: u32, ring: &Ring) -> bool {

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 /// The geometry of a surface around one point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
 pub(crate) struct LocalShape {
     pub normal: Vector3<f32>,
     /// The direction of the principal curvature of greater magnitude.

@@ -3,11 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::indexed::Mesh;
 use super::indices::{NONE, renumber};
-use crate::parallel::{BLOCK, shared};
+use crate::parallel::{shared, tabulated};
 
 impl Mesh {
     /// Merges the vertices whose positions are equal. The first of each set stays, and no triangle is dropped.
@@ -84,9 +83,6 @@ pub(crate) fn first_equal(count: usize, key_of: impl Fn(usize) -> Option<[u64; 3
             }
         }
     };
-    let mut firsts: Vec<u32> = (0..count).into_par_iter().with_min_len(BLOCK).map(insert).collect();
-    firsts.par_iter_mut().enumerate().with_min_len(BLOCK).for_each(|(item, slot)| {
-        *slot = table.get(*slot as usize).map_or(item as u32, |holder| holder.load(Relaxed));
-    });
-    firsts
+    let slots = tabulated(count, insert);
+    tabulated(count, |item| table.get(slots[item] as usize).map_or(item as u32, |holder| holder.load(Relaxed)))
 }

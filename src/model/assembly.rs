@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use nalgebra::{Vector3, Vector4};
-use rayon::prelude::*;
 
 use super::arrangement::arrange;
 use super::instances::{self, Body, Stand};
@@ -11,7 +10,8 @@ use super::parts::PieceChoices;
 use super::pieces::{self, Claim, MOST_TRIANGLES};
 use super::prepare::{Piece, Prepared, denoises, prepare};
 use super::{Choices, footprint};
-use crate::mesh::{Mesh, Placement, Repairs, Similarity, box_around};
+use crate::mesh::{Mesh, Placement, Repairs, Similarity, box_of_boxes};
+use crate::parallel::Jobs;
 use crate::settings::Preparation;
 use crate::surface::{Placed, Surface};
 use crate::{Error, MeshError, Result};
@@ -51,8 +51,7 @@ pub(super) fn assemble(mut mesh: Mesh, preparation: &Preparation, progress: &dyn
     }
 
     let area = bodies.iter().map(|body| body.mesh.area() * body.sum(|stand| stand.transform.scale.powi(2))).sum();
-    let bounds =
-        box_around(bodies.par_iter().flat_map(|body| body.placed(&body.mesh.positions)).map(|placed| placed.1));
+    let bounds = box_of_boxes(bodies.iter().flat_map_jobs(Body::boxes));
     if let [Body { mesh, stands }] = &bodies[..]
         && stands.len() == 1
     {
@@ -63,7 +62,7 @@ pub(super) fn assemble(mut mesh: Mesh, preparation: &Preparation, progress: &dyn
     if is_divisible && !preparation.as_is {
         let mut known = vec![None; bodies.len()];
         known[0] = components;
-        bodies = bodies.into_par_iter().zip(known).flat_map_iter(|(body, known)| divide(body, named, known)).collect();
+        bodies = bodies.into_iter().zip(known).flat_map_jobs(|(body, known)| divide(body, named, known));
     }
 
     let one_sided = repairs.is_some_and(|repairs| !repairs.orientable);
@@ -98,7 +97,7 @@ fn mend(
         let components = repairs.components * stands.len();
         Some((Body { mesh, stands }, Repairs { components, ..repairs }))
     };
-    let (bodies, repairs): (Vec<_>, Vec<_>) = bodies.into_par_iter().filter_map(repair).unzip();
+    let (bodies, repairs): (Vec<_>, Vec<_>) = bodies.into_iter().map_jobs(repair).into_iter().flatten().unzip();
     Ok((bodies, Some(repairs.into_iter().reduce(Repairs::and).ok_or(Error::Mesh(MeshError::NoArea))?)))
 }
 
@@ -132,14 +131,14 @@ pub(super) fn prepare_apart(
             detail: body.mesh.bent_edges() * body.stands.len() as f64,
         }
     };
-    let claims: Vec<_> = bodies.par_iter().map(claim).collect();
+    let claims = bodies.iter().map_jobs(claim);
     let prepare = |(Body { mesh, stands }, share): (Body, f64)| {
         let (shows_back, most_triangles) =
             (mesh.may_show_its_back(), (share * MOST_TRIANGLES as f64) as usize / stands.len());
         let piece = Piece { mesh, shows_back, one_sided: one_sided && shows_back, most_triangles };
         Ok((prepare(piece, preparation, &|_| {})?, stands))
     };
-    let prepared: Vec<_> = bodies.into_par_iter().zip(pieces::shares(&claims)).with_max_len(1).map(prepare).collect();
+    let prepared = bodies.into_iter().zip(pieces::shares(&claims)).map_jobs(prepare);
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
 
     let main = claims.iter().zip(&prepared).max_by(|a, b| a.0.detail.total_cmp(&b.0.detail));

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use nalgebra::{Matrix3, Vector3};
-use rayon::prelude::*;
 
-use crate::mesh::{Instance, Mesh, NONE, Similarity, first_equal};
+use crate::mesh::{Instance, Mesh, NONE, Similarity, box_around, first_equal};
+use crate::parallel::Jobs;
 
 /// Instances that are stretched alike, to this share of their size, differ only by a similarity.
 const SAME_STRETCH: f64 = 1e-5;
@@ -39,12 +39,15 @@ impl Body {
         self.stands.iter().map(value).sum()
     }
 
-    /// Some points of its model space at each of its stands, in the file's coordinates.
-    pub fn placed<'a>(&'a self, points: &'a [Vector3<f32>]) -> impl ParallelIterator<Item = (Stand, Vector3<f64>)> {
-        self.stands.par_iter().flat_map(move |&stand| {
-            let to_file = stand.transform.after(&self.mesh.placement.into());
-            points.par_iter().with_min_len(1 << 14).map(move |point| (stand, to_file.of(point.cast())))
-        })
+    /// From its model space to the file's coordinates, at one of its stands.
+    fn placed_at(&self, stand: &Stand) -> Similarity {
+        stand.transform.after(&self.mesh.placement.into())
+    }
+
+    /// The box around it at each of its stands, in the file's coordinates.
+    pub fn boxes(&self) -> Vec<[Vector3<f64>; 2]> {
+        let placings = self.stands.iter().map(|stand| self.placed_at(stand));
+        placings.map_jobs(|to_file| box_around(&self.mesh.positions, |point| to_file.of(point.cast())))
     }
 }
 
@@ -95,7 +98,7 @@ pub(super) fn separate(mesh: Mesh) -> Vec<Body> {
         let stands: Vec<_> = members.iter().map(|member| member.as_copy_of(original)).collect::<Option<_>>()?;
         (stands.len() > 1).then(|| Body { mesh: mesh.of_runs([original.triangles.clone()]), stands })
     };
-    let mut classes: Vec<_> = classes.into_par_iter().map(|(_, members)| (body(&members), members)).collect();
+    let mut classes = classes.into_values().map_jobs(|members| (body(&members), members));
     let rest = |classes: &[(Option<Body>, Vec<Member>)]| {
         let members = classes.iter().filter(|class| class.0.is_none()).flat_map(|class| &class.1);
         let mut runs: Vec<_> = members.map(|member| member.triangles.clone()).collect();
@@ -117,10 +120,12 @@ fn seams<'a>(whole: &Mesh, bodies: impl Iterator<Item = &'a Body>, rest: Option<
     let cell = |point: Vector3<f64>| <[i32; 3]>::from(point.map(|coordinate| (coordinate / SEAM).round() as i32));
     let mut points = Vec::new();
     for body in bodies {
-        let in_cell = |(stand, point): (Stand, Vector3<f64>)| {
-            (stand.part.unwrap_or(NONE), cell(whole.placement.to_model(point.into())))
-        };
-        points.par_extend(body.placed(&body.mesh.clone().welded().rim_points()).map(in_cell));
+        let rim = body.mesh.clone().welded().rim_points();
+        points.extend(body.stands.iter().flat_map_jobs(|stand| {
+            let to_file = body.placed_at(stand);
+            let in_cell = |point: &Vector3<f32>| cell(whole.placement.to_model(to_file.of(point.cast()).into()));
+            rim.iter().map(|point| (stand.part.unwrap_or(NONE), in_cell(point))).collect()
+        }));
     }
     if let Some(rest) = rest.filter(|_| !points.is_empty()) {
         points.extend(rest.positions.iter().map(|point| (NONE, cell(point.cast()))));

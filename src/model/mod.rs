@@ -16,7 +16,6 @@ mod tuning;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::lines::ExtractorPool;
@@ -169,8 +168,8 @@ impl Model {
         let Assembly { whole, pieces, repairs, area, bounds } = assembly;
         let Prepared { surface, chosen, vertices, triangles } = whole;
         let surface = if preparation.align { surface.aligned() } else { surface };
-        let in_file = surface.positions().par_iter().map(|&point| surface.placement().to_file(point));
-        let bounds = if preparation.align { box_around(in_file) } else { bounds };
+        let in_file = |&point: &_| surface.placement().to_file(point);
+        let bounds = if preparation.align { box_around(surface.positions(), in_file) } else { bounds };
         let surface = Arc::new(parts::clear_the_view(surface, preparation)?);
         let chosen = Choices { two_sided: surface.two_sided(), ..chosen };
         let (Conventions { up, unit: units, .. }, [min, max]) = (surface.conventions, bounds.map(Into::into));

@@ -6,10 +6,9 @@
 use std::collections::BTreeMap;
 
 use nalgebra::{Vector3, Vector4};
-use rayon::prelude::*;
 
 use crate::mesh::{Aabb, Mesh, Sets};
-use crate::parallel::BLOCK;
+use crate::parallel::{BLOCK, Jobs};
 
 /// Automatic refinement makes no more triangles than this, of all the pieces of a subject together.
 pub(super) const MOST_TRIANGLES: usize = 600_000;
@@ -56,7 +55,7 @@ impl Extent {
             runs
         };
         let mut extents = vec![empty; count];
-        let blocks: Vec<_> = mesh.triangles.par_chunks(BLOCK).enumerate().map(of_runs).collect();
+        let blocks = mesh.triangles.chunks(BLOCK).enumerate().map_jobs(of_runs);
         blocks.iter().flatten().for_each(|(group, run)| extents[*group as usize].add(run));
         extents
     }

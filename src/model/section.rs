@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::Model;
 use crate::mesh::box_around;
@@ -18,7 +17,7 @@ impl Model {
         let asked = section.map_or(Ok(Vec::new()), |text| planes::parse(text).ok_or_else(|| refuse(text)))?;
         let (placement, points) = (self.whole.placement(), self.whole.positions());
         let in_model_space = |&Plane { normal, offset }: &Plane| {
-            let middle = || box_around(points.par_iter().map(|point| point.cast())).iter().sum::<Vector3<f64>>() / 2.0;
+            let middle = || box_around(points, |point| point.cast()).iter().sum::<Vector3<f64>>() / 2.0;
             let given = offset.map(|offset| (offset - normal.dot(&placement.centre)) / placement.radius);
             CuttingPlane { normal, offset: given.unwrap_or_else(|| normal.dot(&middle())) }
         };
@@ -64,8 +63,8 @@ impl Model {
     pub fn section_moved(&self, distance: f64) -> Option<String> {
         let (mut planes, placement) = (self.planes.clone(), self.whole.placement());
         let first = planes.first_mut()?;
-        let heights = self.whole.positions().par_iter().map(|point| Vector3::repeat(first.normal.dot(&point.cast())));
-        let [low, high] = box_around(heights).map(|corner| corner.x);
+        let height = |point: &Vector3<f32>| Vector3::repeat(first.normal.dot(&point.cast()));
+        let [low, high] = box_around(self.whole.positions(), height).map(|corner| corner.x);
         first.offset = (first.offset + distance).max(low + 0.002 * (high - low)).min(high);
         // Four digits of the model's size are finer than a pixel.
         let steps = libm::exp10(libm::log10(5000.0 / placement.radius).ceil());

@@ -1,11 +1,10 @@
 //! A drawing as pixels, painted a band of rows at a time.
 
-use rayon::prelude::*;
-
 use super::coverage::{Coverage, Edge, Steps};
 use crate::drawing::stroke::{Nib, Point, Stroke};
 use crate::drawing::tones::ToneBands;
 use crate::drawing::{Drawing, FamilyStrokes, StrokeOptions};
+use crate::parallel::Jobs;
 use crate::picture::{Picture, Pixel, byte, opaque, unpremultiply};
 use crate::settings::{Method, Paint};
 use crate::shot::Shot;
@@ -43,8 +42,8 @@ fn paint(drawing: &Drawing, pixels: &mut [Pixel]) {
                 .map(|layers: Vec<_>| steps_by_paint(&layers, height, band_rows))
         },
     );
-    let bands = pixels.par_chunks_mut(width as usize * band_rows).enumerate();
-    bands.for_each_init(<(Coverage, ToneBands)>::default, |(coverage, tone_bands), (band, pixels)| {
+    let bands = pixels.chunks_mut(width as usize * band_rows).enumerate();
+    bands.run_jobs_with(|(coverage, tone_bands): &mut (Coverage, ToneBands), (band, pixels)| {
         let rows = (band * band_rows) as u32..(band * band_rows + pixels.len() / width as usize) as u32;
         let mut ink = |paints: &[(Paint, Steps)], pixels: &mut [Pixel]| {
             for (paint, steps) in paints.iter().filter(|(_, steps)| !steps.in_band(band).is_empty()) {

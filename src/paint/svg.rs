@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use super::coats::coats;
 use crate::drawing::curves::Curve;
 use crate::drawing::lettering::{FONT_FAMILY, printable};
 use crate::drawing::page::{Layer, Marks, Page};
 use crate::drawing::stroke::{Nib, Place, Stroke};
+use crate::parallel::Jobs;
 use crate::settings::{Paint, Rgb};
 
 impl Page {
@@ -121,7 +120,7 @@ fn write_strokes(
             let mut text = Vec::new();
             paths.chunks(1).try_for_each(|path| write_path(&mut text, "", path, tolerance, round)).map(|()| text)
         };
-        for text in coat.paths.par_chunks(64).map(text).collect::<Vec<_>>() {
+        for text in coat.paths.chunks(64).map_jobs(text) {
             out.write_all(&text?)?;
         }
         if !is_plain {

@@ -2,11 +2,11 @@
 //! "Hierarchical Poisson Disk Sampling Distributions", 1992).
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::neighbours::Neighbours;
 use super::scatter::{Extent, scatter};
 use super::site::Site;
+use crate::parallel::Jobs;
 use crate::surface::Surface;
 
 /// Darts for each dot.
@@ -60,7 +60,9 @@ impl Dots {
             sites.iter().for_each(|(site, _)| placed.push(site.position));
             let is_due = |dart: &&mut Dart| dart.turn < thrown && dart.clearance >= radius * radius;
             // Most darts hit a dot of an earlier round, which needs no order.
-            darts.par_iter_mut().with_min_len(4096).filter(is_due).for_each(|dart| _ = dart.hits(&placed, &sites));
+            darts
+                .chunks_mut(4096)
+                .run_jobs(|job| job.iter_mut().filter(is_due).for_each(|dart| _ = dart.hits(&placed, &sites)));
             for dart in darts.iter_mut().filter(is_due) {
                 if !dart.hits(&placed, &sites) {
                     dart.clearance = 0.0;

@@ -5,12 +5,12 @@
 //! it runs around a limb, and rises and falls over small features without being turned by them.
 
 use nalgebra::{Matrix3, Vector3};
-use rayon::prelude::*;
 
 use super::graph::Graph;
 use super::regions::{FlatFace, Regions};
 use super::revolution::Revolutions;
 use super::site::Site;
+use crate::parallel::unzipped;
 use crate::surface::{Surface, at_corners, greater_eigenpair};
 
 // These were chosen by eye, on busts, animals, pots and machined parts.
@@ -65,7 +65,7 @@ impl Field {
             let tilted = |axis: Vector3<f32>| axis + normal * (TILT * (1.0 - turned) * axis.dot(&up));
             layers(Eigen::in_plane(&tensor, normal).direction, normal).map(tilted).into()
         };
-        let (first, second) = (0..surface.positions().len()).into_par_iter().map(at_vertex).unzip();
+        let (first, second) = unzipped(surface.positions().len(), at_vertex);
         let rulings = regions.faces.iter().map(|face| {
             let FlatFace { normal, edge } = (*face)?;
             let level = up.cross(&normal).try_normalize(0.1).unwrap_or_else(|| up.yzx().cross(&normal));

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::regions::Regions;
 use crate::mesh::{NONE, Sets};
+use crate::parallel::mapped;
 use crate::surface::Surface;
 
 /// The side of the cubes that gather vertices into nodes.
@@ -28,7 +29,7 @@ impl Graph {
     pub fn new(surface: &Surface, regions: &Regions) -> Self {
         let positions = surface.positions();
         // The offset keeps planes of symmetry, where vertices often lie, off the cells' walls.
-        let cells: Vec<_> = positions.par_iter().map(|point| point.map(|x| (x / CELL + 64.37) as u8)).collect();
+        let cells = mapped(positions, |point| point.map(|x| (x / CELL + 64.37) as u8));
         let (sets, mut vertex_areas) = (Sets::new(positions.len()), vec![1e-20; positions.len()]);
         let (mut between, mut vertex_regions) = (Vec::new(), vec![NONE; positions.len()]);
         for (index, &triangle) in (0..).zip(surface.triangles()).filter(|(index, _)| regions.face_of(*index).is_none())

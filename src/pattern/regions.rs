@@ -1,9 +1,9 @@
 //! The parts of a surface that are hatched apart: each flat face, and each curved piece between creases and flat faces.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use crate::mesh::{NONE, Sets};
+use crate::parallel::{mapped, tabulated};
 use crate::surface::{Edges, Surface, at_corners};
 
 /// The most curvature that a flat face has.
@@ -34,14 +34,14 @@ impl Regions {
             triangle.iter().all(|&vertex| surface.curvatures()[vertex as usize].k1.abs() < FLAT)
                 && normals().iter().all(|normal| (normal - normals()[0]).norm() < FLAT)
         };
-        let flat: Vec<_> = triangles.par_iter().map(is_flat).collect();
+        let flat = mapped(triangles, is_flat);
         // A crease splits its vertices.
         let continues = |half_edge: u32, twin: u32| {
             let [from, to] = Edges::ends(triangles, half_edge);
             Edges::ends(triangles, twin) == [to, from] && flat[half_edge as usize / 3] == flat[twin as usize / 3]
         };
         let twin = |half_edge| adjacency.twin(half_edge).filter(|&twin| continues(half_edge, twin)).unwrap_or(NONE);
-        let twins: Vec<_> = (0..3 * triangles.len() as u32).into_par_iter().map(twin).collect();
+        let twins = tabulated(3 * triangles.len(), |half_edge| twin(half_edge as u32));
         let sets = Sets::new(triangles.len());
         for (half_edge, &twin) in (0..).zip(&twins).filter(|&(half_edge, &twin)| twin < half_edge) {
             sets.join(half_edge / 3, twin / 3);

@@ -4,12 +4,12 @@
 //! engraver's do, and leave no step in the tone.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::regions::Regions;
 use super::site::Site;
 use super::streamlines::{End, STEP, Sample, Streamline, Streamlines};
 use crate::mesh::NONE;
+use crate::parallel::{Jobs, gathered};
 use crate::surface::Surface;
 
 /// Hatching can be thinned to every second curve so many times.
@@ -100,7 +100,7 @@ pub(super) fn even_out(surface: &Surface, regions: &Regions, found: &Streamlines
         hatch.extend(is_closed.then_some(hatch[0]));
         hatch
     };
-    found.lines.par_iter().map(hatch).collect()
+    found.lines.iter().map_jobs(hatch)
 }
 
 fn presences(line: &Streamline) -> impl Iterator<Item = f32> {
@@ -139,7 +139,7 @@ fn find_beside(Streamlines { samples, places, .. }: &Streamlines, spacing: f32) 
         });
         best
     };
-    samples.par_iter().map(|sample| [nearest(sample, -1.0), nearest(sample, 1.0)]).collect()
+    gathered(samples.len(), 1024, |index| [[-1.0, 1.0].map(|side| nearest(&samples[index], side))])
 }
 
 /// Raises each stretch of curve to the next level unless one that is near has been raised already. That may be an

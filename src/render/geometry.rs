@@ -2,13 +2,12 @@
 
 use std::cell::OnceCell;
 
-use rayon::prelude::*;
-
 use super::canvas::made_once;
 use super::shaders::location;
 use crate::Result;
 use crate::gl::{Buffer, Gpu, Primitive, VertexArray};
 use crate::mesh::Adjacency;
+use crate::parallel::tabulated;
 use crate::surface::{Curvature, Edges, MESHLET_TRIANGLES, Surface};
 
 /// How much of the surface a shader reads. Each level includes those before it.
@@ -134,10 +133,7 @@ impl Geometry {
                 Elements::Occluders => (Buffer::of(gpu, surface.occluders())?, surface.occluders().len()),
                 Elements::Folds => {
                     let (triangles, adjacency) = (surface.triangles(), surface.adjacency());
-                    let all: Vec<_> = (0..triangles.len())
-                        .into_par_iter()
-                        .map(|index| with_neighbours(triangles, adjacency, index))
-                        .collect();
+                    let all = tabulated(triangles.len(), |index| with_neighbours(triangles, adjacency, index));
                     (Buffer::of(gpu, &all)?, all.len())
                 }
                 Elements::Creases => lines(&surface.edges().creases)?,

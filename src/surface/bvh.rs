@@ -8,9 +8,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, mask32x16};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use crate::mesh::Aabb;
+use crate::parallel::Jobs;
 use crate::simd::{Vectors, lane_numbers};
 
 /// The children of a node, and the most triangles in a leaf.
@@ -115,7 +115,7 @@ impl Bvh {
     pub fn new(positions: &[Vector3<f32>], triangles: &[[u32; 3]]) -> Self {
         let job =
             |(job, triangles)| dispatch!(Level::new(), simd => leaves(simd, positions, triangles, job * JOB_TRIANGLES));
-        let leaves: Vec<_> = triangles.par_chunks(JOB_TRIANGLES).enumerate().map(job).collect();
+        let leaves = triangles.chunks(JOB_TRIANGLES).enumerate().map_jobs(job);
         let centres = (0..).zip(&leaves).flat_map(|(job, leaves): (u32, _)| {
             (job * JOB_TRIANGLES as u32..).zip(leaves).map(|(leaf, (bounds, _))| (bounds.centre(), leaf))
         });
@@ -236,12 +236,12 @@ fn build(
         let share = node_count(capacity);
         // A last child that is a single leaf has no node.
         let single = (centres.len() % capacity == 1).then(|| leaf(&centres[centres.len() - 1]));
-        let groups = centres.par_chunks_mut(capacity).zip(below.par_chunks_mut(share)).enumerate();
+        let groups = centres.chunks_mut(capacity).zip(below.chunks_mut(share)).enumerate();
         let subtree = |(index, (centres, nodes)): (usize, (&mut [_], &mut [_]))| {
             let first = first + 1 + index * share;
             (build(leaves, centres, nodes, first), Child { first: first as u32, count: 0 })
         };
-        groups.map(subtree).chain(single).collect()
+        groups.map_jobs(subtree).into_iter().chain(single).collect()
     };
     *own = Node::of(&children);
     dispatch!(Level::new(), simd => own.bounds(simd, &children))

@@ -8,12 +8,11 @@ use std::f32::consts::PI;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::Rings;
 use super::rings::Chain;
 use super::vertex_sums::BLOCK_VERTICES;
-use crate::parallel::{RUN, in_runs, zeroed};
+use crate::parallel::{Jobs, RUN, in_runs, zeroed};
 use crate::quantile::quantile;
 use crate::simd::{Padded, gather, vectorised};
 
@@ -59,7 +58,7 @@ impl Diffusion {
     /// `adds` is the variance to add at a vertex, given its mean squared edge. `None` if hardly any is to be added.
     pub fn new(Spacing(mut rates): Spacing, adds: impl Fn(usize, f32) -> f32 + Sync) -> Option<Self> {
         let mut masses = zeroed(rates.len());
-        rates.par_chunks_mut(BLOCK_VERTICES).zip(masses.par_chunks_mut(BLOCK_VERTICES)).enumerate().for_each(
+        rates.chunks_mut(BLOCK_VERTICES).zip(masses.chunks_mut(BLOCK_VERTICES)).enumerate().run_jobs(
             |(block, (rates, masses))| {
                 for ((vertex, [rate, total]), mass) in (block * BLOCK_VERTICES..).zip(rates).zip(masses) {
                     *mass = (*rate * *total).max(1e-12);
@@ -73,28 +72,39 @@ impl Diffusion {
         let longest = quantile(times, SERVED).filter(|&longest| longest >= 0.02)?;
         // A short time needs no second cycle.
         let fewest = if longest > cycle_time(1) { CYCLES } else { 1 };
-        let most = (MOST_WORK / MOST_STEPS / rates.len().max(20_000)).max(CYCLES);
-        let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, most);
+
+        let cycles = ((longest / cycle_time(MOST_STEPS)).ceil() as usize).clamp(fewest, most_cycles(rates.len()));
         let count = (1..MOST_STEPS).find(|&count| cycle_time(count) * cycles as f32 >= longest).unwrap_or(MOST_STEPS);
         let step = |j: usize| 0.5 / libm::cosf(PI * (2 * j + 1) as f32 / (4 * count + 2) as f32).powi(2);
         // A long step magnifies rounding errors, and a short one after it damps them.
         let alternating = |j: usize| if j.is_multiple_of(2) { count - 1 - j / 2 } else { j / 2 };
-        rates.par_iter_mut().with_min_len(BLOCK_VERTICES).for_each(|[rate, total]| {
-            *rate = (*rate / (cycle_time(count) * cycles as f32)).min(1.0) / total.max(f32::MIN_POSITIVE);
+        rates.chunks_mut(BLOCK_VERTICES).run_jobs(|block| {
+            for [rate, total] in block {
+                *rate = (*rate / (cycle_time(count) * cycles as f32)).min(1.0) / total.max(f32::MIN_POSITIVE);
+            }
         });
         Some(Self { rates, masses, steps: (0..cycles).flat_map(|_| (0..count).map(alternating).map(step)).collect() })
+    }
+
+    /// The most variance that it adds on a mesh of so many vertices, where edges are this long.
+    pub fn most_variance(vertices: usize, edge: f32) -> f32 {
+        most_cycles(vertices) as f32 * cycle_time(MOST_STEPS) * 0.5 * edge * edge
     }
 
     pub fn run<const N: usize>(&self, rings: &Rings, mut fields: Vec<[f32; N]>) -> Vec<[f32; N]> {
         let mut next = zeroed(fields.len());
         for &step in &self.steps {
-            next.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each(|(block, next)| {
+            next.chunks_mut(BLOCK_VERTICES).enumerate().run_jobs(|(block, next)| {
                 vectorised!(advance(rings, &fields, &self.rates, step, block * BLOCK_VERTICES, next));
             });
             std::mem::swap(&mut fields, &mut next);
         }
         fields
     }
+}
+
+fn most_cycles(vertices: usize) -> usize {
+    (MOST_WORK / MOST_STEPS / vertices.max(20_000)).max(CYCLES)
 }
 
 /// The time that one cycle of so many steps covers.

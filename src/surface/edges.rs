@@ -1,10 +1,8 @@
 //! The edges that are lines in every view. Half-edge 3t + k runs from corner k of triangle t to the next.
 
-use rayon::prelude::*;
-
-use super::{MESHLET_TRIANGLES, Surface};
+use super::{Surface, meshlets};
 use crate::mesh::EdgeTable;
-use crate::parallel::BLOCK;
+use crate::parallel::{BLOCK, gathered};
 
 pub(crate) struct Edges {
     /// The half-edges with no triangle across them.
@@ -29,12 +27,12 @@ impl Edges {
         let (rims, count) = (adjacency.rims().collect(), 3 * triangles.len());
         let names = |half_edge| Self::ends(triangles, half_edge).map(|vertex| surface.mesh_vertices[vertex as usize]);
         let flips = |&half_edge: &u32| adjacency.twin(half_edge).is_some_and(|other| names(other) == names(half_edge));
-        let searched = if surface.two_sided() { count as u32 } else { 0 };
-        let seams = (0..searched).into_par_iter().with_min_len(BLOCK).filter(flips).collect();
+        let searched = if surface.two_sided() && adjacency.may_clash() { count } else { 0 };
+        let seams = gathered(searched, BLOCK, |half_edge| Some(half_edge as u32).filter(flips));
         let rings = surface.rings();
         let is_cut =
             |meshlet: &[[u32; 3]]| !rings.all_closed() && meshlet.as_flattened().iter().any(|&v| !rings.is_closed(v));
-        Self { rims, creases, seams, meshlets_at_cuts: triangles.par_chunks(MESHLET_TRIANGLES).map(is_cut).collect() }
+        Self { rims, creases, seams, meshlets_at_cuts: meshlets::each(triangles, is_cut) }
     }
 
     #[inline]

@@ -8,12 +8,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::bvh::{Bvh, Child, Contents, OrientedBox};
 use super::sheets::{Sheets, Summary};
 use super::{COINCIDENT, Surface, at_corners};
 use crate::mesh::Sets;
+use crate::parallel::Jobs;
 use crate::simd::{Vectors, lane_numbers, lanes_of};
 
 /// The sines of the least angle at which flat faces cross, and of the least that is asked of the coarsest curved ones.
@@ -45,11 +45,8 @@ pub(super) fn find(surface: &Surface) -> Vec<Intersection> {
         || Sets::of_vertices(surface.positions.len(), surface.triangles()),
     );
     let search = Search { surface, bvh, sheets: Sheets::new(surface, bvh, &of_vertex) };
-    let nodes = (0..bvh.nodes.len()).into_par_iter().with_max_len(4);
-    nodes
-        .filter(|&node| search.sheets.of_node(node, &bvh.nodes[node]).is_some_and(|summary| summary.may_cross()))
-        .flat_map_iter(|node| search.among_children(node))
-        .collect()
+    let nodes = (0..bvh.nodes.len()).filter(|&node| search.sheets.may_cross_within(node));
+    nodes.flat_map_jobs(|node| search.among_children(node))
 }
 
 type Bounded<'a> = (OrientedBox, Child, &'a Summary);

@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use nalgebra::Matrix3;
-use rayon::prelude::*;
 
 use super::vertex_sums::VertexSums;
 use super::{Curvature, Surface, SurfaceOptions, median_edge};
 use crate::mesh::{Adjacency, Label, Labels, Placement, Similarity, Solid, reversed};
+use crate::parallel::Jobs;
 
 /// A surface, and one place where it stands.
 pub(crate) struct Placed<'a> {
@@ -152,7 +152,7 @@ fn gather<T: bytemuck::Zeroable + Send>(
     let mut all = bytemuck::zeroed_vec(pieces.iter().map(|(piece, _)| length(piece.surface)).sum());
     let mut rest = all.as_mut_slice();
     let stretches: Vec<_> = pieces.iter().flat_map(|(piece, _)| rest.split_off_mut(..length(piece.surface))).collect();
-    stretches.into_par_iter().zip(pieces).for_each(|(stretch, &(piece, start))| write(piece, start, stretch));
+    stretches.into_iter().zip(pieces).run_jobs(|(stretch, &(piece, start))| write(piece, start, stretch));
     all
 }
 

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::{Edges, Surface, SurfaceOptions};
 use crate::mesh::{Across, Adjacency, Mesh};
+use crate::parallel::{BLOCK, Jobs};
 
 /// Runs of this many triangles are simplified apart, in parallel and within the cache. The Z curve keeps each compact.
 const RUN: usize = 1 << 16;
@@ -37,7 +38,7 @@ impl Surface {
             let (finer, error) = levels.last().map_or((self, 0.0), |last| (&last.surface, last.error));
             let share = fewest as f64 * RATIO.powi(step) / finer.triangles().len() as f64;
             let run = if finer.triangles().len() < WHOLE { WHOLE } else { RUN };
-            let runs: Vec<_> = finer.triangles().par_chunks(run).map(|run| simplify(finer, run, share)).collect();
+            let runs = finer.triangles().chunks(run).map_jobs(|run| simplify(finer, run, share));
             let error = error + runs.iter().map(|run| run.1).fold(0.0, f32::max);
             let triangles: Vec<_> = runs.into_iter().flat_map(|run| run.0).collect();
             if triangles.is_empty() {
@@ -121,7 +122,8 @@ pub(super) fn renumber(indices: &mut [u32]) -> Vec<u32> {
     let mut distinct = indices.to_vec();
     distinct.par_sort_unstable();
     distinct.dedup();
-    indices.par_iter_mut().for_each(|index| *index = distinct.partition_point(|other| other < index) as u32);
+    let number = |index: &mut u32| *index = distinct.partition_point(|other| other < index) as u32;
+    indices.chunks_mut(BLOCK).run_jobs(|block| block.iter_mut().for_each(number));
     distinct
 }
 

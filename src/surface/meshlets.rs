@@ -1,16 +1,17 @@
 //! Runs of triangles, each bounded by a sphere and a cone of normals, so that a view can pass over them whole.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::Surface;
+use crate::parallel::tabulated;
 use crate::simd::Vectors;
 
 pub(crate) const MESHLET_TRIANGLES: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Meshlet {
     pub centre: Vector3<f32>,
     pub radius: f32,
@@ -31,8 +32,18 @@ impl Meshlet {
 }
 
 pub(super) fn bound(surface: &Surface) -> Vec<Meshlet> {
-    let meshlets = surface.triangles().par_chunks(MESHLET_TRIANGLES);
-    meshlets.map(|triangles| dispatch!(Level::new(), simd => meshlet(simd, surface, triangles))).collect()
+    each(surface.triangles(), |triangles| dispatch!(Level::new(), simd => meshlet(simd, surface, triangles)))
+}
+
+/// The `value` of each meshlet's triangles.
+pub(super) fn each<T: Zeroable + Copy + Send>(
+    triangles: &[[u32; 3]],
+    value: impl Fn(&[[u32; 3]]) -> T + Sync,
+) -> Vec<T> {
+    let start = |meshlet: usize| triangles.len().min(meshlet * MESHLET_TRIANGLES);
+    tabulated(triangles.len().div_ceil(MESHLET_TRIANGLES), |meshlet| {
+        value(&triangles[start(meshlet)..start(meshlet + 1)])
+    })
 }
 
 #[inline(always)]

@@ -5,12 +5,12 @@
 //! that faces inward: a whole shell, or what comes out through a cap, as the spike in a lemon squeezer does.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::tensor::any_tangent;
 use super::{Edges, Surface};
 use crate::camera::Viewpoint;
 use crate::mesh::{Aabb, Across, Sets};
+use crate::parallel::{gathered, mapped};
 
 /// An opening of this radius is in line with most of the model.
 const WIDE: f32 = 0.8;
@@ -41,7 +41,7 @@ pub(super) fn find(surface: &Surface) -> Option<Vec<Aabb>> {
         let around = Aabb::around(surface.corners(triangle));
         passable.iter().position(|opening| opening.gap(&around) <= 0.0).map(|place| place as u8)
     };
-    let crossed: Vec<_> = surface.triangles().par_iter().with_min_len(4096).map(crossed).collect();
+    let crossed = gathered(surface.triangles().len(), 4096, |index| [crossed(&surface.triangles()[index])]);
     let mut clear = Vec::with_capacity(crossed.len());
     for (&triangle, crossed) in surface.triangles().iter().zip(crossed) {
         match crossed {
@@ -109,7 +109,7 @@ impl Surface {
             let (columns, range) = grid.cells(meshlet.centre, meshlet.radius);
             rows[range].iter().all(|row| row & columns == 0)
         };
-        self.meshlets().par_iter().with_min_len(1024).map(is_clear).collect()
+        mapped(self.meshlets(), is_clear)
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn along_z_curve(mesh: &Mesh, whole: &Mesh) -> Ordered {
     let adjacency = adjacency.filter(|adjacency| adjacency.is_manifold()).map(|adjacency| {
         let places = inverse(&order);
         let moved = |old: u32| adjacency.twin(old).map(|twin| 3 * places[twin as usize / 3] + twin % 3);
-        Adjacency::of_twins(drawn, |triangle| {
+        adjacency.with_twins(drawn, |triangle| {
             let first = 3 * order[triangle as usize];
             [moved(first), moved(first + 1), moved(first + 2)]
         })

@@ -5,10 +5,10 @@
 //! stays exactly round, with no ripple at an irregular vertex.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::{PIXEL, Surface, SurfaceOptions, at_corners};
 use crate::mesh::{EdgeTable, Mesh};
+use crate::parallel::{Jobs, gathered};
 
 /// An edge is split if it is longer than the first, and its curve strays from it by more than the second.
 const COARSE: [f32; 2] = [4.0 * PIXEL, 0.12 * PIXEL];
@@ -41,8 +41,9 @@ impl Surface {
     pub(crate) fn refined(self, most_triangles: usize) -> (Self, Vec<f32>) {
         let (few, limits) = if self.median_edge < COARSE[0] { GROSSLY_COARSE } else { VERY_COARSE };
         let is_coarse = |&&t: &&[u32; 3]| needs_split(self.corners(t), at_corners(&self.normals, t), limits);
-        let sample = self.triangles().par_iter().step_by((self.drawn / 16_384) | 1).with_min_len(1024);
-        if self.drawn > most_triangles || sample.clone().filter(is_coarse).count() as f32 <= few * sample.len() as f32 {
+        let sample: Vec<_> = self.triangles().iter().copied().step_by((self.drawn / 16_384) | 1).collect();
+        let coarse = || sample.chunks(1024).map_jobs(|job| job.iter().filter(is_coarse).count()).iter().sum::<usize>();
+        if self.drawn > most_triangles || coarse() as f32 <= few * sample.len() as f32 {
             return (self, Vec::new());
         }
         let mut refinement = Refinement::new(&self);
@@ -120,13 +121,14 @@ impl Refinement {
     /// Splits the edges that need it. False if there are none, or too many.
     fn split(&mut self, pass: i32, most_triangles: usize) -> bool {
         let Mesh { positions, triangles, creases, .. } = &mut self.mesh;
-        let wanted = |(&triangle, &normals): (&[u32; 3], &[Vector3<f32>; 3])| {
+        let wanted = |index: usize| {
+            let (triangle, normals) = (triangles[index], self.normals[index]);
             let corners = at_corners(positions, triangle);
             // All three edges are split, which keeps the triangles' shapes where the lines are.
             let count = if needs_split(corners, normals, COARSE) { 3 } else { 0 };
             (0..count).map(move |k| [triangle[k], triangle[(k + 1) % 3]])
         };
-        let table = EdgeTable::new(&triangles.par_iter().zip(&self.normals).flat_map_iter(wanted).collect::<Vec<_>>());
+        let table = EdgeTable::new(&gathered(triangles.len(), 1024, wanted));
         let (edges, first) = (table.edges(), positions.len());
         if edges.len() == 0 || triangles.len() + 2 * edges.len() > most_triangles {
             return false;

@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
-use rayon::prelude::*;
 
 use super::vertex_sums::{BLOCK_VERTICES, VertexSums};
 use crate::mesh::NONE;
+use crate::parallel::Jobs;
 
 /// The neighbours in a chain: enough for the closed ring of a vertex with seven triangles.
 const CHAIN: usize = 8;
@@ -32,7 +32,7 @@ impl Rings {
             let count = BLOCK_VERTICES.min(sums.vertex_count - first);
             dispatch!(Level::new(), simd => Block::new(simd, first, count, touching, triangles))
         };
-        let blocks: Vec<_> = sums.blocks.par_iter().enumerate().map(block).collect();
+        let blocks = sums.blocks.iter().enumerate().map_jobs(block);
         Self { all_closed: blocks.iter().all(|block| !block.closed.contains(&false)), blocks }
     }
 
@@ -116,6 +116,7 @@ impl Block {
                 (starts[offset + 1], closed[offset]) = (chains.len() as u32, balance == 0);
             }
         }
+        chains.shrink_to(chains.len() + count / 8);
         Self { starts, chains, closed }
     }
 }

@@ -6,20 +6,23 @@
 
 use std::array::from_fn;
 
-use rayon::prelude::*;
-
 use super::Surface;
 use super::bvh::{Bvh, Child, Contents, Node, WIDTH};
 use crate::mesh::NONE;
+use crate::parallel::mapped;
 
 /// A sheet faces nearly one way where the box around its unit normals has a diagonal under this: within about 50°.
 const CALM: f32 = 0.9;
 
-/// The summary of each child of each node.
-pub(super) struct Sheets(Vec<[Summary; WIDTH]>);
+pub(super) struct Sheets {
+    /// The summary of each child of each node.
+    children: Vec<[Summary; WIDTH]>,
+    /// That of all of a node's children.
+    nodes: Vec<Summary>,
+}
 
 /// What some triangles have in common.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Summary {
     /// Their sheet, or [`NONE`].
     sheet: u32,
@@ -67,25 +70,26 @@ impl Sheets {
         };
         let unknown = Summary { sheet: NONE, normals: [[0.0; 4]; 2], shared: [NONE; 3] };
         let of_leaves = |node: &Node| from_fn(|lane| of_leaf(node.child(lane)).unwrap_or(unknown));
-        let mut sheets = Self(nodes.par_iter().map(of_leaves).collect());
+        let mut sheets = Self { children: mapped(nodes, of_leaves), nodes: vec![unknown; nodes.len()] };
         // A node's children come after it.
         for (index, node) in nodes.iter().enumerate().rev() {
-            for (lane, child) in node.children().enumerate() {
+            let own = &mut sheets.children[index][..node.children().count()];
+            for (summary, child) in own.iter_mut().zip(node.children()) {
                 if let Contents::Node(below) = child.contents() {
-                    sheets.0[index][lane] = sheets.of_node(below, &nodes[below]).unwrap_or(unknown);
+                    *summary = sheets.nodes[below];
                 }
             }
+            sheets.nodes[index] = own.iter().copied().reduce(Summary::with).unwrap_or(unknown);
         }
         sheets
     }
 
-    /// `None` if it is empty.
-    pub fn of_node(&self, index: usize, node: &Node) -> Option<Summary> {
-        self.0[index][..node.children().count()].iter().copied().reduce(Summary::with)
+    pub fn may_cross_within(&self, node: usize) -> bool {
+        self.nodes[node].may_cross()
     }
 
     #[inline(always)]
     pub fn of_child(&self, node: usize, lane: usize) -> &Summary {
-        &self.0[node][lane]
+        &self.children[node][lane]
     }
 }

@@ -4,13 +4,13 @@
 //! The neighbourhood ends at d = 2.5σ and at normals 90° apart.
 
 use nalgebra::{SVector, Vector1, Vector3};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::facet::Facet;
 use super::tensor::TangentFrame;
 use super::vertex_sums::BLOCK_VERTICES;
 use super::{Curvature, Surface};
+use crate::parallel::Jobs;
 
 /// The width σ of each smoothing, in median edge lengths. Zero is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -94,17 +94,19 @@ impl<'a> Neighbourhoods<'a> {
     ) -> Vec<Out> {
         let count = self.areas.len();
         let mut results: Vec<Out> = bytemuck::zeroed_vec(count);
-        let scratch = || (vec![false; count], Vec::new());
-        results.par_chunks_mut(BLOCK_VERTICES).enumerate().for_each_init(scratch, |(seen, queue), (block, results)| {
-            for (vertex, result) in (block * BLOCK_VERTICES..).zip(results) {
-                let (mut sum, mut total) = (SVector::zeros(), 0.0);
-                self.search(vertex, seen, queue, |neighbour, weight| {
-                    sum += value(vertex, neighbour) * weight;
-                    total += weight;
-                });
-                *result = finish(vertex, if total > 0.0 { sum / total } else { value(vertex, vertex) });
-            }
-        });
+        results.chunks_mut(BLOCK_VERTICES).enumerate().run_jobs_with(
+            |(seen, queue): &mut (Vec<_>, _), (block, results)| {
+                seen.resize(count, false);
+                for (vertex, result) in (block * BLOCK_VERTICES..).zip(results) {
+                    let (mut sum, mut total) = (SVector::zeros(), 0.0);
+                    self.search(vertex, seen, queue, |neighbour, weight| {
+                        sum += value(vertex, neighbour) * weight;
+                        total += weight;
+                    });
+                    *result = finish(vertex, if total > 0.0 { sum / total } else { value(vertex, vertex) });
+                }
+            },
+        );
         results
     }
 

@@ -1,11 +1,11 @@
 //! Normals and curvature that a field supplies.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::tensor::{TangentFrame, any_tangent};
 use super::{Curvature, Surface};
 use crate::mesh::{LocalShape, Mesh, Supplied};
+use crate::parallel::tabulated;
 
 impl LocalShape {
     /// `bend` gives the change of the unit normal along a tangent. The derivative of curvature is left at 0.
@@ -46,12 +46,12 @@ impl<'a> Shapes<'a> {
     }
 
     /// A quantity at each vertex. `value` is also given the model's radius.
-    fn each<T: Send>(&self, surface: &Surface, value: impl Fn(&LocalShape, f32) -> T + Sync) -> Vec<T> {
-        let own = |(vertex, &name): (usize, &u32)| {
-            let shape = self.on_own_side.get(vertex).copied().flatten();
+    fn each<T: bytemuck::Pod + Send>(&self, surface: &Surface, value: impl Fn(&LocalShape, f32) -> T + Sync) -> Vec<T> {
+        let own = |vertex: usize| {
+            let (shape, name) = (self.on_own_side.get(vertex).copied().flatten(), surface.mesh_vertices[vertex]);
             value(shape.unwrap_or(&self.supplied.at_vertices[name as usize]), surface.placement.radius as f32)
         };
-        surface.mesh_vertices.par_iter().enumerate().map(own).collect()
+        tabulated(surface.mesh_vertices.len(), own)
     }
 
     pub fn normals(&self, surface: &Surface) -> Vec<Vector3<f32>> {

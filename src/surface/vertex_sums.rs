@@ -4,9 +4,8 @@
 //! block's border are visited twice, which costs less than storing or locking anything.
 
 use nalgebra::{SVector, Vector3};
-use rayon::prelude::*;
 
-use crate::parallel::{Buckets, zeroed};
+use crate::parallel::{Buckets, Jobs, zeroed};
 use crate::simd::{gather_corners, vectorised};
 
 pub(super) const BLOCK_VERTICES: usize = 4096;
@@ -33,7 +32,7 @@ impl VertexSums {
                 blocks.put(c, index);
             }
         });
-        Self { blocks: buckets.contents().collect(), vertex_count }
+        Self { blocks: buckets.map(|touching| touching), vertex_count }
     }
 
     /// Adds up what `corners` gives each corner of each triangle that it accepts. It sees the `inputs` of the three
@@ -47,31 +46,26 @@ impl VertexSums {
         finish: impl Fn(SVector<f32, SUM>, [Vector3<f32>; IN]) -> Out + Sync,
     ) -> Vec<Out> {
         let mut results: Vec<Out> = zeroed(self.vertex_count);
-        results.par_chunks_mut(BLOCK_VERTICES).zip(&self.blocks).enumerate().for_each(
-            |(block, (results, touching))| {
-                let first = block * BLOCK_VERTICES;
-                // The last sum takes what belongs to other blocks.
-                let mut sums = vec![SVector::<f32, SUM>::zeros(); results.len() + 1];
-                let (mut gathered, mut values) = ([[[[0.0; LANES]; 3]; 3]; IN], [[[0.0; LANES]; SUM]; 3]);
-                for indices in touching.chunks(LANES) {
-                    let mut batch = [[0; 3]; LANES];
-                    batch.iter_mut().zip(indices).for_each(|(own, &index)| *own = triangles[index as usize]);
-                    let batch = &batch[..indices.len()];
-                    gathered
-                        .iter_mut()
-                        .zip(inputs)
-                        .for_each(|(gathered, input)| gather_corners(input, batch, gathered));
-                    vectorised!(across_lanes(&gathered, &mut values, &corners));
-                    for (lane, triangle) in batch.iter().enumerate() {
-                        for (values, &vertex) in values.iter().zip(triangle) {
-                            let sum = &mut sums[(vertex as usize).wrapping_sub(first).min(results.len())].data.0[0];
-                            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value[lane]);
-                        }
+        results.chunks_mut(BLOCK_VERTICES).zip(&self.blocks).enumerate().run_jobs(|(block, (results, touching))| {
+            let first = block * BLOCK_VERTICES;
+            // The last sum takes what belongs to other blocks.
+            let mut sums = vec![SVector::<f32, SUM>::zeros(); results.len() + 1];
+            let (mut gathered, mut values) = ([[[[0.0; LANES]; 3]; 3]; IN], [[[0.0; LANES]; SUM]; 3]);
+            for indices in touching.chunks(LANES) {
+                let mut batch = [[0; 3]; LANES];
+                batch.iter_mut().zip(indices).for_each(|(own, &index)| *own = triangles[index as usize]);
+                let batch = &batch[..indices.len()];
+                gathered.iter_mut().zip(inputs).for_each(|(gathered, input)| gather_corners(input, batch, gathered));
+                vectorised!(across_lanes(&gathered, &mut values, &corners));
+                for (lane, triangle) in batch.iter().enumerate() {
+                    for (values, &vertex) in values.iter().zip(triangle) {
+                        let sum = &mut sums[(vertex as usize).wrapping_sub(first).min(results.len())].data.0[0];
+                        sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value[lane]);
                     }
                 }
-                vectorised!(finish_all(&sums, &inputs, first, results, &finish));
-            },
-        );
+            }
+            vectorised!(finish_all(&sums, &inputs, first, results, &finish));
+        });
         results
     }
 }

@@ -1,10 +1,10 @@
 //! The nearness of the surface at each pixel, for asking about many points at once.
 
 use nalgebra::{Matrix4, Vector2, Vector3};
-use rayon::prelude::*;
 
 use super::projector::Projector;
 use super::raster::{Band, NOTHING, NearnessOnly, Rasteriser, band_rows};
+use crate::parallel::Jobs;
 use crate::simd::vectorised;
 use crate::surface::Surface;
 
@@ -21,7 +21,7 @@ impl DepthMap {
         let ([width, height], rasteriser) =
             (projector.size.map(|side| side as usize), Rasteriser::new(surface, projector));
         let (mut nearness, rows) = (vec![0.0; width * height], band_rows(height as u32));
-        nearness.par_chunks_mut(width * rows).enumerate().for_each_init(Band::default, |band, (index, nearness)| {
+        nearness.chunks_mut(width * rows).enumerate().run_jobs_with(|band: &mut Band, (index, nearness)| {
             rasteriser.draw((index * rows) as u32..(index * rows + nearness.len() / width) as u32, &NearnessOnly, band);
             nearness.chunks_mut(width).enumerate().for_each(|(row, own)| own.copy_from_slice(band.nearness(row)));
         });
@@ -59,8 +59,8 @@ impl DepthMap {
     /// again as its walls do across them. A slit that is narrower than a pixel is missed, but its rims are drawn anyway.
     pub fn eroded(mut self) -> Self {
         let (width, mut eroded) = (self.projector.size[0] as usize, vec![NOTHING; self.nearness.len()]);
-        let rows = eroded.par_chunks_mut(width).skip(1).zip(self.nearness.par_windows(3 * width).step_by(width));
-        rows.for_each(|(row, around)| vectorised!(erode(around, row)));
+        let rows = eroded.chunks_mut(width).skip(1).zip(self.nearness.windows(3 * width).step_by(width));
+        rows.run_jobs(|(row, around)| vectorised!(erode(around, row)));
         self.nearness = eroded;
         self
     }

@@ -1,10 +1,10 @@
 //! Puts OpenGL's near plane just before the nearest thing in the picture, for an eye that is in or beside the model.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::projector::Projector;
 use crate::camera::{Camera, DEFAULT_NEAR, Size};
+use crate::parallel::Jobs;
 use crate::surface::{MESHLET_TRIANGLES, Meshlet, Surface};
 
 /// The near plane's share of the least depth in the picture. The rest is room for strokes and levels of detail.
@@ -30,8 +30,11 @@ pub(crate) fn with_near_plane(camera: Camera, size: Size, surface: &Surface) -> 
         let corners = triangles.iter().map(|&triangle| surface.corners(triangle).map(|corner| corner.cast()));
         corners.filter_map(|corners| least_depth_in_picture(corners, &projector)).min_by(f64::total_cmp)
     };
-    let meshlets = surface.meshlets().par_iter().zip(surface.triangles().par_chunks(MESHLET_TRIANGLES));
-    let least = meshlets.with_min_len(1 << 10).filter_map(least_depth).min_by(f64::total_cmp);
+    let jobs = surface.meshlets().chunks(1024).zip(surface.triangles().chunks(1024 * MESHLET_TRIANGLES));
+    let least = jobs.map_jobs(|(meshlets, triangles)| {
+        meshlets.iter().zip(triangles.chunks(MESHLET_TRIANGLES)).filter_map(least_depth).min_by(f64::total_cmp)
+    });
+    let least = least.into_iter().flatten().min_by(f64::total_cmp);
     Camera { near: least.map_or(camera.near, |depth| SHARE * depth.max(ROUNDING)), ..camera }
 }
 

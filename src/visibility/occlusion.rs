@@ -7,13 +7,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::projector::{Projector, precise};
 use super::sight_plane::{LeafCache, OcclusionRule, Sides, SightPlane, View};
 use super::traversal::{Beam, Traversal};
 use crate::interval::{Interval, between, gaps, not_negative, unite};
 use crate::lines::Segment;
+use crate::parallel::Jobs;
 use crate::surface::Surface;
 use crate::surface::bvh::Child;
 
@@ -57,7 +57,7 @@ pub(crate) fn spans<T: Copy + Send>(
         let spans = dispatch!(Level::new(), simd => search.cut_all(simd, segments));
         spans.into_iter().filter_map(&keep).collect::<Vec<_>>()
     };
-    segments.par_chunks(JOB_SEGMENTS).with_max_len(1).map(job).collect::<Vec<_>>().concat()
+    segments.chunks(JOB_SEGMENTS).flat_map_jobs(job)
 }
 
 struct Search<'a> {

@@ -8,10 +8,10 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x4, u32x16};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::lanes::{self, Corner, Lanes, Projected, front_sign};
 use super::projector::Projector;
+use crate::parallel::Jobs;
 use crate::simd::{lane_numbers, lanes_of, vectorised};
 use crate::surface::{MESHLET_TRIANGLES, Meshlet, Surface, at_corners};
 
@@ -129,8 +129,8 @@ impl<'a> Rasteriser<'a> {
     /// `triangles` are the first so many of the surface's.
     pub fn of(surface: &'a Surface, triangles: &'a [[u32; 3]], projector: Projector) -> Self {
         let (matrix, mut vertices) = (projector.matrix.cast(), bytemuck::zeroed_vec(surface.positions().len()));
-        let jobs = vertices.par_chunks_mut(JOB_VERTICES).zip(surface.positions().par_chunks(JOB_VERTICES));
-        jobs.for_each(|(vertices, positions)| vectorised!(lanes::project(matrix, positions, vertices)));
+        let jobs = vertices.chunks_mut(JOB_VERTICES).zip(surface.positions().chunks(JOB_VERTICES));
+        jobs.run_jobs(|(vertices, positions)| vectorised!(lanes::project(matrix, positions, vertices)));
         let (eye, bounds) = (projector.eye, projector.ball_bounds());
         let span = |meshlet: &Meshlet| {
             let may_face = surface.two_sided() || meshlet.facing(eye.from(meshlet.centre), eye.w) >= 0.0;
@@ -138,7 +138,7 @@ impl<'a> Rasteriser<'a> {
             bounds.map_or(0..0, |bounds| bounds.low[1]..bounds.high[1] + 1)
         };
         let meshlets = &surface.meshlets()[..triangles.len().div_ceil(MESHLET_TRIANGLES)];
-        let spans = meshlets.par_iter().with_min_len(JOB_MESHLETS).map(span).collect();
+        let spans = meshlets.chunks(JOB_MESHLETS).flat_map_jobs(|job| job.iter().map(span).collect());
         Self { surface, triangles, projector, vertices, spans }
     }
 

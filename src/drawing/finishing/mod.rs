@@ -10,13 +10,12 @@ mod smoothing;
 mod support;
 mod taper;
 
-use rayon::prelude::*;
-
 use super::chain::{Gaps, Piece, bridge_where, chain};
 use super::family_strokes::{FamilyStrokes, fineness};
 use super::stroke::{Place, Point, Stroke};
 use crate::family::Family;
 use crate::look::Finishing;
+use crate::parallel::Jobs;
 use crate::shot::{Shot, pixel_at_ball};
 use crate::visibility::Projector;
 use ink::Ink;
@@ -92,14 +91,16 @@ impl Finisher {
             (a.depth - b.depth).abs() <= STEEPEST * self.pixel * (gap + 2.0)
                 && (gap < GAPS[0] * self.grain || !ends.iter().any(is_cut))
         };
-        let strokes = bridge_where(chains, gaps, may_link).into_par_iter().with_min_len(8);
-        let smoothed = |stroke: Stroke| {
+        let strokes = bridge_where(chains, gaps, may_link);
+        let smoothed = |stroke: &Stroke| {
             // The jitter is as wide as the mesh's triangles are in the picture.
             let step = stroke.length() / (stroke.points.len() - 1) as f32 / self.grain;
             let share = (step / USUAL_STEP).clamp(1.0, 3.0).min(stroke.length() / (SHORT * self.grain));
-            self.smoothed(&stroke, CALM.map(|length| length * share), f32::MAX)
+            self.smoothed(stroke, CALM.map(|length| length * share), f32::MAX)
         };
-        strokes.filter(|stroke| self.may_stand(stroke)).map(smoothed).collect()
+        strokes
+            .chunks(16)
+            .flat_map_jobs(|job| job.iter().filter(|stroke| self.may_stand(stroke)).map(smoothed).collect())
     }
 
     /// Finishes the layers that are seen, where those of one paint compete for room, and simplifies them.
@@ -118,11 +119,13 @@ impl Finisher {
             for (layer, numbers) in alike.iter_mut().zip(numbers) {
                 if layer.unfinished || layer.family == Family::Contours {
                     let tapers = self.finishing.taper && !layer.hidden;
-                    layer.strokes.par_iter_mut().zip(numbers).with_min_len(4).for_each(|(stroke, number)| {
-                        if tapers {
-                            self.taper(stroke, number, &ink);
+                    layer.strokes.chunks_mut(8).zip(numbers.chunks(8)).run_jobs(|(strokes, numbers)| {
+                        for (stroke, &number) in strokes.iter_mut().zip(numbers) {
+                            if tapers {
+                                self.taper(stroke, number, &ink);
+                            }
+                            stroke.simplify(tolerance);
                         }
-                        stroke.simplify(tolerance);
                     });
                     layer.unfinished = false;
                 }

@@ -1,13 +1,12 @@
 //! Contours and rims keep their place and width, but lose what a scan's roughness adds to them.
 
-use rayon::prelude::*;
-
 use super::ink::{Ink, Near};
 use super::{Finisher, PARALLEL, STEP};
 use crate::drawing::chain::{Gaps, bridge};
 use crate::drawing::family_strokes::FamilyStrokes;
 use crate::drawing::stroke::{Point, Stroke};
 use crate::family::Family;
+use crate::parallel::Jobs;
 
 /// The width of the smoothing, and the farthest that it moves a point: for an outline, and for a ragged rim.
 const CALM: [f32; 2] = [4.0, 0.7];
@@ -50,7 +49,7 @@ impl Finisher {
                 let gap = BRIDGED * self.room(layer.nib.width);
                 layer.strokes = bridge(std::mem::take(&mut layer.strokes), Gaps::within(gap, gap));
                 let calmed = |stroke| self.calmed(stroke, layer.family == Family::Boundaries, tolerance);
-                layer.strokes = layer.strokes.par_iter().with_min_len(4).filter_map(calmed).collect();
+                layer.strokes = layer.strokes.chunks(4).flat_map_jobs(|job| job.iter().filter_map(calmed).collect());
             }
             numbers.push(layer.strokes.iter().map(|stroke| ink.lay(stroke)).collect::<Vec<_>>());
         }

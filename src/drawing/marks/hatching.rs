@@ -2,10 +2,10 @@
 //! pen cannot swell, so it draws more of the curves or fewer.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::view::View;
 use crate::drawing::stroke::{Point, Stroke};
+use crate::parallel::gathered;
 use crate::pattern::{Hatch, HatchPoint, Hatching, LEVELS, Site, smooth};
 
 /// Between curves: in pixels of an 800-pixel picture, and for a plotter in widths of its pen.
@@ -29,10 +29,8 @@ const BISECTIONS: usize = 4;
 
 /// The strokes of each layer.
 pub(super) fn draw(view: &View, hatching: &Hatching) -> [Vec<Stroke>; 2] {
-    [0, 1].map(|layer| {
-        let curves = hatching[layer].par_iter().enumerate();
-        curves.flat_map_iter(|(index, hatch)| strokes(view, hatch, layer, index)).collect()
-    })
+    [0, 1]
+        .map(|layer| gathered(hatching[layer].len(), 16, |index| strokes(view, &hatching[layer][index], layer, index)))
 }
 
 /// The share of the paper that a layer covers, so that both together cover `tone`.

@@ -1,10 +1,10 @@
 //! Dots of one size, as many as match the tone (after Secord, "Weighted Voronoi Stippling", 2002).
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::view::View;
 use crate::drawing::stroke::{Place, Point, Stroke};
+use crate::parallel::gathered;
 use crate::pattern::{Dots, Site};
 
 /// Between dots at their closest: in pixels of an 800-pixel picture, and for a plotter in widths of its pen.
@@ -34,5 +34,5 @@ pub(super) fn draw(view: &View, dots: &Dots) -> (f32, Vec<Stroke>) {
         let end = |side: f32| Point { place: point.place + Place::x() * (side * LENGTH), ..point };
         (covered < GAIN * libm::powf(tone, GAMMA)).then(|| Stroke { points: vec![end(-0.5), end(0.5)] })
     };
-    (width, dots.sites.par_iter().enumerate().filter_map(dot).collect())
+    (width, gathered(dots.sites.len(), 1024, |index| dot((index, &dots.sites[index]))))
 }

@@ -5,7 +5,6 @@ mod notes;
 mod scale;
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
-use rayon::prelude::*;
 
 use super::lettering::{self, TEXT_SIZE};
 use super::options::VectorOptions;
@@ -196,7 +195,7 @@ impl<'a> Aim<'a> {
         let surface = if view >= PlateView::Section { model.surface() } else { model.whole() };
         // A section is framed as the whole is, so that it lines up with the sides.
         let framed = if view == PlateView::Cutaway { surface } else { model.whole() };
-        let [low, high] = box_around(framed.positions().par_iter().map(|point| turn * point.cast()));
+        let [low, high] = box_around(framed.positions(), |point| turn * point.cast());
         Self { surface, turn, target: turn.inverse() * (low + high) / 2.0, extent: (high - low).xy() }
     }
 }

@@ -2,15 +2,17 @@
 //! pieces, as in dual contouring (Ju et al. 2002).
 
 use nalgebra::{Matrix3, Vector3};
-use rayon::prelude::*;
 
 use super::Function;
 use super::taylor::Taylor;
 use crate::field::contour::{Net, Node, Quad};
 use crate::field::grid::Grid;
 use crate::field::jet::Jet;
-use crate::field::patch::{Patch, Quads, SeamCorner};
+
+use crate::field::patch::{JOB_POINTS, Patch, Quads, SeamCorner};
+use crate::lists::Lists;
 use crate::mesh::LocalShape;
+use crate::parallel::{Jobs, gathered};
 use crate::{Error, FieldError, Result, memory};
 
 /// Cells along the longest side. It is prime, so that round numbers seldom fall on the lattice.
@@ -45,8 +47,8 @@ impl Lattice {
         let [xs, ys, zs] = [0, 1, 2]
             .map(|k| (0..self.size[k]).map(|index| self.low[k] + index as f64 * self.steps[k]).collect::<Vec<_>>());
         let mut values = vec![0.0; self.size.iter().product()];
-        let layers = values.par_chunks_mut(xs.len() * ys.len()).zip(&zs);
-        layers.for_each(|(layer, &z)| function.fill_layer(&xs, &ys, z, layer));
+        let layers = values.chunks_mut(xs.len() * ys.len()).zip(&zs);
+        layers.run_jobs(|(layer, &z)| function.fill_layer(&xs, &ys, z, layer));
         let mut net = Net::of(&Grid { size: self.size, values })?;
         net.retain(|_, quad| !quad.is_cap);
         Ok(net)
@@ -97,17 +99,16 @@ pub(super) fn patch(function: &Function, bounds: f64, steps: u32) -> Result<Patc
         lattice = Lattice::new((low - margin).sup(&-corner), (high + margin).inf(&corner), cells);
         net = lattice.net(function)?;
     }
-    let crossings: Vec<_> = net.quads.par_iter().map(|quad| Crossing::find(function, &lattice, quad)).collect();
+    let crossings =
+        gathered(net.quads.len(), JOB_POINTS, |quad| [Crossing::find(function, &lattice, &net.quads[quad])]);
     net.retain(|quad, _| crossings[quad].is_some());
     let crossings: Vec<_> = crossings.into_iter().flatten().collect();
     if crossings.is_empty() {
         return Err(Error::Field(FieldError::NoZeros(bounds)));
     }
 
-    let mut touching: Vec<[u32; 2]> =
-        (0..).zip(&net.quads).flat_map(|(number, quad)| quad.nodes.map(|node| [node, number])).collect();
-    touching.par_sort_unstable();
-    let around: Vec<_> = touching.chunk_by(|a, b| a[0] == b[0]).collect();
+    let touching = (0..).zip(&net.quads).flat_map(|(number, quad)| quad.nodes.map(|node| (node, number)));
+    let around = Lists::new(net.nodes.len(), touching);
     let cell = lattice.steps.max();
     let shape = |point: Vector3<f64>, quad: u32| {
         let own = function.expand::<20>(point, &crossings[quad as usize].piece, cell);
@@ -115,8 +116,9 @@ pub(super) fn patch(function: &Function, bounds: f64, steps: u32) -> Result<Patc
         let shape = Jet::of_partials(|orders| (own.partial(orders) / slope) as f32).shape(&Matrix3::identity());
         shape.unwrap_or(LocalShape::flat(net.quads[quad as usize].outward()))
     };
-    let settled = net.nodes.par_iter().zip(&around).map(|(node, around)| {
-        let own: Vec<_> = around.iter().map(|&[_, quad]| &crossings[quad as usize]).collect();
+    let settled = gathered(net.nodes.len(), JOB_POINTS, |index| {
+        let (node, around) = (&net.nodes[index], around.of(index as u32));
+        let own: Vec<_> = around.iter().map(|&quad| &crossings[quad as usize]).collect();
         let start = match node.pinned {
             [false, false, false] => own.iter().map(|own| own.point).sum::<Vector3<f64>>() / own.len() as f64,
             _ => lattice.point(node.place),
@@ -124,10 +126,10 @@ pub(super) fn patch(function: &Function, bounds: f64, steps: u32) -> Result<Patc
         let point = settle(function, cell, node, start, &own);
         let is_seam = own.iter().any(|crossing| crossing.piece != own[0].piece);
         let seams = around.iter().filter(|_| is_seam);
-        let seams = seams.map(|&[node, quad]| SeamCorner { quad, point: node, shape: shape(point, quad) });
-        (<[f64; 3]>::from(point), (shape(point, around[0][1]), seams.collect::<Vec<_>>()))
+        let seams = seams.map(|&quad| SeamCorner { quad, point: index as u32, shape: shape(point, quad) });
+        [(<[f64; 3]>::from(point), (shape(point, around[0]), seams.collect::<Vec<_>>()))]
     });
-    let (points, (shapes, seams)): (_, (_, Vec<Vec<_>>)) = settled.unzip();
+    let (points, (shapes, seams)): (_, (_, Vec<Vec<_>>)) = settled.into_iter().unzip();
     let is_free: Vec<_> =
         net.nodes.iter().zip(&seams).map(|(node, own)| node.pinned == [false; 3] && own.is_empty()).collect();
     let mut seams: Vec<_> = seams.into_iter().flatten().collect();
@@ -135,7 +137,7 @@ pub(super) fn patch(function: &Function, bounds: f64, steps: u32) -> Result<Patc
     let mut quads = Quads { points, shapes, corners: net.quads.iter().map(|quad| quad.nodes).collect() };
     let triangles = quads.triangles();
     let resettled = |node: usize, start| {
-        let quad = around[node][0][1];
+        let quad = around.of(node as u32)[0];
         let point = settle(function, cell, &net.nodes[node], start, &[&crossings[quad as usize]]);
         (point.into(), shape(point, quad))
     };

@@ -13,7 +13,7 @@ const ACROSS_BREAK: f32 = 0.01;
 /// Sweeps of Gauss and Seidel's method at the finest level. Each coarser one has half as many again.
 const SWEEPS: usize = 6;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
 struct Cell {
     /// The samples that it stands for.
     count: f32,

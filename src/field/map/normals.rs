@@ -1,10 +1,10 @@
 //! Normal maps as other programs encode them.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::sensor::deviation;
 use crate::field::samples::Samples;
+use crate::parallel::{BLOCK, Jobs};
 use crate::settings::NormalY;
 use crate::{Error, FieldError, Result};
 
@@ -18,7 +18,7 @@ pub(super) fn decode(samples: &Samples) -> Result<Vec<Vector3<f32>>> {
     let units = |white: Option<f32>| some.iter().filter(|&&stored| unit(stored, white) != Vector3::zeros()).count();
     let white =
         samples.white().or([Some(255.0), Some(1.0), None].into_iter().max_by_key(|&white| units(white)).flatten());
-    normals.par_iter_mut().for_each(|normal| *normal = unit(*normal, white));
+    normals.chunks_mut(BLOCK).run_jobs(|block| block.iter_mut().for_each(|normal| *normal = unit(*normal, white)));
     let decoded = survey(&normals);
     let [facing, away] = [1.0, -1.0].map(|sign| decoded.iter().filter(|normal| sign * normal.z > 0.3).count());
     // A background is of one colour, and a photograph of many.
@@ -28,7 +28,7 @@ pub(super) fn decode(samples: &Samples) -> Result<Vec<Vector3<f32>>> {
         return Err(Error::Field(FieldError::NotNormals));
     }
     if away > facing {
-        normals.par_iter_mut().for_each(|normal| normal.z = -normal.z);
+        normals.iter_mut().for_each(|normal| normal.z = -normal.z);
     }
     Ok(normals)
 }

@@ -1,10 +1,9 @@
 //! Depths as a sensor or a network gives them: noisy, quantised, full of holes, and smeared across jumps.
 
-use rayon::prelude::*;
-
 use super::lens::Lens;
 use super::pixels::Pixels;
 use crate::field::grid::transpose;
+use crate::parallel::Jobs;
 
 /// Heights with more noise than this, in pixels, were measured and not rendered.
 pub(super) const NOISY: f32 = 0.5;
@@ -37,10 +36,10 @@ pub(super) fn noise(lens: Lens, depths: &[f32], quantum: f32) -> f32 {
 /// Runs `change` on each row, and then on each column, of a picture.
 fn along_both_axes(depths: &mut [f32], width: usize, change: impl Fn(&mut [f32]) + Sync) {
     let height = depths.len() / width;
-    depths.par_chunks_mut(width).for_each(&change);
+    depths.chunks_mut(width).run_jobs(&change);
     let mut columns = vec![0.0; depths.len()];
     transpose(depths, width, &mut columns);
-    columns.par_chunks_mut(height).for_each(&change);
+    columns.chunks_mut(height).run_jobs(&change);
     transpose(&columns, height, depths);
 }
 

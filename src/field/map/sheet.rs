@@ -1,11 +1,11 @@
 //! A map sampled every few pixels, with the links along which its surface runs on.
 
 use nalgebra::{Vector2, Vector3};
-use rayon::prelude::*;
 
 use super::lens::Lens;
 use super::pixels::Pixels;
 use crate::mesh::Sets;
+use crate::parallel::tabulated;
 
 /// The slope of a normal is that of one whose n · v is at least this.
 const LEAST_COS: f32 = 0.12;
@@ -13,7 +13,7 @@ const LEAST_COS: f32 = 0.12;
 /// The four ways from a sample, anticlockwise from the right: an axis, and a sign.
 pub(super) const WAYS: [(usize, f32); 4] = [(0, 1.0), (1, 1.0), (0, -1.0), (1, -1.0)];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
 pub(super) struct Sample {
     pub is_there: bool,
     /// Each way, whether the surface runs on to the next sample.
@@ -44,7 +44,7 @@ impl Sheet {
         let known = pixels.depths.iter().flatten().copied().find(|depth| !depth.is_nan());
         let (lens, datum) = (pixels.lens, known.unwrap_or(1.0));
         let mut sheet = Self { size, step, first, lens, datum, samples: Vec::new() };
-        sheet.samples = (0..size[0] * size[1]).into_par_iter().map(|index| sheet.sample(pixels, index)).collect();
+        sheet.samples = tabulated(size[0] * size[1], |index| sheet.sample(pixels, index));
         sheet.close_breaks((shortest_break / step as f32) as usize);
         let steps = blur * blur / (step * step) as f32;
         if pixels.normals.is_some() {
@@ -56,8 +56,8 @@ impl Sheet {
         sheet
     }
 
-    pub fn map<T: Send>(&self, value: impl Fn(usize, &Sample) -> T + Sync) -> Vec<T> {
-        self.samples.par_iter().enumerate().map(|(index, sample)| value(index, sample)).collect()
+    pub fn map<T: bytemuck::Zeroable + Copy + Send>(&self, value: impl Fn(usize, &Sample) -> T + Sync) -> Vec<T> {
+        tabulated(self.samples.len(), |index| value(index, &self.samples[index]))
     }
 
     pub fn set<T>(&mut self, values: Vec<T>, set: impl Fn(&mut Sample, T)) {

@@ -5,12 +5,13 @@
 //! is that of the map, whatever the heights.
 
 use nalgebra::{Vector2, Vector3};
-use rayon::prelude::*;
 
 use super::sheet::{Sheet, WAYS};
-use crate::field::patch::Quads;
+
+use crate::field::patch::{JOB_POINTS, Quads};
 use crate::mesh::LocalShape;
 use crate::mesh::NONE;
+use crate::parallel::{Jobs, unzipped};
 
 /// The rim behind a jump runs on for this many pixels beneath the one in front, so that one line is seen.
 const TUCK: f32 = 1.0;
@@ -54,7 +55,7 @@ pub(super) fn quads(sheet: &Sheet, rims: &Rims) -> Quads {
     smooth_rims(sheet, rims, &mut vertices, &corners, &beside);
     set_heights(sheet, &mut vertices, &beside);
     let bends = sheet.map(|index, _| [0, 1].map(|axis| sheet.derivative(index, axis, |sample| sample.normal)));
-    let (points, shapes) = vertices.par_iter().map(|vertex| lift(sheet, &bends, vertex)).unzip();
+    let (points, shapes) = unzipped(vertices.len(), |vertex| lift(sheet, &bends, &vertices[vertex]));
     corners.retain(|corners| corners[0] != NONE);
     Quads { points, shapes, corners }
 }
@@ -104,13 +105,14 @@ fn rim_neighbours(sheet: &Sheet, corners: &[[u32; 4]], count: usize) -> Vec<[u32
 /// Carries the samples' heights along their slopes. Where the surface turns away, its slope magnifies the pixels'
 /// staircase, so heights are smoothed along the rims too.
 fn set_heights(sheet: &Sheet, vertices: &mut [Vertex], beside: &[[u32; 2]]) {
-    vertices.par_iter_mut().for_each(|vertex| {
+    let carry = |vertex: &mut Vertex| {
         let carried = |&index: &u32| {
             let index = index as usize;
             sheet.samples[index].height + sheet.slope(index).dot(&(vertex.place - sheet.place(index)))
         };
         vertex.height = vertex.samples[..vertex.count].iter().map(carried).sum::<f32>() / vertex.count as f32;
-    });
+    };
+    vertices.chunks_mut(JOB_POINTS).run_jobs(|job| job.iter_mut().for_each(carry));
     let is_free = |&vertex: &usize| beside[vertex][0] != NONE && vertices[vertex].freedom == Vector2::repeat(1.0);
     let on_rim: Vec<_> = (0..vertices.len()).filter(is_free).collect();
     for &vertex in (0..RIM_ROUNDS).flat_map(|_| &on_rim) {

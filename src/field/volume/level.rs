@@ -1,7 +1,6 @@
 //! One level surface of a volume: blur the samples, contour their spline, and take the geometry from its derivatives.
 
 use nalgebra::{Matrix3, Vector3};
-use rayon::prelude::*;
 
 use super::Volume;
 use super::resample::{Taps, resample};
@@ -11,6 +10,7 @@ use crate::field::contour::{Net, Node};
 use crate::field::patch::{Patch, Quads, SeamCorner};
 use crate::mesh::LocalShape;
 use crate::mesh::Sets;
+use crate::parallel::{BLOCK, Jobs, unzipped};
 use crate::simd::vectorised;
 use crate::{Result, memory};
 
@@ -82,9 +82,10 @@ impl Volume {
         }));
         let (mut grid, mut lift) = (spline.sampled(lattices.corners, lattices.steps), 0.0);
         if let Region::Labels(_) = region {
-            let peak = -grid.values.par_iter().copied().reduce(|| 0.0, f32::min);
+            let lows = grid.values.chunks(BLOCK).map_jobs(|block| block.iter().copied().fold(0.0, f32::min));
+            let peak = -lows.into_iter().fold(0.0, f32::min);
             lift = 0.5 * (peak / SOLID_PEAK).min(1.0);
-            grid.values.par_iter_mut().for_each(|value| *value += lift);
+            grid.values.chunks_mut(BLOCK).run_jobs(|block| block.iter_mut().for_each(|value| *value += lift));
         }
         let mut net = Net::of(&grid)?;
         drop(grid);
@@ -102,7 +103,7 @@ impl Volume {
             let (place, shape) = vectorised!(settle(&spline, lift, node, &lattices, &to_spline));
             (<[f64; 3]>::from(origin + to_space * place.cast()), shape)
         };
-        let (points, shapes): (Vec<_>, Vec<_>) = net.nodes.par_iter().map(settled).unzip();
+        let (points, shapes): (Vec<_>, Vec<_>) = unzipped(net.nodes.len(), |node| settled(&net.nodes[node]));
         let mut seams = Vec::new();
         for (number, quad) in (0..).zip(&net.quads) {
             for &point in quad.nodes.iter().filter(|&&node| net.nodes[node as usize].pinned != [false; 3]) {

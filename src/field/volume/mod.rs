@@ -8,11 +8,11 @@ mod survey;
 use std::sync::Arc;
 
 use nalgebra::{Matrix3, Matrix4, Vector3};
-use rayon::prelude::*;
 
 use super::samples::{Sample, Samples, require_size};
 use super::{FieldReport, Surfaces};
 use crate::mesh::Conventions;
+use crate::parallel::Jobs;
 use crate::settings::{Framing, Preparation};
 use crate::{Error, FieldError, Result, limits};
 use level::{Region, Scale};
@@ -152,16 +152,14 @@ impl Volume {
             };
             self.scale(whole, voxels, preparation)
         };
-        let scales: Vec<_> = regions.par_iter().map(|(_, region)| scale(region)).collect();
+        let scales = regions.iter().map_jobs(|(_, region)| scale(region));
         let blur = scales.iter().map(|scale| scale.blur).fold(0.0, f64::max) / self.spacing().min();
         let surface = |(((name, region), scale), &level)| {
             self.surface(name, region, scale, !preparation.as_is)?.ok_or(missing(level))
         };
         // Labels are many and small. A level may take most of the memory.
         let patches = match labelled {
-            true => {
-                regions.into_par_iter().zip(scales).zip(&levels).map(surface).collect::<Vec<_>>().into_iter().collect()
-            }
+            true => regions.into_iter().zip(scales).zip(&levels).map_jobs(surface).into_iter().collect(),
             false => regions.into_iter().zip(scales).zip(&levels).map(surface).collect::<Result<_>>(),
         }?;
         let mut size = self.size;

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::field::grid::{Grid, transpose};
+use crate::parallel::Jobs;
 use crate::simd::vectorised;
 
 /// A job makes this many layers, and filters for itself the few beyond them that it needs.
@@ -48,7 +47,7 @@ pub(super) fn resample(taps: &[Taps; 3], read: impl Fn([usize; 3], &mut [f32]) +
     let size @ [width, height, depth] = taps.each_ref().map(|taps| taps.0.len());
     let (columns, rows, area) = (Taps::span(&taps[0].0), Taps::span(&taps[1].0), width * height);
     let mut values = vec![0.0; area * depth];
-    values.par_chunks_mut(area * JOB_LAYERS).zip(taps[2].0.par_chunks(JOB_LAYERS)).for_each(|(values, across)| {
+    values.chunks_mut(area * JOB_LAYERS).zip(taps[2].0.chunks(JOB_LAYERS)).run_jobs(|(values, across)| {
         let layers = Taps::span(across);
         let mut filtered = vec![0.0; area * layers.len()];
         let [mut source, mut tall, mut turned, mut wide] =

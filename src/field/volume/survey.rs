@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::Volume;
+use crate::parallel::Jobs;
 use crate::{Error, FieldError, Result, limits};
 
 /// Statistics are taken from about this many samples, in whole rows.
@@ -42,7 +41,7 @@ impl Volume {
             }
             total
         };
-        (0..self.size[2]).into_par_iter().map(layer).collect()
+        (0..self.size[2]).map_jobs(layer)
     }
 
     /// The box around the samples that pass a test.

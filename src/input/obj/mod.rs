@@ -10,12 +10,12 @@ mod statements;
 use std::borrow::Cow;
 
 use obj::raw::{object::Polygon, parse_obj};
-use rayon::prelude::*;
 
 use super::geometry::{Geometry, check_room};
 use super::refusal::{at_line, cut_off, malformed};
 use super::text::{self, Lines, Words};
 use crate::mesh::{Label, MOST_SHADED_TRIANGLES, Shading};
+use crate::parallel::{Jobs, gathered};
 use crate::{Result, memory};
 use labels::Mark;
 use statements::statements;
@@ -73,8 +73,8 @@ pub(super) fn parse(bytes: Cow<[u8]>) -> Result<Geometry> {
     let holds = script as u64
         + (2 * script as u64 + 160 * face_count as u64 + 24 * (parsers * vertex_count) as u64) / in_turn as u64;
     check_room(vertex_count as u64, face_count as u64, holds)?;
-    let shares = pieces.par_chunks(pieces.len().div_ceil(parsers).max(1)).with_min_len(in_turn);
-    let parts = shares.map(|share| parse_faces(share, vertex_count)).collect();
+    let shares: Vec<_> = pieces.chunks(pieces.len().div_ceil(parsers).max(1)).collect();
+    let parts = gathered(shares.len(), in_turn, |share| [parse_faces(shares[share], vertex_count)]);
     drop(pieces);
     let mut geometry = Geometry::join(parts)?;
     geometry.positions = vertices.positions;
@@ -96,7 +96,7 @@ fn filter_file(text: &[u8]) -> Result<(Vec<Filtered>, Vec<[Shading; 3]>)> {
             return Err(at_line(last.0, cut_off("in a face")));
         }
     }
-    let pieces = pieces.into_par_iter().map(filter).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+    let pieces = pieces.into_iter().map_jobs(filter).into_iter().collect::<Result<Vec<_>>>()?;
     let triangles: usize = pieces.iter().map(|piece| piece.triangles).sum();
     // A scan has one normal for each vertex, and twice as many triangles. Split vertices leave fewer.
     let is_split = 5 * pieces.iter().map(|piece| piece.positions.len()).sum::<usize>() > 3 * triangles;

@@ -5,7 +5,6 @@ mod uniform;
 mod values;
 
 use header::{Element, Encoding, Header, Property, Role};
-use rayon::prelude::*;
 use values::{Bytes, Values, WordStream};
 
 use super::geometry::{Geometry, check_room};
@@ -13,6 +12,7 @@ use super::refusal::{at_line, cut_off, malformed, wrong_count, zeroed};
 use super::text::{self, Line, Lines, Records, Words};
 use super::zeros::{self, Reach};
 use crate::mesh::NONE;
+use crate::parallel::Jobs;
 use crate::{Error, Result};
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Geometry> {
@@ -196,7 +196,7 @@ fn parse_ascii(text: &[u8]) -> Result<Geometry> {
             records.check_last_vertex(header.vertex_count(), header.count_of("face"))?;
         }
         let parse_piece = |(first, lines)| parse_lines(&header, first, lines);
-        return Geometry::join(records.pieces.into_par_iter().map(parse_piece).collect());
+        return Geometry::join(records.pieces.into_iter().map_jobs(parse_piece));
     }
 
     // Either records and lines do not go together, or a count is wrong.

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use percent_encoding::percent_decode_str;
-use rayon::prelude::*;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::xml;
 use crate::input::gzip::most_unpacked;
 use crate::input::refusal::{cut_off, malformed, refusal, undecodable, unsupported};
+use crate::parallel::Jobs;
 use crate::{Error, ReadError, Result, memory};
 
 /// How a zip archive starts.
@@ -98,7 +98,7 @@ impl<'a> Package<'a> {
         // What is parsed takes no more room than its text.
         memory::require(self.file_size + 2 * self.unpacked, "unpacking it")?;
         let read = |(name, index): (&String, usize)| parse(&self.unpack(index)?).map_err(|error| in_part(name, error));
-        parts.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+        parts.into_iter().map_jobs(read).into_iter().collect()
     }
 
     fn unpack(&self, index: usize) -> Result<Vec<u8>> {

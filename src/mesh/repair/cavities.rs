@@ -4,11 +4,11 @@
 //! taken to be inside another if its six extreme vertices are.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use crate::mesh::groups::Components;
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::NONE;
+use crate::parallel::gathered;
 
 /// With more shells than this the search would not be linear, and all of them are taken for solids.
 const MOST_SHELLS: usize = 1024;
@@ -29,16 +29,15 @@ pub(super) fn outermost_containers(mesh: &Mesh, components: &Components, shells:
     let probes = probes(mesh, components, shells);
 
     // Each crossing is (inner shell, outer shell, probe).
-    let crossings = mesh.triangles.par_iter().zip(&components.of_triangle).flat_map_iter(|(triangle, &outer)| {
-        let (corners, outer) = (triangle.map(|v| mesh.point(v)), outer as usize);
+    let mut crossings = gathered(mesh.triangles.len(), 1024, |index| {
+        let (corners, outer) = (mesh.triangles[index].map(|v| mesh.point(v)), components.of_triangle[index] as usize);
         let [left, right] = [f64::min, f64::max].map(|pick| pick(pick(corners[0].x, corners[1].x), corners[2].x));
         let from_left = probes.iter().enumerate().skip(probes.partition_point(|probe| probe.0.x < left));
         let below = from_left.take_while(move |(_, probe)| probe.0.x <= right);
         let hits = below.filter(move |(_, (point, inner))| size(*inner) < size(outer) && is_above(corners, point));
         hits.map(move |(probe, &(_, inner))| (inner, outer, probe))
     });
-    let mut crossings: Vec<_> = crossings.collect();
-    crossings.par_sort_unstable();
+    crossings.sort_unstable();
     for of_pair in crossings.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (inner, outer, _) = of_pair[0];
         let inside = of_pair.chunk_by(|a, b| a == b).filter(|of_probe| of_probe.len() % 2 == 1).count();

@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::cavities;
 use super::state::UnderRepair;
@@ -15,7 +14,7 @@ use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::reversed;
 use crate::mesh::parts::Label;
 use crate::mesh::weld::{bits, hash};
-use crate::parallel::BLOCK;
+use crate::parallel::{BLOCK, Jobs};
 
 /// A speck has fewer triangles than a box, and spans about two pixels of an 800-pixel picture at most.
 const SPECK_TRIANGLES: u32 = 12;
@@ -120,7 +119,7 @@ impl UnderRepair {
         let starts: Vec<usize> = (0..self.mesh.triangles.len()).step_by(BLOCK).collect();
         // A few blocks at a time, since each may hold as many runs as triangles.
         for starts in starts.chunks(32) {
-            let blocks: Vec<_> = starts.par_iter().map(|&start| measure_runs(&self.mesh, components, start)).collect();
+            let blocks = starts.iter().map_jobs(|&start| measure_runs(&self.mesh, components, start));
             blocks.iter().flatten().for_each(|(component, run)| summaries[*component].add(run));
         }
         self.adjacency.rims().for_each(|half_edge| summaries[components.of_half_edge(half_edge)].has_rim = true);

@@ -9,6 +9,7 @@ use crate::mesh::groups::{Components, Sets};
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
 use crate::mesh::weld::{bits, first_equal, hash};
+use crate::parallel::gathered;
 
 /// The widest gap that is taken for rounding, as a length and as a share of the rim edges beside it.
 pub(super) const GAP: f64 = 1e-5;
@@ -96,6 +97,6 @@ fn close_vertices(mesh: &Mesh, reach: &[Option<f32>]) -> Vec<u32> {
         })
     };
     let sets = Sets::new(reach.len());
-    rim.par_iter().flat_map_iter(partners).collect::<Vec<_>>().into_iter().for_each(|[a, b]| sets.join(a, b));
+    gathered(rim.len(), 1024, |index| partners(&rim[index])).into_iter().for_each(|[a, b]| sets.join(a, b));
     (0..reach.len() as u32).map(|vertex| sets.root(vertex)).collect()
 }

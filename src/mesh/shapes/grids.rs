@@ -3,13 +3,13 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use nalgebra::{Vector2, Vector4};
-use rayon::prelude::*;
 
 use super::common::{Point, finish, soft_ramp};
 use crate::mesh::indexed::Mesh;
+use crate::parallel::tabulated;
 
 fn grid_points(columns: u32, rows: u32, point: impl Fn(u32, u32) -> Point + Sync) -> Vec<Point> {
-    (0..columns * rows).into_par_iter().map(|v| point(v % columns, v / columns)).collect()
+    tabulated((columns * rows) as usize, |v| point(v as u32 % columns, v as u32 / columns))
 }
 
 /// Two triangles for each of `columns` by `rows` cells, whose corners `vertex` numbers.

@@ -1,12 +1,11 @@
 //! Shapes made by splitting the triangles of a polyhedron.
 
-use rayon::prelude::*;
-
 use super::common::{Point, finish, soft_ramp};
 use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
 use crate::mesh::subdivide::Edges;
+use crate::parallel::tabulated;
 
 struct Polyhedron {
     points: Vec<Point>,
@@ -111,9 +110,6 @@ pub(super) fn golf_ball() -> Mesh {
         let bowl = 1.0 - (point - points[dimple]).norm_squared() / radii[dimple].powi(2);
         0.24 * radii[dimple] * soft_ramp(bowl, 0.5)
     };
-    let dented = points
-        .par_iter()
-        .zip(cell_of)
-        .map(|(point, cell)| point * (1.0 - cell.iter().map(|&dimple| depth(point, dimple as usize)).sum::<f64>()));
-    finish(dented.collect(), triangles)
+    let dent = |v: usize| cell_of[v].iter().map(|&dimple| depth(&points[v], dimple as usize)).sum::<f64>();
+    finish(tabulated(points.len(), |v| points[v] * (1.0 - dent(v))), triangles)
 }

@@ -3,8 +3,8 @@
 use super::geometry::Point;
 use nalgebra::Vector4;
 
-use super::lists::Lists;
 use super::shell::Shell;
+use crate::lists::Lists;
 use crate::mesh::indices::NONE;
 use crate::parallel::{mapped, sorted_order};
 

@@ -11,7 +11,6 @@ mod faces;
 mod facets;
 mod geometry;
 mod guide;
-mod lists;
 mod recover;
 mod refine;
 mod revolved;

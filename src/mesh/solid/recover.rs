@@ -6,14 +6,13 @@
 use std::f64::consts::TAU;
 use std::ops::Neg;
 
-use rayon::prelude::*;
-
 use super::facets::{Facet, Facets};
 use super::geometry::{Point, TOLERANCE, angle_between};
-use super::lists::Lists;
 use super::revolved::{Axis, Kind, Revolved};
 use super::shell::{Seam, Shell};
+use crate::lists::Lists;
 use crate::mesh::groups::Sets;
+use crate::parallel::Jobs;
 use crate::quantile::median;
 
 /// Facets of one curved face meet at less than this, in radians. So a hexagon stays a hexagon.
@@ -69,7 +68,7 @@ pub(super) fn curved_faces(shell: &Shell, facets: &Facets, given: bool) -> Vec<R
     let search = |members: &[u32]| {
         Search { mesh: &mesh, visits: vec![0; members.len()], visit: 0, refitted: 0, tolerance: TOLERANCE }.run(members)
     };
-    let mut regions: Vec<_> = components.into_par_iter().flat_map_iter(search).collect();
+    let mut regions = components.into_iter().flat_map_jobs(search);
     mesh.take_in_slivers(&mut regions);
     regions
 }

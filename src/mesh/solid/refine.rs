@@ -4,9 +4,9 @@ use nalgebra::{Matrix3, Vector2};
 
 use super::faces::{Face, Faces};
 use super::geometry::{Point, TOLERANCE};
-use super::lists::Lists;
 use super::revolved::Kind;
 use super::shell::{Seam, Shell};
+use crate::lists::Lists;
 use crate::mesh::parts::Labels;
 
 /// Each round halves the angles, so a facet of 50° comes down to 3°.

@@ -12,10 +12,10 @@ use nalgebra::Matrix3;
 use super::faces::{Face, Faces};
 use super::geometry::{Point, angle_between};
 use super::guide::{Guide, Role, STEEPEST_BEVEL};
-use super::lists::Lists;
 use super::recover::SOFT;
 use super::revolved::Kind;
 use super::shell::{Seam, Shell};
+use crate::lists::Lists;
 use crate::mesh::groups::Sets;
 use crate::mesh::indices::{NONE, ordered};
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use crate::mesh::adjacency::Adjacency;
 use crate::mesh::indexed::Mesh;
 use crate::mesh::indices::ends;
-use crate::parallel::{BLOCK, in_runs, tabulated};
+use crate::parallel::{BLOCK, Jobs, in_runs, tabulated};
 use crate::simd::{indices_where, map_triangles};
 
 pub(super) const COPLANAR: f32 = crate::mesh::solid::COPLANAR as f32;
@@ -73,12 +72,17 @@ impl<'a> Bends<'a> {
             let above = indices_where(squares, |square| square.sqrt() > bend).map(|own| (BLOCK * block) as u32 + own);
             above.filter_map(|own| Some([own, self.adjacency.twin(own).filter(|&other| own < other)?])).collect()
         };
-        self.squares.par_chunks(BLOCK).enumerate().map(block).collect::<Vec<_>>().concat()
+        self.squares.chunks(BLOCK).enumerate().flat_map_jobs(block)
     }
 
     pub fn edge(&self, half_edge: u32) -> Vector3<f32> {
         let [from, to] = ends(&self.mesh.triangles, half_edge);
         self.mesh.positions[to as usize] - self.mesh.positions[from as usize]
+    }
+
+    pub fn is_concave(&self, pair: [u32; 2]) -> bool {
+        let [own, next] = pair.map(|half_edge| self.mesh.area_vector(self.mesh.triangles[half_edge as usize / 3]));
+        own.cross(&next).dot(&self.edge(pair[0]).cast()) < 0.0
     }
 
     /// The height of a half-edge's triangle above it.
@@ -94,7 +98,7 @@ impl<'a> Bends<'a> {
                 .filter_map(|(t, &[.., area])| Some([f64::from(area * value(t)?), area.into()]));
             terms.fold([0.0; 2], |sum, term| [sum[0] + term[0], sum[1] + term[1]])
         };
-        let blocks: Vec<_> = self.faces.par_chunks(BLOCK).enumerate().map(block).collect();
+        let blocks = self.faces.chunks(BLOCK).enumerate().map_jobs(block);
         let [sum, area] = [0, 1].map(|part| blocks.iter().map(|block| block[part]).sum::<f64>());
         (area > 0.0).then(|| (sum / area) as f32)
     }
@@ -114,12 +118,8 @@ impl<'a> Bends<'a> {
         };
         // Coordinates that were rounded to a grid are often coplanar too, but leave small dents all over.
         let is_dented = |t: usize| {
-            let is_dent = |[own, other]: [u32; 2]| {
-                let [own_face, next] =
-                    [own, other].map(|half_edge| self.mesh.area_vector(self.mesh.triangles[half_edge as usize / 3]));
-                let inward = own_face.cross(&next).dot(&self.edge(own).cast()) < 0.0;
-                inward && (chord(5.0)..chord(65.0)).contains(&self.at(own))
-            };
+            let is_dent =
+                |pair: [u32; 2]| (chord(5.0)..chord(65.0)).contains(&self.at(pair[0])) && self.is_concave(pair);
             let mut pairs = self.pairs_of(t);
             self.pairs_of(t).all(|[own, _]| self.edge(own).norm() < SMALL_EDGE) && pairs.any(is_dent)
         };

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::coarse_depth::CoarseDepth;
 use crate::lines::LineCandidates;
+use crate::parallel::Jobs;
 use crate::render::dirty_tiles::DirtyTiles;
 use crate::render::geometry::with_neighbours;
 use crate::surface::{MESHLET_TRIANGLES, Meshlet, Surface};
@@ -85,6 +84,6 @@ impl TriangleCuller<'_> {
             }
             kept
         };
-        self.surface.meshlets().par_chunks(JOB_MESHLETS).enumerate().map(job).collect::<Vec<_>>().concat()
+        self.surface.meshlets().chunks(JOB_MESHLETS).enumerate().flat_map_jobs(job)
     }
 }

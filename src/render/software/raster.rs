@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 use nalgebra::Vector3;
-use rayon::prelude::*;
 
 use super::coarse_depth::CoarseDepth;
 use crate::drawing::tones::{ToneBands, Tones};
 use crate::look::Ramp;
+use crate::parallel::Jobs;
 use crate::picture::Pixel;
 use crate::render::dirty_tiles::{DirtyTiles, SIDE};
 use crate::render::tile::Tile;
@@ -104,13 +104,9 @@ impl Raster {
         }
         let (band_rows, columns) = (band_rows(tile.size[1]).next_multiple_of(side), width.div_ceil(side));
         let mut farthest = vec![NOTHING; columns * height.div_ceil(side)];
-        let bands = (
-            self.depths.par_chunks_mut(width * band_rows),
-            self.texels.par_chunks_mut(width * band_rows),
-            farthest.par_chunks_mut(columns * band_rows / side),
-        );
-        let bands = bands.into_par_iter().enumerate().with_max_len(1);
-        bands.for_each_init(ToneBands::default, |bands, (index, (depths, texels, farthest))| {
+        let bands = self.depths.chunks_mut(width * band_rows).zip(self.texels.chunks_mut(width * band_rows));
+        let bands = bands.zip(farthest.chunks_mut(columns * band_rows / side)).enumerate();
+        bands.run_jobs_with(|bands: &mut ToneBands, (index, ((depths, texels), farthest))| {
             let (first, count) = (index * band_rows, depths.len() / width);
             draw(first as u32..(first + count) as u32, bands, texels);
             for (start, blocks) in (0..).step_by(side).zip(farthest.chunks_mut(columns)) {
