@@ -10,7 +10,9 @@ mod derivative;
 mod diffusion;
 mod edges;
 mod facet;
+mod graph;
 mod histogram;
+mod interpolation;
 mod intersections;
 mod join;
 mod level_of_detail;
@@ -45,6 +47,7 @@ use bvh::Bvh;
 pub use curvature::Curvature;
 pub(crate) use curvature::greater_eigenpair;
 pub(crate) use edges::Edges;
+use graph::Graph;
 pub(crate) use histogram::CurvatureHistogram;
 pub(crate) use intersections::{Intersection, Piercing};
 pub(crate) use join::Placed;
@@ -314,6 +317,10 @@ impl Surface {
 
     pub(crate) fn rings(&self) -> &Rings {
         computed_once(&self.rings, || Rings::new(&self.sums, &self.triangles))
+    }
+
+    fn graph(&self) -> Graph<'_> {
+        Graph { positions: &self.positions, triangles: &self.triangles, sums: &self.sums, rings: self.rings() }
     }
 
     pub(crate) fn meshlets(&self) -> &[Meshlet] {
