@@ -11,7 +11,9 @@ mod viewer;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    // The steps of a large mesh are seconds apart, longer than it keeps freed pages by default.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 10_000);
+    // By default it keeps freed pages for less time than lies between the steps of a large mesh, and large blocks not at all.
+    let (milliseconds, kibibytes) = (10_000, 1 << 20);
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, milliseconds);
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, kibibytes);
     cli::run()
 }
