@@ -37,6 +37,10 @@ impl Mesh {
         };
         let verdict =
             if crease_angle.is_some() { Verdict::Given } else { shading::weigh(&bends, &mut sharp, machined) };
+
+        if machined && verdict == Verdict::Open {
+            creases::prolong(&bends, &mut sharp);
+        }
         let faces =
             shell.zip(facets).map(|(shell, facets)| Recovered::new(shell, &facets, &sharp, verdict != Verdict::Open));
         let sharp = faces.as_ref().map_or(sharp, Recovered::creases);
