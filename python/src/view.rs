@@ -63,7 +63,7 @@ impl View {
             let on = |output| setting.why_unused(&self.settings, output);
             let why = match setting.prepares() {
                 true => self.model.why_unused(&name).or_else(|| on(Output::Report)),
-                false => on(Output::Pixels).and_then(|why| if only_pixels { Some(why) } else { on(Output::Vectors) }),
+                false => on(Output::Pixels).and_then(|why| if only_pixels { Some(why) } else { on(Output::Cad) }),
             };
             unused.extend(why.map(|why| (name, why)));
         }

@@ -49,7 +49,11 @@ impl Format {
     /// What kind of output it is.
     #[doc(hidden)]
     pub fn output(self) -> Output {
-        if self == Self::Png { Output::Pixels } else { Output::Vectors }
+        match self {
+            Self::Png => Output::Pixels,
+            Self::Svg(_) | Self::Pdf(_) => Output::Vectors,
+            Self::Dxf(_) => Output::Cad,
+        }
     }
 
     /// The extension of its files.

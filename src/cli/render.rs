@@ -59,9 +59,7 @@ impl Arguments {
         if frames.is_some() && settings.framing.frame != Frame::Sphere {
             self.flags.explain_overridden(&["frame"], "a turntable frames the bounding sphere");
         }
-        if !is_plate && matches!(format, Format::Svg(_) | Format::Pdf(_)) {
-            self.flags.explain_overridden(&["units"], "only a plate or a DXF has true lengths");
-        }
+
         if self.fps.is_some() && extension != "gif" {
             no_effect("fps", "only a GIF plays");
         }

@@ -7,7 +7,7 @@ impl Setting {
     /// Why it would have no effect on this output, as a clause. `None` if it has one, or if the settings are at odds.
     pub fn why_unused(&self, settings: &Settings, output: Output) -> Option<&'static str> {
         let mut drawing = settings.drawing.clone();
-        if matches!(output, Output::Vectors | Output::Segments) {
+        if matches!(output, Output::Vectors | Output::Cad | Output::Segments) {
             drawing.method = Some(Method::Object);
         }
         let (method, families) = drawing.method_and_families(settings.preparation.as_is).ok()?;
@@ -31,8 +31,8 @@ impl Situation<'_> {
         let draws = |wanted: &[Family]| self.families.iter().any(|family| wanted.contains(family));
         let is_among = |methods: &[Method]| methods.contains(&self.method);
         let compared = output == Output::Comparison && drawing.method.is_none_or(|method| method == Method::Object);
-        let (plotter, plate) =
-            (output == Output::Vectors && printing.plotter, output == Output::Vectors && printing.is_plate());
+        let vectors = matches!(output, Output::Vectors | Output::Cad);
+        let (plotter, plate) = (vectors && printing.plotter, vectors && printing.is_plate());
         let radial = draws(&[
             SuggestiveContours,
             SuggestiveHighlights,
@@ -53,7 +53,8 @@ impl Situation<'_> {
                     || drawing.method.is_none_or(|method| method == Method::Object),
                 "only the object method gives vectors and segments",
             ),
-            Need::Vectors => (output == Output::Vectors, "it is for SVG, PDF and DXF"),
+            Need::Vectors => (vectors, "it is for SVG, PDF and DXF"),
+            Need::TrueLengths => (plate || output == Output::Cad, "only a plate or a DXF has true lengths"),
             Need::Plotter => (plotter, "the drawing is not for a plotter"),
             Need::NoPlotter => (!plotter, "a plotter draws with one pen, and fills nothing"),
             Need::Plate => (plate, "the drawing is not a plate"),

@@ -23,6 +23,7 @@ impl Method {
 
 impl Drawing {
     /// Whether its method is one of the GPU's. The default is not.
+    #[doc(hidden)]
     pub fn needs_opengl(&self) -> bool {
         self.method.is_some_and(|method| method != Method::Object)
     }

@@ -9,8 +9,10 @@ pub enum Need {
     Painted,
     /// It is drawn in pixels, or by the object method.
     Pixels,
-    /// It is drawn as SVG or PDF.
+    /// It is drawn as SVG, PDF or DXF.
     Vectors,
+    /// It is a plate or a DXF.
+    TrueLengths,
     /// It is drawn for a plotter.
     Plotter,
     /// It is not.
@@ -86,6 +88,8 @@ pub enum Output {
     Comparison,
     /// SVG or PDF.
     Vectors,
+    /// DXF.
+    Cad,
     /// Segments in 3D.
     Segments,
     /// What was read, repaired and chosen.

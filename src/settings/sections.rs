@@ -303,7 +303,7 @@ section! {
         /// Draw the centre lines of a plate's holes and shafts. On in the technical style.
         center_lines: Option<bool> = None, Printing, Switch, [Vectors, Plate];
         /// The unit of the file's coordinates, for a plate or a DXF. By default, the one that the file states.
-        units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [Vectors];
+        units: Option<Unit> = None, Printing, Choice(Unit::WORDS), [TrueLengths];
         /// A plate's scale, such as 1:2. By default, the largest round one that fits.
         scale: Option<f64> = None, Printing, Ratio, [Vectors, Plate];
         /// The document's title, which a plate shows. By default, the mesh's name.

@@ -149,7 +149,7 @@ impl Document {
             lines.retain(|&family| method.draws(family));
             drawing.lines.take_if(|lines| lines.is_empty());
         }
-        if method.is_some_and(|method| method != Method::Object) {
+        if drawing.needs_opengl() {
             *drawing = without_object_options(drawing);
         }
     }

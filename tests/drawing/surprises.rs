@@ -59,6 +59,7 @@ fn a_flag_with_no_effect_gets_one_line_that_says_why() {
         ("bench cube --frames 1 --azimuth 5", "azimuth", "orbit"),
         ("batch cube -o set --views sides --azimuth 5", "azimuth", "--views"),
         ("batch cube -o set --seed 5", "seed", "random"),
+        ("batch cube -o drawings --format svg --units mm", "units", "a plate or a DXF"),
     ] {
         let (code, said) = run(words);
         assert_eq!((code, said.lines().count()), (Some(0), 1), "{words}: {said}");
