@@ -41,10 +41,13 @@ pub(super) fn write(context: &mut FigureContext, timing: &Timing, folder: &Path)
     let mut runs = Run::all_in(folder)?;
     let run = measure(context, timing)?;
     run.save(folder)?;
-    files::write_png(&folder.join(format!("{}.png", run.name)), &plot::sheet(&run))?;
+
     runs.retain(|other| other.name != run.name);
     runs.push(run);
     runs.sort_by(|a, b| a.name.cmp(&b.name));
+    for run in &runs {
+        files::write_png(&folder.join(format!("{}.png", run.name)), &plot::sheet(run))?;
+    }
     let path = folder.with_extension("md");
     files::write(&path, |out| out.write_all(page::text(&runs).as_bytes())).map(|()| path)
 }

@@ -48,9 +48,13 @@ fn scatter(curves: &[Curve], colours: &[u32]) -> Picture {
         sketch.stroke([left, y], [right, y], 1.0, if tick == 1.0 { 0 } else { 0xd8_d8d8 });
         sketch.label(&tick.to_string(), [left - 36.0, y], 20.0, GRAY);
     }
-    for (index, (curve, &colour)) in curves.iter().zip(colours.iter().cycle()).enumerate() {
+    // Each title gets room by its length.
+    let room = |curve: &Curve| curve.title.len() as f32 + 2.0;
+    let (letter, mut taken) = ((right - left) / curves.iter().map(room).sum::<f32>(), 0.0);
+    for (curve, &colour) in curves.iter().zip(colours.iter().cycle()) {
         curve.points.iter().for_each(|&[x, y]| sketch.dot([pixel(0, x), pixel(1, y)], 12.0, colour));
-        let legend = left + (right - left) * (index as f32 + 0.5) / curves.len() as f32;
+        let legend = left + letter * (taken + 0.5 * room(curve));
+        taken += room(curve);
         sketch.dot([legend, 18.0], 12.0, colour);
         sketch.label(&curve.title, [legend, 42.0], 19.0, 0);
     }
