@@ -78,6 +78,15 @@ pub(crate) fn gather16<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32;
     [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
+/// The first sixteen items. Where there are fewer, the last fills the places that are left in `spare`.
+#[inline(always)]
+pub(crate) fn sixteen<'a, T: Copy>(items: &'a [T], spare: &'a mut Option<[T; 16]>) -> &'a [T; 16] {
+    match items.first_chunk() {
+        Some(full) => full,
+        None => spare.insert(std::array::from_fn(|place| items[place.min(items.len() - 1)])),
+    }
+}
+
 /// Sixteen points or directions, a lane for each.
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors<S: Simd>(pub [f32x16<S>; 3]);
@@ -88,18 +97,11 @@ impl<S: Simd> Vectors<S> {
         Self([f32x16::load_array_ref(simd, x), f32x16::load_array_ref(simd, y), f32x16::load_array_ref(simd, z)])
     }
 
-    /// The corners of up to sixteen triangles. The last triangle fills the lanes that are left.
+    /// The corners of up to sixteen triangles, as [`sixteen`] fills the lanes.
     #[inline(always)]
     pub fn corners(simd: S, positions: &[Vector3<f32>], triangles: &[[u32; 3]]) -> [Self; 3] {
-        let mut spare;
-        let triangles: &[_; 16] = match triangles.first_chunk() {
-            Some(full) => full,
-            None => {
-                spare = [triangles[triangles.len() - 1]; 16];
-                spare[..triangles.len()].copy_from_slice(triangles);
-                &spare
-            }
-        };
+        let mut spare = None;
+        let triangles = sixteen(triangles, &mut spare);
         let padded = Padded::new(positions);
         [
             Self::corner(simd, &padded, triangles, 0),

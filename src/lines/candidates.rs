@@ -68,7 +68,7 @@ impl LineCandidates {
         let may_hold = |marks: usize| {
             [&principal, &others].map(|own| own.iter().any(|family| needs(family) & !(marks as u8) == 0))
         };
-        let (viewer, curvatures) = (if criteria.from_light { sight.light } else { sight.eye }, surface.curvatures());
+        let (viewer, curvatures) = (criteria.viewer(sight), surface.curvatures());
         let leanings = in_runs(if principal.is_empty() { 0 } else { marks.len() }, &|first, leanings| {
             let vertices = leanings.iter_mut().zip(&surface.positions()[first..]).zip(&curvatures[first..]);
             vectorised!(for ((leaning, &position), k) in vertices {
@@ -105,13 +105,13 @@ struct Thresholds {
 fn mark(
     surface: &Surface,
     derivatives: &[[f32; 4]],
-    Sight { eye, light, .. }: Sight,
+    sight @ Sight { eye, .. }: Sight,
     criteria: &Criteria,
     thresholds: Thresholds,
     first: usize,
     marks: &mut [u8],
 ) {
-    let (count, most_gain, viewer) = (marks.len(), criteria.most_gain, if criteria.from_light { light } else { eye });
+    let (count, most_gain, viewer) = (marks.len(), criteria.most_gain, *criteria.viewer(&sight));
     let (positions, normals) = (&surface.positions()[first..][..count], &surface.normals()[first..][..count]);
     let (curvatures, derivatives) = (&surface.curvatures()[first..][..count], &derivatives[first..][..count]);
     let bit = |holds: bool, mark: u8| u8::from(holds) * mark;

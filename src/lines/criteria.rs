@@ -66,6 +66,11 @@ pub struct Criteria {
 }
 
 impl Criteria {
+    /// What stands for the eye in suggestive lines and highlights.
+    pub fn viewer<'a>(&self, sight: &'a Sight) -> &'a Viewpoint {
+        if self.from_light { &sight.light } else { &sight.eye }
+    }
+
     /// Whether a family's lines lie just where the mesh puts them, and not on the smooth surface that it stands for.
     pub fn is_exact(&self, family: Family) -> bool {
         family.is_exact() || (family == Family::Contours && self.exact_contours)

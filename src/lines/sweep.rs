@@ -75,9 +75,8 @@ impl<'a> Sweep<'a> {
         self.facing[meshlet] == 0.0 || self.surface.edges().meshlets_at_cuts[meshlet]
     }
 
-    /// What stands for the eye in suggestive lines and highlights.
     pub fn viewer(&self) -> &Viewpoint {
-        if self.criteria.from_light { &self.sight.light } else { &self.sight.eye }
+        self.criteria.viewer(self.sight)
     }
 
     /// Collects what `visit` finds in each triangle.

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16};
 use nalgebra::{Matrix4, Vector3};
 
 use super::projector::Projector;
-use crate::simd::{gather16, lane_numbers};
+use crate::simd::{gather16, lane_numbers, sixteen};
 
 /// More than a vertex is moved by rounding, in pixels.
 const SLACK: f32 = 1.0 / 64.0;
@@ -73,11 +73,8 @@ impl<S: Simd> Lanes<S> {
         projector: &Projector,
         rows: &Range<u32>,
     ) -> Self {
-        let mut padded = [triangles[0]; 16];
-        let full = triangles.first_chunk().unwrap_or_else(|| {
-            padded[..triangles.len()].copy_from_slice(triangles);
-            &padded
-        });
+        let mut spare = None;
+        let full = sixteen(triangles, &mut spare);
         let [a, b, c] = [
             Corner::gather(simd, vertices, full, 0),
             Corner::gather(simd, vertices, full, 1),
