@@ -32,7 +32,6 @@ pub(super) fn find(bends: &Bends, facets: Option<&Facets>) -> Vec<[u32; 2]> {
     let mut sharp = bends.pairs_above(chord(if machined { 12.0 } else { 40.0 }));
     sharp = gathered(sharp.len(), 1024, |index| Some(sharp[index]).filter(|&pair| is_sharp(bends, pair, facets)));
     keep_long_lines(bends, &mut sharp, if machined { (0.01, 1) } else { (0.3, 8) });
-
     let length: f32 = sharp.iter().map(|pair| bends.edge(pair[0]).norm()).sum();
     if sharp.len() > 5000
         && length > FLOOD * (0..bends.mesh.triangles.len()).map(|triangle| bends.area(triangle)).sum::<f32>()

@@ -37,7 +37,6 @@ impl Mesh {
         };
         let verdict =
             if crease_angle.is_some() { Verdict::Given } else { shading::weigh(&bends, &mut sharp, machined) };
-
         if machined && verdict == Verdict::Open {
             creases::prolong(&bends, &mut sharp);
         }
