@@ -3,7 +3,7 @@
 use nalgebra::{Vector3, Vector4};
 
 use crate::mesh::{Adjacency, LocalShape, Mesh, Origin, Supplied};
-use crate::parallel::{Jobs, mapped};
+use crate::parallel::{mapped, update_both};
 use crate::{Error, MeshError, Result};
 
 /// Where two smooth pieces meet at less than about 5°, their seam is no crease. This is the cosine.
@@ -71,26 +71,18 @@ impl Quads {
                     .into_iter()
                     .for_each(|(own, next)| sums[own as usize] += places[next as usize]);
             }
-            places.chunks_mut(JOB_POINTS).zip(sums.chunks_mut(JOB_POINTS)).enumerate().run_jobs(
-                |(job, (places, sums))| {
-                    for (point, (place, sum)) in
-                        (job * JOB_POINTS..).zip(places.iter_mut().zip(sums)).filter(|own| is_free(own.0))
-                    {
-                        let (start, shape) = (starts[point], &self.shapes[point]);
-                        let (slide, bend) = (sum.xyz() / sum.w - start, shape.k[0].abs() * cell as f32);
-                        // The tangent plane stands for the surface only as far as that has turned little.
-                        let slide =
-                            (slide - shape.normal * slide.dot(&shape.normal)).cap_magnitude((0.3 / bend).min(1.5));
-                        (*place, *sum) = ((start + slide).push(1.0), Vector4::zeros());
-                    }
-                },
-            );
+            update_both(&mut places, &mut sums, JOB_POINTS, |point, place, sum| {
+                if is_free(point) {
+                    let (start, shape) = (starts[point], &self.shapes[point]);
+                    let (slide, bend) = (sum.xyz() / sum.w - start, shape.k[0].abs() * cell as f32);
+                    // The tangent plane stands for the surface only as far as that has turned little.
+                    let slide = (slide - shape.normal * slide.dot(&shape.normal)).cap_magnitude((0.3 / bend).min(1.5));
+                    (*place, *sum) = ((start + slide).push(1.0), Vector4::zeros());
+                }
+            });
         }
-        let jobs = self.points.chunks_mut(JOB_POINTS).zip(self.shapes.chunks_mut(JOB_POINTS));
-        jobs.enumerate().run_jobs(|(job, (points, shapes))| {
-            for (index, (point, shape)) in
-                (job * JOB_POINTS..).zip(points.iter_mut().zip(shapes)).filter(|own| is_free(own.0))
-            {
+        update_both(&mut self.points, &mut self.shapes, JOB_POINTS, |index, point, shape| {
+            if is_free(index) {
                 (*point, *shape) = settle(index, origin + places[index].xyz().cast() * cell);
             }
         });

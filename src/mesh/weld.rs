@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 
 use super::indexed::Mesh;
 use super::indices::{NONE, renumber};
-use crate::parallel::{shared, tabulated};
+use crate::parallel::{BLOCK, Jobs, shared, tabulated};
 
 impl Mesh {
     /// Merges the vertices whose positions are equal. The first of each set stays, and no triangle is dropped.
@@ -83,6 +83,11 @@ pub(crate) fn first_equal(count: usize, key_of: impl Fn(usize) -> Option<[u64; 3
             }
         }
     };
-    let slots = tabulated(count, insert);
-    tabulated(count, |item| table.get(slots[item] as usize).map_or(item as u32, |holder| holder.load(Relaxed)))
+    let mut firsts = tabulated(count, insert);
+    firsts.chunks_mut(BLOCK).enumerate().run_jobs(|(block, slots)| {
+        for (item, slot) in ((block * BLOCK) as u32..).zip(slots) {
+            *slot = table.get(*slot as usize).map_or(item, |holder| holder.load(Relaxed));
+        }
+    });
+    firsts
 }

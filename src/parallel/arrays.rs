@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::jobs::Jobs;
+use super::jobs::update_both;
 
 /// The items of a run, and the fewest runs that are worth another thread.
 pub(crate) const RUN: usize = 128;
@@ -42,12 +42,8 @@ pub(crate) fn unzipped<A: Zeroable + Copy + Send, B: Zeroable + Copy + Send>(
     count: usize,
     values: impl Fn(usize) -> (A, B) + Sync,
 ) -> (Vec<A>, Vec<B>) {
-    let (mut firsts, mut seconds, size) = (zeroed(count), zeroed(count), RUN * LEAST_RUNS);
-    firsts.chunks_mut(size).zip(seconds.chunks_mut(size)).enumerate().run_jobs(|(job, (firsts, seconds))| {
-        for (index, (first, second)) in (job * size..).zip(firsts.iter_mut().zip(seconds)) {
-            (*first, *second) = values(index);
-        }
-    });
+    let (mut firsts, mut seconds) = (zeroed(count), zeroed(count));
+    update_both(&mut firsts, &mut seconds, RUN * LEAST_RUNS, |index, first, second| (*first, *second) = values(index));
     (firsts, seconds)
 }
 

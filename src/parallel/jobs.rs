@@ -1,6 +1,6 @@
 //! Deals the items of a plain iterator out to rayon's threads, each as one job.
 //!
-//! Every chain of rayon's own iterators compiles a scheduler of its own. These share one, which makes a build far shorter.
+//! Every chain of rayon's own iterators compiles a scheduler of its own. These share one, which shortens the build.
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
@@ -69,6 +69,20 @@ pub(crate) fn gathered<Found: IntoIterator<Item: Send>>(
         }
         all
     })
+}
+
+/// Calls `change` with each index, and the items there in two slices. A job takes `per_job` of them.
+pub(crate) fn update_both<A: Send, B: Send>(
+    firsts: &mut [A],
+    seconds: &mut [B],
+    per_job: usize,
+    change: impl Fn(usize, &mut A, &mut B) + Sync,
+) {
+    firsts.chunks_mut(per_job).zip(seconds.chunks_mut(per_job)).enumerate().run_jobs(|(job, (firsts, seconds))| {
+        for (index, (first, second)) in (job * per_job..).zip(firsts.iter_mut().zip(seconds)) {
+            change(index, first, second);
+        }
+    });
 }
 
 fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
